@@ -1,0 +1,11 @@
+cmake_minimum_required(VERSION 3.16)
+project(tbdr VERSION 0.1.0 LANGUAGES C)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_FLAGS_RELEASE "-O2")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_options(-march=x86-64-v3 -ffp-contract=off -Wall -Wextra -Wconversion)
+include_directories(include src)

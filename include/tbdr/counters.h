@@ -1,0 +1,225 @@
+/* The ledger: what each pass of a frame did, and every byte that it moved to or from DRAM. */
+#ifndef TBDR_COUNTERS_H
+#define TBDR_COUNTERS_H
+
+#include "pass.h"
+
+/* X(id, name, description). New rows go at the end. */
+#define TBDR_STREAMS(X) \
+    X(ATTACHMENT, "attachment", "load and store ops; under imr, colour and depth traffic") \
+    X(RESOLVE, "resolve", "resolve targets") \
+    X(INDEX, "index", "index buffers") \
+    X(VERTEX, "vertex", "vertex attributes") \
+    X(UNIFORM, "uniform", "uniforms") \
+    X(TEXTURE, "texture", "texels sampled or loaded") \
+    X(STORAGE, "storage", "storage buffers and textures") \
+    X(PARAMETER, "parameter", "positions, varyings and tile lists") \
+    X(SPILL, "spill", "attachments stored and reloaded by a partial render") \
+    X(COPY, "copy", "copies and mip generation") \
+    X(METADATA, "metadata", "compression headers and tile signatures")
+
+typedef enum tbdr_stream {
+#define TBDR_STREAM_ROW(id, name, description) TBDR_STREAM_##id,
+    TBDR_STREAMS(TBDR_STREAM_ROW)
+#undef TBDR_STREAM_ROW
+        TBDR_STREAM_COUNT
+} tbdr_stream;
+
+/* X(id, group, name, description). A report lists a counter as group.name. New rows go at the end. */
+#define TBDR_COUNTERS(X) \
+    X(DRAWS, "draws", "submitted", "draw calls") \
+    X(VERTICES_REFERENCED, "vertices", "referenced", "corners of submitted primitives") \
+    X(VERTICES_SHADED, "vertices", "shaded", "runs of the vertex shader") \
+    X(VERTICES_POSITION_SHADED, "vertices", "position_shaded", "runs of a separate position shader") \
+    X(VERTICES_STORED, "vertices", "stored", "vertices that surviving primitives use") \
+    X(TRIANGLES_SUBMITTED, "triangles", "submitted", "triangles drawn, in each view") \
+    X(TRIANGLES_CULLED_OUTSIDE, "triangles", "culled_outside", "outside the view, or not finite") \
+    X(TRIANGLES_CULLED_FACING, "triangles", "culled_facing", "facing the culled way") \
+    X(TRIANGLES_CULLED_EMPTY, "triangles", "culled_empty", "no area, or between the samples") \
+    X(TRIANGLES_CLIPPED, "triangles", "clipped", "cut by near, far or the guard band") \
+    X(TRIANGLES_BINNED, "triangles", "binned", "survivors, each counted once") \
+    X(LINES_SUBMITTED, "lines", "submitted", "lines drawn, in each view") \
+    X(LINES_BINNED, "lines", "binned", "lines that survive") \
+    X(POINTS_SUBMITTED, "points", "submitted", "points drawn, in each view") \
+    X(POINTS_BINNED, "points", "binned", "points that survive") \
+    X(TILES_RENDERED, "tiles", "rendered", "tiles begun, in every partial render") \
+    X(TILE_LIST_ENTRIES, "tiles", "list_entries", "triangle and tile pairs") \
+    X(TILES_ELIMINATED, "tiles", "stores_eliminated", "stores skipped for an unchanged signature") \
+    X(FRAGMENTS_RASTERIZED, "fragments", "rasterized", "covered pixels, before depth and stencil") \
+    X(FRAGMENTS_PASSED, "fragments", "passed", "pixels that pass depth and stencil, in order") \
+    X(FRAGMENTS_SHADED, "fragments", "shaded", "runs of the fragment shader, without helpers") \
+    X(FRAGMENTS_SHADED_LATE, "fragments", "shaded_late", "shaded before their depth was settled") \
+    X(FRAGMENTS_SHADED_BLENDED, "fragments", "shaded_blended", "shaded at once to blend or read the tile") \
+    X(FRAGMENTS_SHADED_FORCED, "fragments", "shaded_forced", "opaque, but shaded early for a later draw") \
+    X(FRAGMENTS_DISCARDED, "fragments", "discarded", "discarded by the shader") \
+    X(TEXTURE_SAMPLES, "textures", "samples", "lanes that sampled or loaded a texel") \
+    X(TEXTURE_MINIFIED, "textures", "minified_without_mips", "samples over 2 texels apart, with no mips") \
+    X(MEMORY_INSTRUCTIONS, "shader_memory", "instructions", "texture and storage instructions") \
+    X(STORAGE_INSTRUCTIONS, "storage", "instructions", "loads, stores and atomics on storage") \
+    X(STORAGE_LINE_REQUESTS, "storage", "line_requests", "distinct lines of each such instruction") \
+    X(STORAGE_BYTES_USED, "storage", "bytes_used", "distinct bytes that each one touched") \
+    X(WORKGROUPS, "compute", "workgroups", "workgroups run") \
+    X(INVOCATIONS, "compute", "invocations", "invocations run") \
+    X(BARRIERS, "compute", "barriers", "barriers that a whole workgroup passed") \
+    X(ATOMICS, "compute", "atomics", "atomic operations, by lane") \
+    X(SHARED_INSTRUCTIONS, "compute", "shared_instructions", "instructions on workgroup memory") \
+    X(BANK_CONFLICTS, "compute", "bank_conflicts", "extra turns those took for busy banks") \
+    X(L2_READS, "l2", "reads", "lines that work items asked the L2 for") \
+    X(L2_READ_HITS, "l2", "read_hits", "those that it held") \
+    X(L2_WRITES, "l2", "writes", "lines written to the L2") \
+    X(L2_WRITE_BACKS, "l2", "write_backs", "dirty lines written to DRAM")
+
+typedef enum tbdr_counter {
+#define TBDR_COUNTER_ROW(id, group, name, description) TBDR_COUNTER_##id,
+    TBDR_COUNTERS(TBDR_COUNTER_ROW)
+#undef TBDR_COUNTER_ROW
+        TBDR_COUNTER_COUNT
+} tbdr_counter;
+
+typedef enum tbdr_stage {
+    TBDR_STAGE_VERTEX,
+    TBDR_STAGE_FRAGMENT,
+    TBDR_STAGE_COMPUTE,
+    TBDR_STAGE_COUNT
+} tbdr_stage;
+typedef enum tbdr_pass_kind { TBDR_PASS_RENDER, TBDR_PASS_COMPUTE, TBDR_PASS_COPY } tbdr_pass_kind;
+
+typedef struct tbdr_traffic {
+    uint64_t read_bytes;
+    uint64_t write_bytes;
+} tbdr_traffic;
+
+typedef struct tbdr_dram {
+    tbdr_traffic total;
+    tbdr_traffic streams[TBDR_STREAM_COUNT];
+} tbdr_dram;
+
+/* An instruction offers TBDR_LANES slots. Each is used, a helper (there for derivatives), or idle. */
+typedef struct tbdr_lane_stats {
+    uint64_t groups;
+    uint64_t issued;
+    uint64_t total_slots;
+    uint64_t used_slots;
+    uint64_t helper_slots;
+} tbdr_lane_stats;
+
+typedef enum tbdr_attachment_role {
+    TBDR_ROLE_COLOR,
+    TBDR_ROLE_DEPTH,
+    TBDR_ROLE_RESOLVE
+} tbdr_attachment_role;
+
+typedef struct tbdr_attachment_stats {
+    const char *label;
+    tbdr_attachment_role role;
+    uint32_t slot; /* of the colour attachment that it is, or that it resolves */
+    tbdr_texture texture;
+    uint32_t level;
+    uint32_t layer;
+    tbdr_format format;
+    uint32_t samples;
+    tbdr_load_op load;
+    tbdr_store_op store;
+    tbdr_load_op stencil_load;
+    tbdr_store_op stencil_store;
+    bool transient;
+    bool read_only;
+    bool touched;            /* a fragment tested, read or wrote it */
+    bool load_needed;        /* a loaded value was used, or outlived the pass */
+    bool load_after_discard; /* it was loaded while its contents were discarded */
+    tbdr_traffic dram;       /* the attachment or resolve stream */
+    tbdr_traffic spill;
+} tbdr_attachment_stats;
+
+/* The device's own two resources have these ids; any other is the id of a buffer or texture handle. */
+enum { TBDR_RESOURCE_PARAMETERS = 1, TBDR_RESOURCE_UNIFORMS = 2 };
+
+/* One resource that a pass or frame used, even if the L2 kept it from costing anything. */
+typedef struct tbdr_resource_stats {
+    uint64_t id;
+    const char *label;
+    tbdr_dram dram;
+    uint64_t l2_reads;
+    uint64_t l2_read_hits;
+    uint32_t streams_read;    /* bit n: tbdr_stream n asked to read it */
+    uint32_t streams_written; /* bit n: stream n wrote it */
+} tbdr_resource_stats;
+
+/* What a dispatch says of itself, from which occupancy follows. */
+typedef struct tbdr_dispatch_stats {
+    uint32_t workgroups[3];
+    uint32_t workgroup_size[3];
+    uint32_t workgroup_memory_bytes;
+    uint32_t stated_registers; /* a thread: the pipeline's claim, not a measurement */
+} tbdr_dispatch_stats;
+
+typedef struct tbdr_pass_stats {
+    const char *label;
+    tbdr_pass_kind kind;
+    tbdr_dram dram;
+    uint64_t counters[TBDR_COUNTER_COUNT];
+    tbdr_lane_stats lanes[TBDR_STAGE_COUNT];
+    const tbdr_resource_stats *resources; /* in order of creation */
+    uint32_t resource_count;
+
+    /* Render passes */
+    const tbdr_attachment_stats *attachments; /* colours, then depth, then resolve targets */
+    uint32_t attachment_count;
+    uint32_t width;
+    uint32_t height;
+    uint32_t views;
+    uint32_t tile_width; /* smaller than the profile's if the attachments are over its budget */
+    uint32_t tile_height;
+    uint32_t tile_bytes_per_pixel; /* of colour, all samples */
+    uint32_t partial_renders;      /* times that the parameter buffer filled */
+    uint64_t parameter_peak_bytes;
+
+    tbdr_dispatch_stats dispatch; /* compute passes */
+} tbdr_pass_stats;
+
+typedef struct tbdr_host_traffic {
+    uint64_t upload_bytes;
+    uint64_t readback_bytes;
+    uint64_t scanout_bytes;
+} tbdr_host_traffic;
+
+typedef struct tbdr_frame_stats {
+    tbdr_dram dram; /* the sum of the passes */
+    tbdr_host_traffic host;
+    const tbdr_pass_stats *passes;
+    uint32_t pass_count;
+    const tbdr_resource_stats *resources; /* the sum of the passes */
+    uint32_t resource_count;
+    const uint64_t *host_reads; /* ids of the resources that were presented or read back */
+    uint32_t host_read_count;
+    tbdr_texture presented;
+    uint64_t footprint_bytes;      /* DRAM that resources hold now */
+    uint64_t peak_footprint_bytes; /* the most in this frame, with parameters, uniforms and spills */
+} tbdr_frame_stats;
+
+/* Zeroes the counters, outside a pass. A new device has begun its first frame. */
+TBDR_API tbdr_error tbdr_begin_frame(tbdr_device *device);
+
+/* The counters since the frame began. They and their labels are valid until the next call that changes the
+ * device. */
+TBDR_API const tbdr_frame_stats *tbdr_get_frame_stats(const tbdr_device *device);
+
+/* A copy that outlives the frame and the device, in one block: release it with free(). Null without memory.
+ */
+TBDR_API tbdr_frame_stats *tbdr_copy_frame_stats(const tbdr_frame_stats *stats);
+
+typedef struct tbdr_counter_info {
+    const char *group;
+    const char *name;
+    const char *description;
+} tbdr_counter_info;
+
+/* Each gives a row of the tables above, or null. A stream's group is "streams". */
+TBDR_API const tbdr_counter_info *tbdr_get_counter_info(tbdr_counter counter);
+TBDR_API const tbdr_counter_info *tbdr_get_stream_info(tbdr_stream stream);
+
+/* Each gives the lower-case name that reports use. */
+TBDR_API const char *tbdr_stage_name(tbdr_stage stage);
+TBDR_API const char *tbdr_pass_kind_name(tbdr_pass_kind kind);
+
+#endif

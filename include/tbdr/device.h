@@ -1,0 +1,122 @@
+/* The device: one modelled GPU, the host threads that run it, and its errors.
+ *
+ * Conventions of the whole API:
+ *  - Zero is a sensible default in every descriptor. Labels are copied, and name the object in every
+ *    report and error.
+ *  - A bad call changes nothing and returns an error id. The device also keeps the first error, so a program
+ *    may make many calls and check once.
+ *  - One thread at a time may use a device. Devices share nothing. */
+#ifndef TBDR_DEVICE_H
+#define TBDR_DEVICE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "error.h"
+
+#define TBDR_VERSION "0.1.0"
+
+/* Rises whenever a release changes any count. */
+#define TBDR_MODEL_VERSION 1
+
+enum {
+    TBDR_LANES = 8,
+    TBDR_MAX_LABEL_BYTES = 128, /* with its terminator; a longer label is cut */
+    TBDR_MAX_THREADS = 256,
+    TBDR_MAX_TEXTURE_SIZE = 16384,
+    TBDR_MAX_TEXTURE_LAYERS = 256,
+    TBDR_MAX_COLOR_ATTACHMENTS = 8,
+    TBDR_MAX_VERTEX_BUFFERS = 8,
+    TBDR_MAX_VERTEX_STRIDE = 2048,
+    TBDR_MAX_ATTRIBUTES = 12,
+    TBDR_MAX_VARYINGS = 8,
+    TBDR_MAX_UNIFORM_SLOTS = 4,
+    TBDR_MAX_UNIFORM_BYTES = 4096,
+    TBDR_MAX_TEXTURE_SLOTS = 8,
+    TBDR_MAX_STORAGE_SLOTS = 8,
+    TBDR_MAX_VIEWS = 2
+};
+
+/* The largest buffer, and the most texels (all levels, layers and samples) of a texture: 2^31 - 1. */
+#define TBDR_MAX_RESOURCE_SIZE 0x7fffffffu
+
+/* The architectures differ in their bill, never in a pixel. */
+typedef enum tbdr_arch {
+    TBDR_ARCH_TBDR, /* tiles, and hidden surfaces removed before shading */
+    TBDR_ARCH_TBR,  /* tiles; each fragment is shaded as it passes early depth */
+    TBDR_ARCH_IMR,  /* immediate mode: no tiles, colour and depth go through the cache */
+    TBDR_ARCH_COUNT
+} tbdr_arch;
+
+/* The modelled hardware. A zero takes the value of the `lesson` device, given in brackets. */
+typedef struct tbdr_profile {
+    tbdr_arch arch;
+    uint32_t tile_size;              /* pixels a side: 8, 16 or 32 [16] */
+    uint32_t tile_bytes_per_pixel;   /* colour budget, all samples; past it tiles shrink [64] */
+    uint32_t line_bytes;             /* 64 or 128 [64] */
+    uint32_t l1_bytes;               /* of each work item [16 KiB] */
+    uint32_t l2_ways;                /* 1 to 16 [8] */
+    uint64_t l2_bytes;               /* must give 1 to 31 sets, or a multiple of 32 [512 KiB] */
+    uint64_t parameter_buffer_bytes; /* 4 KiB to 2 GiB [256 MiB] */
+    uint64_t memory_bytes;           /* up to 32 GiB [8 GiB] */
+    uint32_t workgroup_memory_bytes; /* the most that one workgroup may use [32 KiB] */
+    uint32_t banks;                  /* of workgroup memory, each 4 bytes wide: 1 to 64 [32] */
+    bool l2_persist;                 /* the L2 outlives passes, and direct streams go through it */
+    bool compression;                /* lossless framebuffer compression */
+    bool transaction_elimination;    /* a tile whose signature is unchanged is not stored */
+} tbdr_profile;
+
+/* Replaces each zero with its default. */
+TBDR_API tbdr_profile tbdr_complete_profile(tbdr_profile profile);
+
+/* Null if the profile can be modelled. Otherwise a sentence that begins with the name of the bad field. */
+TBDR_API const char *tbdr_check_profile(const tbdr_profile *profile);
+
+/* Where host memory comes from. Both functions may be called from any of the device's threads. */
+typedef struct tbdr_allocator {
+    void *user;
+    void *(*allocate_zeroed)(void *user, size_t size_bytes); /* as calloc; null on failure */
+    void (*release)(void *user, void *memory);
+} tbdr_allocator;
+
+typedef struct tbdr_device_desc {
+    tbdr_profile profile;
+    uint32_t threads;         /* host threads [all cores]; they change no pixel and no counter */
+    bool poison;              /* discarded colour reads as magenta, not zero */
+    bool dry_run;             /* passes are validated and listed in the counters, but not run */
+    bool general_paths_only;  /* take no host shortcut: slower, with the same pixels and counters */
+    uint32_t loop_limit;      /* trips of one lane loop before it faults as endless [2^20] */
+    tbdr_allocator allocator; /* [calloc and free] */
+} tbdr_device_desc;
+
+typedef struct tbdr_device tbdr_device;
+
+/* `desc` may be null. On failure *device is null, and tbdr_error_rule() or tbdr_check_profile() says why. */
+TBDR_API tbdr_error tbdr_create_device(tbdr_device **device, const tbdr_device_desc *desc);
+
+/* Destroys the device with all its objects. Null is allowed. */
+TBDR_API void tbdr_destroy_device(tbdr_device *device);
+
+/* The descriptor that the device runs with, every default filled in. */
+TBDR_API const tbdr_device_desc *tbdr_get_device_desc(const tbdr_device *device);
+
+/* The first error since the device was created or tbdr_clear_error() was called. */
+TBDR_API tbdr_error tbdr_first_error(const tbdr_device *device);
+
+/* That error's message: the object, the rule and the mend. Empty if there is none. */
+TBDR_API const char *tbdr_error_message(const tbdr_device *device);
+
+/* Forgets the first error, so that the next one is kept. */
+TBDR_API void tbdr_clear_error(tbdr_device *device);
+
+/* "tbdr", "tbr" or "imr". */
+TBDR_API const char *tbdr_arch_name(tbdr_arch arch);
+
+/* The SIMD back end of this build: "avx2", "neon" or "portable". */
+TBDR_API const char *tbdr_simd_name(void);
+
+/* Whether this CPU can run that back end. Safe to call on any CPU. */
+TBDR_API bool tbdr_cpu_supported(void);
+
+#endif

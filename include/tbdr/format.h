@@ -1,0 +1,82 @@
+/* Texture and vertex formats. Names and encodings are WebGPU's. */
+#ifndef TBDR_FORMAT_H
+#define TBDR_FORMAT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "error.h"
+
+typedef enum tbdr_format {
+    TBDR_FORMAT_RGBA8UNORM,
+    TBDR_FORMAT_RGBA8UNORM_SRGB,
+    TBDR_FORMAT_BGRA8UNORM,
+    TBDR_FORMAT_BGRA8UNORM_SRGB,
+    TBDR_FORMAT_R8UNORM,
+    TBDR_FORMAT_RG8UNORM,
+    TBDR_FORMAT_RGB10A2UNORM,
+    TBDR_FORMAT_RG11B10FLOAT,
+    TBDR_FORMAT_R16FLOAT,
+    TBDR_FORMAT_RG16FLOAT,
+    TBDR_FORMAT_RGBA16FLOAT,
+    TBDR_FORMAT_R32FLOAT,
+    TBDR_FORMAT_R32UINT,
+    TBDR_FORMAT_RGBA32FLOAT,
+    TBDR_FORMAT_DEPTH16UNORM,
+    TBDR_FORMAT_DEPTH32FLOAT,
+    TBDR_FORMAT_DEPTH24PLUS_STENCIL8, /* one word: depth in the low 24 bits, stencil in the high 8 */
+    TBDR_FORMAT_BC1_RGBA_UNORM,
+    TBDR_FORMAT_BC1_RGBA_UNORM_SRGB,
+    TBDR_FORMAT_COUNT
+} tbdr_format;
+
+typedef struct tbdr_format_info {
+    const char *name;     /* such as "rgba8unorm-srgb" */
+    uint32_t block_bytes; /* of one texel, or of one compressed block */
+    uint32_t block_size;  /* texels along a block's side: 1, or 4 for BC1 */
+    uint32_t channels;
+    bool srgb;
+    bool integer;
+    bool depth;
+    bool stencil;
+    bool normalized; /* holds 0 to 1 only */
+} tbdr_format_info;
+
+/* Null for a value that is no format. */
+TBDR_API const tbdr_format_info *tbdr_get_format_info(tbdr_format format);
+
+/* Converts `count` packed texels to linear RGBA floats, exactly as a shader would load them. Missing
+ * channels read as 0, 0, 0, 1; depth is in red, and stencil in green; an integer becomes its value.
+ * Compressed formats are refused. */
+TBDR_API tbdr_error tbdr_decode_texels(tbdr_format format, const void *texels, size_t count, float *rgba);
+
+/* The reverse: rounds linear RGBA floats as a store to an attachment does. */
+TBDR_API tbdr_error tbdr_encode_texels(tbdr_format format, const float *rgba, size_t count, void *texels);
+
+/* Zero marks an attribute that the pipeline does not have. Missing components read as 0, 0, 0, 1. */
+typedef enum tbdr_vertex_format {
+    TBDR_VERTEX_NONE,
+    TBDR_VERTEX_FLOAT32,
+    TBDR_VERTEX_FLOAT32X2,
+    TBDR_VERTEX_FLOAT32X3,
+    TBDR_VERTEX_FLOAT32X4,
+    TBDR_VERTEX_FLOAT16X2,
+    TBDR_VERTEX_FLOAT16X4,
+    TBDR_VERTEX_UNORM8X2,
+    TBDR_VERTEX_UNORM8X4,
+    TBDR_VERTEX_SNORM8X2,
+    TBDR_VERTEX_SNORM8X4,
+    TBDR_VERTEX_UNORM16X2,
+    TBDR_VERTEX_UNORM16X4,
+    TBDR_VERTEX_SNORM16X2,
+    TBDR_VERTEX_SNORM16X4,
+    TBDR_VERTEX_UINT8X4, /* this and the rest reach the shader as integers */
+    TBDR_VERTEX_UINT16X2,
+    TBDR_VERTEX_UINT16X4,
+    TBDR_VERTEX_UINT32,
+    TBDR_VERTEX_SINT32,
+    TBDR_VERTEX_FORMAT_COUNT
+} tbdr_vertex_format;
+
+#endif

@@ -1,0 +1,125 @@
+/* Render passes. Commands are recorded between begin and end; the end runs them.
+ *
+ * As in WebGPU, one bad command refuses its whole pass: the end returns that command's error, and no pixel
+ * or counter changes. State does not outlive a pass.
+ *
+ * In clip space y is up and depth runs from 0 to 1. In pixels the origin is the top left corner and centres
+ * lie at 0.5. */
+#ifndef TBDR_PASS_H
+#define TBDR_PASS_H
+
+#include "pipeline.h"
+
+typedef enum tbdr_load_op { TBDR_LOAD_CLEAR, TBDR_LOAD_LOAD } tbdr_load_op;
+
+/* A discarded attachment reads as zero afterwards. */
+typedef enum tbdr_store_op { TBDR_STORE_STORE, TBDR_STORE_DISCARD } tbdr_store_op;
+
+/* Receives the average of a 4x attachment's samples, whatever the store op. */
+typedef struct tbdr_resolve_target {
+    tbdr_texture texture;
+    uint32_t level;
+    uint32_t layer;
+    const char *label; /* [the texture's] */
+} tbdr_resolve_target;
+
+typedef struct tbdr_color_attachment {
+    tbdr_texture texture;
+    tbdr_load_op load;
+    tbdr_store_op store;
+    float clear[4]; /* linear RGBA */
+    uint32_t level;
+    uint32_t layer;
+    tbdr_resolve_target resolve;
+    const char *label; /* [the texture's] */
+} tbdr_color_attachment;
+
+typedef struct tbdr_depth_attachment {
+    tbdr_texture texture;
+    tbdr_load_op load;
+    tbdr_store_op store;
+    float clear;        /* zero means 1, the far plane; to clear to 0, set `clear_to_zero` */
+    bool clear_to_zero; /* for reversed depth */
+    bool read_only;     /* depth and stencil are loaded, kept and never stored, whatever the ops say */
+    tbdr_load_op stencil_load;
+    tbdr_store_op stencil_store;
+    uint8_t stencil_clear;
+    uint32_t level;
+    uint32_t layer;
+    const char *label; /* [the texture's] */
+} tbdr_depth_attachment;
+
+typedef struct tbdr_render_pass_desc {
+    const char *label;
+    tbdr_color_attachment colors[TBDR_MAX_COLOR_ATTACHMENTS];
+    tbdr_depth_attachment depth;
+    uint32_t views; /* 2 draws everything into `layer` and the next one, fetching the geometry once [1] */
+} tbdr_render_pass_desc;
+
+typedef enum tbdr_index_format { TBDR_INDEX_UINT32, TBDR_INDEX_UINT16 } tbdr_index_format;
+
+/* Opens a pass. If this fails no pass is open. */
+TBDR_API tbdr_error tbdr_begin_render_pass(tbdr_device *device, const tbdr_render_pass_desc *desc);
+
+/* Runs the pass and closes it, whatever the result. After a shader fault its targets read as zero. */
+TBDR_API tbdr_error tbdr_end_render_pass(tbdr_device *device);
+
+/* ---- Bindings, for render and compute passes. Every stage sees the same slots. ---- */
+
+/* Chooses the pipeline of the draws or dispatches that follow. */
+TBDR_API tbdr_error tbdr_set_pipeline(tbdr_device *device, tbdr_pipeline pipeline);
+
+/* Copies up to TBDR_MAX_UNIFORM_BYTES to the device, which counts as an upload, and binds them. */
+TBDR_API tbdr_error tbdr_set_uniforms(tbdr_device *device, uint32_t slot, const void *data,
+                                      size_t size_bytes);
+
+/* Binds up to TBDR_MAX_UNIFORM_BYTES of a buffer as uniforms, from an offset that is a multiple of 64. */
+TBDR_API tbdr_error tbdr_set_uniform_buffer(tbdr_device *device, uint32_t slot, tbdr_buffer buffer,
+                                            uint64_t offset_bytes);
+
+/* Binds a buffer as an array of 32-bit words, from an offset that is a multiple of 4. Any stage may read it;
+ * only compute shaders write. */
+TBDR_API tbdr_error tbdr_set_storage_buffer(tbdr_device *device, uint32_t slot, tbdr_buffer buffer,
+                                            uint64_t offset_bytes);
+
+/* Binds a whole texture. Sampler id 0 is nearest and clamped. Texture id 0 empties the slot. */
+TBDR_API tbdr_error tbdr_set_texture(tbdr_device *device, uint32_t slot, tbdr_texture texture,
+                                     tbdr_sampler sampler);
+
+/* Binds one level of a texture as if it were all of it, so that the pass may write another. */
+TBDR_API tbdr_error tbdr_set_texture_level(tbdr_device *device, uint32_t slot, tbdr_texture texture,
+                                           tbdr_sampler sampler, uint32_t level);
+
+/* ---- State and draws of a render pass ---- */
+
+/* Binds a vertex buffer. Attributes beyond its end read as zero. */
+TBDR_API tbdr_error tbdr_set_vertex_buffer(tbdr_device *device, uint32_t slot, tbdr_buffer buffer,
+                                           uint64_t offset_bytes);
+
+/* Binds the index buffer, from an offset that is a multiple of an index's size. */
+TBDR_API tbdr_error tbdr_set_index_buffer(tbdr_device *device, tbdr_buffer buffer, tbdr_index_format format,
+                                          uint64_t offset_bytes);
+
+/* Maps clip space to a rectangle in pixels, which may reach outside the attachments [all of them, 0 to 1]. */
+TBDR_API tbdr_error tbdr_set_viewport(tbdr_device *device, float x, float y, float width, float height,
+                                      float min_depth, float max_depth);
+
+/* Limits drawing to a rectangle inside the attachments [all of them]. */
+TBDR_API tbdr_error tbdr_set_scissor(tbdr_device *device, uint32_t x, uint32_t y, uint32_t width,
+                                     uint32_t height);
+
+/* The colour of TBDR_FACTOR_CONSTANT [zero]. */
+TBDR_API tbdr_error tbdr_set_blend_constant(tbdr_device *device, const float rgba[4]);
+
+/* The value that stencil tests compare and TBDR_STENCIL_REPLACE writes [0]. */
+TBDR_API tbdr_error tbdr_set_stencil_reference(tbdr_device *device, uint8_t reference);
+
+/* Draws consecutive vertices, once for each instance. */
+TBDR_API tbdr_error tbdr_draw(tbdr_device *device, uint32_t vertex_count, uint32_t instance_count,
+                              uint32_t first_vertex, uint32_t first_instance);
+
+/* Draws the vertices that the index buffer lists, each plus `base_vertex`, once for each instance. */
+TBDR_API tbdr_error tbdr_draw_indexed(tbdr_device *device, uint32_t index_count, uint32_t instance_count,
+                                      uint32_t first_index, int32_t base_vertex, uint32_t first_instance);
+
+#endif

@@ -1,0 +1,170 @@
+/* Pipelines: shaders and the fixed-function state around them.
+ *
+ * A pipeline names no attachment format or sample count. It takes them from the pass that it draws in, so
+ * one pipeline serves every `--format` and `--samples`. */
+#ifndef TBDR_PIPELINE_H
+#define TBDR_PIPELINE_H
+
+#include "resource.h"
+
+typedef struct tbdr_pipeline {
+    uint64_t id;
+} tbdr_pipeline;
+
+/* Defined by the macros of <tbdr/shader.h>. It must outlive the pipelines that use it. */
+typedef struct tbdr_shader tbdr_shader;
+
+/* In an indexed strip, the largest index (0xffff or 0xffffffff) starts a new strip. Lines and points are one
+ * pixel wide. */
+typedef enum tbdr_topology {
+    TBDR_TRIANGLE_LIST,
+    TBDR_TRIANGLE_STRIP,
+    TBDR_LINE_LIST,
+    TBDR_LINE_STRIP,
+    TBDR_POINT_LIST
+} tbdr_topology;
+
+typedef enum tbdr_cull_mode { TBDR_CULL_NONE, TBDR_CULL_FRONT, TBDR_CULL_BACK } tbdr_cull_mode;
+typedef enum tbdr_front_face { TBDR_FRONT_CCW, TBDR_FRONT_CW } tbdr_front_face;
+
+typedef struct tbdr_vertex_buffer_layout {
+    uint32_t stride_bytes; /* [up to the end of its last attribute] */
+    bool per_instance;
+} tbdr_vertex_buffer_layout;
+
+typedef struct tbdr_attribute {
+    tbdr_vertex_format format;
+    uint32_t offset_bytes;
+    uint32_t buffer; /* the vertex buffer's slot */
+    bool position;   /* the position shader reads it; attribute 0 always counts as such */
+} tbdr_attribute;
+
+typedef struct tbdr_varying {
+    uint32_t components; /* 1 to 4; 0 where there is none */
+    bool flat;           /* the first vertex's value, bit for bit; integers must be flat */
+    bool half;           /* rounded to a 16-bit float, at half the parameter bytes */
+} tbdr_varying;
+
+/* DEFAULT is ONE for the source and ZERO for the destination. */
+typedef enum tbdr_blend_factor {
+    TBDR_FACTOR_DEFAULT,
+    TBDR_FACTOR_ZERO,
+    TBDR_FACTOR_ONE,
+    TBDR_FACTOR_SRC,
+    TBDR_FACTOR_ONE_MINUS_SRC,
+    TBDR_FACTOR_SRC_ALPHA,
+    TBDR_FACTOR_ONE_MINUS_SRC_ALPHA,
+    TBDR_FACTOR_DST,
+    TBDR_FACTOR_ONE_MINUS_DST,
+    TBDR_FACTOR_DST_ALPHA,
+    TBDR_FACTOR_ONE_MINUS_DST_ALPHA,
+    TBDR_FACTOR_SRC_ALPHA_SATURATED,
+    TBDR_FACTOR_CONSTANT,
+    TBDR_FACTOR_ONE_MINUS_CONSTANT
+} tbdr_blend_factor;
+
+/* MIN and MAX take no factors: leave both at DEFAULT or ONE. */
+typedef enum tbdr_blend_op {
+    TBDR_BLEND_ADD,
+    TBDR_BLEND_SUBTRACT,
+    TBDR_BLEND_REVERSE_SUBTRACT,
+    TBDR_BLEND_MIN,
+    TBDR_BLEND_MAX
+} tbdr_blend_op;
+
+typedef struct tbdr_blend_component {
+    tbdr_blend_factor src;
+    tbdr_blend_factor dst;
+    tbdr_blend_op op;
+} tbdr_blend_component;
+
+typedef struct tbdr_blend {
+    tbdr_blend_component color;
+    tbdr_blend_component alpha;
+} tbdr_blend;
+
+/* Initialisers for the usual tbdr_blend values. */
+/* clang-format off */
+#define TBDR_BLEND_ALPHA {{TBDR_FACTOR_SRC_ALPHA, TBDR_FACTOR_ONE_MINUS_SRC_ALPHA, TBDR_BLEND_ADD}, \
+                          {TBDR_FACTOR_ONE, TBDR_FACTOR_ONE_MINUS_SRC_ALPHA, TBDR_BLEND_ADD}}
+#define TBDR_BLEND_PREMULTIPLIED {{TBDR_FACTOR_ONE, TBDR_FACTOR_ONE_MINUS_SRC_ALPHA, TBDR_BLEND_ADD}, \
+                                  {TBDR_FACTOR_ONE, TBDR_FACTOR_ONE_MINUS_SRC_ALPHA, TBDR_BLEND_ADD}}
+#define TBDR_BLEND_ADDITIVE {{TBDR_FACTOR_ONE, TBDR_FACTOR_ONE, TBDR_BLEND_ADD}, \
+                             {TBDR_FACTOR_ONE, TBDR_FACTOR_ONE, TBDR_BLEND_ADD}}
+/* clang-format on */
+
+/* Zero writes every channel. */
+typedef enum tbdr_write_mask {
+    TBDR_WRITE_RED = 1,
+    TBDR_WRITE_GREEN = 2,
+    TBDR_WRITE_BLUE = 4,
+    TBDR_WRITE_ALPHA = 8,
+    TBDR_WRITE_ALL = 15,
+    TBDR_WRITE_NONE = 16
+} tbdr_write_mask;
+
+typedef struct tbdr_color_target {
+    tbdr_blend blend;    /* [none] */
+    uint32_t write_mask; /* tbdr_write_mask bits */
+} tbdr_color_target;
+
+typedef enum tbdr_stencil_op {
+    TBDR_STENCIL_KEEP,
+    TBDR_STENCIL_ZERO,
+    TBDR_STENCIL_REPLACE,
+    TBDR_STENCIL_INVERT,
+    TBDR_STENCIL_INCREMENT_CLAMP,
+    TBDR_STENCIL_DECREMENT_CLAMP,
+    TBDR_STENCIL_INCREMENT_WRAP,
+    TBDR_STENCIL_DECREMENT_WRAP
+} tbdr_stencil_op;
+
+typedef struct tbdr_stencil_face {
+    tbdr_compare compare;
+    tbdr_stencil_op fail;
+    tbdr_stencil_op depth_fail;
+    tbdr_stencil_op pass;
+} tbdr_stencil_face;
+
+typedef struct tbdr_stencil_state {
+    tbdr_stencil_face front;
+    tbdr_stencil_face back;
+    uint8_t read_mask;  /* [0xff] */
+    uint8_t write_mask; /* [0xff] */
+} tbdr_stencil_state;
+
+typedef struct tbdr_depth_state {
+    tbdr_compare compare;
+    bool write;
+    int32_t bias;           /* in the smallest steps of the depth format */
+    float bias_slope_scale; /* times the triangle's steepest change of depth a pixel */
+    float bias_clamp;       /* [no clamp] */
+} tbdr_depth_state;
+
+typedef struct tbdr_render_pipeline_desc {
+    const char *label;
+    const tbdr_shader *vertex;
+    const tbdr_shader *fragment; /* null draws depth and stencil only */
+    /* Optional: a vertex shader that writes the position alone. `vertex` then runs, and its attributes are
+     * fetched, only for the vertices of triangles that survive culling. */
+    const tbdr_shader *position;
+    tbdr_vertex_buffer_layout buffers[TBDR_MAX_VERTEX_BUFFERS];
+    tbdr_attribute attributes[TBDR_MAX_ATTRIBUTES]; /* by location */
+    tbdr_varying varyings[TBDR_MAX_VARYINGS];       /* by location */
+    tbdr_topology topology;
+    tbdr_cull_mode cull;
+    tbdr_front_face front_face;
+    tbdr_depth_state depth;
+    tbdr_stencil_state stencil;
+    tbdr_color_target colors[TBDR_MAX_COLOR_ATTACHMENTS];
+    bool alpha_to_coverage; /* from the alpha of colour 0; does nothing at one sample */
+} tbdr_render_pipeline_desc;
+
+/* Writes the new handle to *pipeline, or id 0 on failure. */
+TBDR_API tbdr_error tbdr_create_render_pipeline(tbdr_device *device, tbdr_pipeline *pipeline,
+                                                const tbdr_render_pipeline_desc *desc);
+
+/* Destroys a pipeline of either kind, outside a pass. Id 0 is allowed. */
+TBDR_API tbdr_error tbdr_destroy_pipeline(tbdr_device *device, tbdr_pipeline pipeline);
+
+#endif

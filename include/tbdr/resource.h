@@ -1,0 +1,152 @@
+/* Buffers, textures and samplers, and the ways bytes enter, leave and move between them. */
+#ifndef TBDR_RESOURCE_H
+#define TBDR_RESOURCE_H
+
+#include "device.h"
+#include "format.h"
+
+/* Handles. Id 0 is "none". A destroyed handle is refused, not followed. */
+typedef struct tbdr_buffer {
+    uint64_t id;
+} tbdr_buffer;
+typedef struct tbdr_texture {
+    uint64_t id;
+} tbdr_texture;
+typedef struct tbdr_sampler {
+    uint64_t id;
+} tbdr_sampler;
+
+/* What a resource may be used for. Zero allows everything that its format and shape allow. */
+typedef enum tbdr_usage {
+    TBDR_USAGE_VERTEX = 1 << 0,
+    TBDR_USAGE_INDEX = 1 << 1,
+    TBDR_USAGE_UNIFORM = 1 << 2,
+    TBDR_USAGE_STORAGE = 1 << 3,
+    TBDR_USAGE_SAMPLED = 1 << 4,
+    TBDR_USAGE_ATTACHMENT = 1 << 5,
+    TBDR_USAGE_COPY = 1 << 6,     /* either end of a copy on the GPU, or of mip generation */
+    TBDR_USAGE_TRANSIENT = 1 << 7 /* an attachment that lives in tile memory alone */
+} tbdr_usage;
+
+typedef struct tbdr_buffer_desc {
+    const char *label;
+    uint64_t size_bytes;
+    const void *data; /* uploaded at once; without it the buffer is zero */
+    uint32_t usage;   /* tbdr_usage bits */
+} tbdr_buffer_desc;
+
+typedef enum tbdr_texture_kind { TBDR_TEXTURE_2D, TBDR_TEXTURE_ARRAY, TBDR_TEXTURE_CUBE } tbdr_texture_kind;
+
+/* As `levels`: the whole mip chain, down to 1x1. */
+#define TBDR_ALL_LEVELS 0xffffffffu
+
+typedef struct tbdr_texture_desc {
+    const char *label;
+    uint32_t width;
+    uint32_t height;
+    tbdr_format format;
+    tbdr_texture_kind kind;
+    uint32_t layers;  /* [1; a cube has 6: +x, -x, +y, -y, +z, -z] */
+    uint32_t levels;  /* [1] */
+    uint32_t samples; /* 1 or 4 [1] */
+    uint32_t usage;   /* tbdr_usage bits */
+    const void *data; /* level 0 of every layer, rows packed tightly, top row first */
+} tbdr_texture_desc;
+
+/* A rectangle of one level and layer. A zero width or height reaches to the level's edge. */
+typedef struct tbdr_region {
+    tbdr_texture texture;
+    uint32_t level;
+    uint32_t layer;
+    uint32_t x;
+    uint32_t y;
+    uint32_t width;
+    uint32_t height;
+} tbdr_region;
+
+typedef enum tbdr_filter { TBDR_FILTER_NEAREST, TBDR_FILTER_LINEAR } tbdr_filter;
+
+typedef enum tbdr_address_mode {
+    TBDR_ADDRESS_CLAMP_TO_EDGE,
+    TBDR_ADDRESS_REPEAT,
+    TBDR_ADDRESS_MIRROR_REPEAT
+} tbdr_address_mode;
+
+/* How a new value must compare with the stored one. NONE is no test, which always passes. */
+typedef enum tbdr_compare {
+    TBDR_COMPARE_NONE,
+    TBDR_COMPARE_NEVER,
+    TBDR_COMPARE_LESS,
+    TBDR_COMPARE_EQUAL,
+    TBDR_COMPARE_LESS_EQUAL,
+    TBDR_COMPARE_GREATER,
+    TBDR_COMPARE_NOT_EQUAL,
+    TBDR_COMPARE_GREATER_EQUAL,
+    TBDR_COMPARE_ALWAYS
+} tbdr_compare;
+
+typedef struct tbdr_sampler_desc {
+    const char *label;
+    tbdr_filter mag_filter;
+    tbdr_filter min_filter;
+    tbdr_filter mip_filter;
+    tbdr_address_mode address_u;
+    tbdr_address_mode address_v;
+    tbdr_compare compare; /* makes it a comparison sampler, for depth textures */
+    bool base_level_only; /* ignore the texture's mips */
+} tbdr_sampler_desc;
+
+/* Each writes the new handle to its second argument, or id 0 on failure. New resources hold zeros. */
+TBDR_API tbdr_error tbdr_create_buffer(tbdr_device *device, tbdr_buffer *buffer,
+                                       const tbdr_buffer_desc *desc);
+TBDR_API tbdr_error tbdr_create_texture(tbdr_device *device, tbdr_texture *texture,
+                                        const tbdr_texture_desc *desc);
+TBDR_API tbdr_error tbdr_create_sampler(tbdr_device *device, tbdr_sampler *sampler,
+                                        const tbdr_sampler_desc *desc);
+
+/* Each destroys one object, outside a pass. Id 0 is allowed. */
+TBDR_API tbdr_error tbdr_destroy_buffer(tbdr_device *device, tbdr_buffer buffer);
+TBDR_API tbdr_error tbdr_destroy_texture(tbdr_device *device, tbdr_texture texture);
+TBDR_API tbdr_error tbdr_destroy_sampler(tbdr_device *device, tbdr_sampler sampler);
+
+/* Each gives an object's descriptor with the defaults filled in and no data, or null for a bad handle. */
+TBDR_API const tbdr_buffer_desc *tbdr_get_buffer_desc(const tbdr_device *device, tbdr_buffer buffer);
+TBDR_API const tbdr_texture_desc *tbdr_get_texture_desc(const tbdr_device *device, tbdr_texture texture);
+
+/* ---- Host traffic: counted apart from the GPU's total. All of it happens outside passes. ---- */
+
+/* Uploads bytes to a buffer. */
+TBDR_API tbdr_error tbdr_write_buffer(tbdr_device *device, tbdr_buffer buffer, uint64_t offset_bytes,
+                                      const void *data, uint64_t size_bytes);
+
+/* Reads bytes back from a buffer. */
+TBDR_API tbdr_error tbdr_read_buffer(tbdr_device *device, tbdr_buffer buffer, uint64_t offset_bytes,
+                                     void *data, uint64_t size_bytes);
+
+/* Uploads a region of a single-sampled texture. Rows of texels, or of compressed blocks, are packed tightly,
+ * and `size_bytes` must be at least their total. */
+TBDR_API tbdr_error tbdr_write_texture(tbdr_device *device, const tbdr_region *region, const void *data,
+                                       uint64_t size_bytes);
+
+/* Reads a region back, in the same layout. A multisampled texture gives one whole image for each sample. */
+TBDR_API tbdr_error tbdr_read_texture(tbdr_device *device, const tbdr_region *region, void *data,
+                                      uint64_t size_bytes);
+
+/* Names the frame's picture, and counts the display reading level 0 of each of its layers once. */
+TBDR_API tbdr_error tbdr_present(tbdr_device *device, tbdr_texture texture);
+
+/* ---- Copies on the GPU: each is a pass of its own in the counters. `label` may be null. ---- */
+
+/* Copies between two different buffers. */
+TBDR_API tbdr_error tbdr_copy_buffer(tbdr_device *device, const char *label, tbdr_buffer from,
+                                     uint64_t from_offset_bytes, tbdr_buffer to, uint64_t to_offset_bytes,
+                                     uint64_t size_bytes);
+
+/* Copies a region to the corner that `to` names. Formats and sample counts must be equal. */
+TBDR_API tbdr_error tbdr_copy_texture(tbdr_device *device, const char *label, const tbdr_region *from,
+                                      const tbdr_region *to);
+
+/* Fills every level from the one above, averaging in linear light. */
+TBDR_API tbdr_error tbdr_generate_mips(tbdr_device *device, const char *label, tbdr_texture texture);
+
+#endif
