@@ -1,0 +1,74 @@
+/* The application library: a scene plus one call to tbdr_main() gets the whole command line and the viewer.
+ *
+ * A scene draws through <tbdr/tbdr.h>. It need not check those calls: the device keeps the first error, and
+ * the runner reports it. */
+#ifndef TBDR_APP_H
+#define TBDR_APP_H
+
+#include "tbdr.h"
+
+/* A value that `--set NAME=VALUE` and the viewer can change: one of `choices`, or else a whole number. */
+typedef struct tbdr_parameter {
+    const char *name;
+    const char *description;
+    const char *choices; /* such as "far-first|near-first"; the first is the default */
+    int64_t initial;
+    int64_t min;
+    int64_t max;
+} tbdr_parameter;
+
+/* How the user has moved the camera away from the scene's own. All zero leaves it there. */
+typedef struct tbdr_orbit {
+    float yaw_radians;
+    float pitch_radians;
+    float zoom; /* the distance to the target is multiplied by 2^-zoom */
+} tbdr_orbit;
+
+typedef struct tbdr_runner tbdr_runner;
+
+typedef struct tbdr_scene_context {
+    tbdr_device *device;
+    void *state; /* the scene's `state_bytes`, zero before set-up */
+    uint32_t width;
+    uint32_t height;
+    uint32_t frame;
+    float seconds; /* frame / fps, never the clock */
+    tbdr_orbit orbit;
+    uint64_t seed; /* `--seed` */
+    tbdr_runner *runner;
+} tbdr_scene_context;
+
+typedef struct tbdr_scene {
+    const char *name;
+    const char *description;
+    const tbdr_parameter *parameters; /* ends with a null name; may be null */
+    size_t state_bytes;
+    /* Creates the resources. A new size or parameter value gets a new device and a new set-up. */
+    void (*setup)(const tbdr_scene_context *context);
+    /* Draws one frame, as a function of the frame number, and ends with tbdr_present(). */
+    void (*draw)(const tbdr_scene_context *context);
+    /* Optional: frees host memory, even after a failed set-up. The runner destroys the device's objects. */
+    void (*teardown)(const tbdr_scene_context *context);
+} tbdr_scene;
+
+/* A parameter's number, or the index of its choice. An unknown name fails the scene. */
+TBDR_API int64_t tbdr_parameter_value(const tbdr_scene_context *context, const char *name);
+
+/* Whether a parameter has this choice. */
+TBDR_API bool tbdr_parameter_is(const tbdr_scene_context *context, const char *name, const char *choice);
+
+/* Fails the set-up or the frame with a message, formatted as by printf. */
+TBDR_API void tbdr_scene_fail(const tbdr_scene_context *context, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* Tells the user something, once, and goes on. */
+TBDR_API void tbdr_scene_warn(const tbdr_scene_context *context, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* Adds a figure of the scene's own to this frame's bill and report. */
+TBDR_API void tbdr_scene_count(const tbdr_scene_context *context, const char *name, uint64_t value);
+
+/* The whole `tbdr` program, on these scenes; the first is the default. Returns the exit status. */
+TBDR_API int tbdr_main(int argc, char **argv, const tbdr_scene *const *scenes, size_t scene_count);
+
+#endif
