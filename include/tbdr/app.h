@@ -32,10 +32,12 @@ typedef struct tbdr_scene_context {
     uint32_t width;
     uint32_t height;
     uint32_t frame;
-    float seconds; /* frame / fps, never the clock */
+    float seconds; /* frame / fps, never the clock; a warm-up frame before the start has frame 0 and is below
+                      0 */
     tbdr_orbit orbit;
     uint64_t seed; /* `--seed` */
     tbdr_runner *runner;
+    void *data; /* the scene's `data` */
 } tbdr_scene_context;
 
 typedef struct tbdr_scene {
@@ -49,6 +51,9 @@ typedef struct tbdr_scene {
     void (*draw)(const tbdr_scene_context *context);
     /* Optional: frees host memory, even after a failed set-up. The runner destroys the device's objects. */
     void (*teardown)(const tbdr_scene_context *context);
+    void *data;     /* optional: shared by every set-up, of which several may be alive at once */
+    uint32_t width; /* the size to draw offline when `--size` is not given [1920x1080] */
+    uint32_t height;
 } tbdr_scene;
 
 /* A parameter's number, or the index of its choice. An unknown name fails the scene. */
@@ -67,6 +72,10 @@ TBDR_API void tbdr_scene_warn(const tbdr_scene_context *context, const char *for
 
 /* Adds a figure of the scene's own to this frame's bill and report. */
 TBDR_API void tbdr_scene_count(const tbdr_scene_context *context, const char *name, uint64_t value);
+
+/* Saves level 0 of a texture as a PNG file, as a display would show it, and bills nothing. On failure it says
+ * why on standard error, leaves any earlier file whole, and returns false. */
+TBDR_API bool tbdr_save_png(tbdr_device *device, tbdr_texture texture, const char *path);
 
 /* The whole `tbdr` program, on these scenes; the first is the default. Returns the exit status. */
 TBDR_API int tbdr_main(int argc, char **argv, const tbdr_scene *const *scenes, size_t scene_count);

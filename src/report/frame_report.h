@@ -1,0 +1,30 @@
+/* One frame's results, as the text bill and the JSON report show them. */
+#ifndef REPORT_FRAME_REPORT_H
+#define REPORT_FRAME_REPORT_H
+
+#include "analysis/hardware.h"
+
+/* A figure that a scene gave through tbdr_scene_count(). */
+typedef struct scene_figure {
+    char name[TBDR_MAX_LABEL_BYTES];
+    uint64_t value;
+} scene_figure;
+
+typedef struct frame_report {
+    const char *scene; /* a demo's name, or a file's base name */
+    uint32_t width;
+    uint32_t height;
+    uint32_t fps;
+    uint32_t frame;
+    const hardware *device;
+    const tbdr_frame_stats *stats;
+    const scene_figure *figures;
+    uint32_t figure_count;
+} frame_report;
+
+static inline const char *load_op_name(tbdr_load_op op) { return op == TBDR_LOAD_LOAD ? "load" : "clear"; }
+static inline const char *store_op_name(tbdr_store_op op) {
+    return op == TBDR_STORE_STORE ? "store" : "discard";
+}
+
+#endif

@@ -1,0 +1,33 @@
+/* Output files that are whole or absent. Bytes go to a temporary file, which replaces the destination only
+ * once every write has succeeded, so a full disk leaves an earlier file as it was.
+ *
+ * A symbolic link is followed and kept. A device or pipe is written in place. "-" is standard output. */
+#ifndef REPORT_OUTPUT_H
+#define REPORT_OUTPUT_H
+
+#include <stdio.h>
+
+#include "report/problem.h"
+
+typedef struct output {
+    FILE *stream;     /* write here; output_close() notices any failed write */
+    const char *path; /* the caller's, for messages */
+    char *destination;
+    char *temporary;
+} output;
+
+bool output_open(output *file, const char *path, problem *error);
+
+/* Each ends an open output: the first puts the file in place, the second leaves no trace of it. */
+bool output_close(output *file, problem *error);
+void output_abandon(output *file);
+
+bool output_save(const char *path, const void *bytes, size_t size_bytes, problem *error);
+
+/* Whether writing to `path` writes to standard output, as "-" and /dev/stdout do. Null does not. */
+bool output_is_stdout(const char *path);
+
+/* Writes one CSV field, quoted if need be, in a way that a spreadsheet will not run as a formula. */
+void output_csv_field(FILE *stream, const char *text);
+
+#endif

@@ -1,0 +1,23 @@
+/* Device profiles: INI files, of which those in assets/devices/ are built into the program. */
+#ifndef RUNNER_PROFILE_H
+#define RUNNER_PROFILE_H
+
+#include "analysis/hardware.h"
+#include "runner/options.h"
+
+/* The name of a built-in profile, `lesson` first; null past the last. */
+const char *profile_name_at(size_t index);
+
+/* Reads a built-in profile by its name, or a file by its path. */
+bool profile_load(const char *name_or_path, hardware *device, problem *error);
+
+/* The device that --device, --hw, --arch and --tile describe. */
+bool profile_of_options(const run_options *options, hardware *device, problem *error);
+
+/* Reads a profile's text. `path` names it, in messages and reports. */
+bool profile_parse(const char *path, const void *bytes, size_t size_bytes, hardware *device, problem *error);
+
+/* A key that --hw and profiles accept; null past the last. */
+const char *profile_key_at(size_t index);
+
+#endif

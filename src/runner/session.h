@@ -1,0 +1,55 @@
+/* A scene, open and ready to draw: its file loaded, its device created, and the user's overrides in force.
+ * Every command and the viewer draw through a session, so they all show the same frame. */
+#ifndef RUNNER_SESSION_H
+#define RUNNER_SESSION_H
+
+#include "report/frame_report.h"
+#include "report/image.h"
+#include "runner/options.h"
+
+/* The scenes that have names; the first is the default. */
+typedef struct scene_list {
+    const tbdr_scene *const *scenes;
+    size_t count;
+} scene_list;
+
+typedef struct tbdr_runner session;
+
+/* Opens options->scene: a name in the list, a model, a frame file or a scene in C. Null on failure. */
+session *session_open(const scene_list *scenes, const run_options *options, problem *error);
+void session_close(session *run);
+
+/* Changes any option but the scene, without loading its file again. Ops, fps, frame, warm-up and orbit are
+ * cheap, and keep what the attachments hold, unless an attachment stops being transient; other changes make a
+ * new device. On failure the session goes on as it was. */
+bool session_configure(session *run, const run_options *options, problem *error);
+
+/* Draws the frame as `tbdr render` does: on a new device if this one has drawn, after the warm-up frames.
+ * The result does not depend on earlier calls. The observer, which may be null, sees the billed frame alone.
+ */
+bool session_render(session *run, uint32_t frame, const tbdr_observer *observer, problem *error);
+
+/* Draws one frame over whatever was drawn before: for sequences and the live window. */
+bool session_draw(session *run, uint32_t frame, const tbdr_observer *observer, problem *error);
+
+/* The last frame's results, valid until the next call that draws or configures. Before any frame, the stats
+ * list the passes and attachments without having run them. */
+const frame_report *session_report(const session *run);
+const tbdr_frame_stats *session_stats(const session *run);
+
+/* The texture that the last frame presented, into an image as for image_resize(). */
+bool session_picture(session *run, image *picture, problem *error);
+
+/* The next warning that has not been taken yet, or null. Each is given once, and lives as long as the
+ * session. */
+const char *session_take_warning(session *run);
+
+const run_options *session_options(const session *run);
+const tbdr_scene *session_scene(const session *run);
+const hardware *session_hardware(const session *run);
+tbdr_device *session_device(const session *run); /* replaced by session_render() and session_configure() */
+
+/* The number, or the index of the choice, in force for session_scene()->parameters[index]. */
+int64_t session_parameter(const session *run, size_t index);
+
+#endif
