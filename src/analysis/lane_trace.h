@@ -1,0 +1,47 @@
+/* The instructions that one group of lanes issued, each with its execution mask and source line. */
+#ifndef TBDR_ANALYSIS_LANE_TRACE_H
+#define TBDR_ANALYSIS_LANE_TRACE_H
+
+#include <tbdr/observer.h>
+
+enum { LANE_TRACE_MAX_STEPS = 4096, LANE_TRACE_MAX_WIDTH = 64, SOURCE_NAME_BYTES = 64 };
+
+typedef struct lane_step {
+    char name[24];
+    char file[SOURCE_NAME_BYTES]; /* without its directory */
+    uint32_t line;
+    uint64_t active;  /* bit n: lane n */
+    uint64_t helpers; /* the active lanes that are helpers */
+} lane_step;
+
+typedef struct lane_trace {
+    char shader[SOURCE_NAME_BYTES];
+    tbdr_stage stage;
+    uint32_t width; /* TBDR_LANES, unless `explain lanes` regrouped them */
+    int32_t lane;   /* the one that was asked about, or -1 */
+    uint8_t live;
+    uint8_t helpers;
+    uint32_t x[TBDR_LANES]; /* each lane's pixel or invocation */
+    uint32_t y[TBDR_LANES];
+    tbdr_lane_stats lanes; /* of every instruction, kept or not */
+    lane_step *steps;      /* the first LANE_TRACE_MAX_STEPS */
+    uint32_t step_count;
+    uint32_t step_capacity;
+} lane_trace;
+
+void lane_trace_begin(lane_trace *trace, const tbdr_group_event *group, int32_t lane);
+
+/* False without memory. */
+bool lane_trace_add(lane_trace *trace, const tbdr_instruction_event *instruction);
+void lane_trace_free(lane_trace *trace);
+
+/* One character a lane, lane 0 first: '#' used, 'h' helper, '.' idle. */
+void lane_mask_text(const lane_step *step, uint32_t width, char text[LANE_TRACE_MAX_WIDTH + 1]);
+
+/* Adds one instruction's slots. */
+void lane_stats_add(tbdr_lane_stats *lanes, const tbdr_instruction_event *instruction);
+
+/* The used share of the slots, from 0 to 1; 1 if there are none. */
+double lane_use(const tbdr_lane_stats *lanes);
+
+#endif

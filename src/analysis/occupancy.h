@@ -1,0 +1,49 @@
+/* Occupancy: how many of a core's warps can be resident, when only whole blocks (workgroups) are. */
+#ifndef TBDR_ANALYSIS_OCCUPANCY_H
+#define TBDR_ANALYSIS_OCCUPANCY_H
+
+#include <tbdr/counters.h>
+
+typedef struct core_limits {
+    uint32_t registers;
+    uint32_t shared_bytes;
+    uint32_t warps;
+    uint32_t warp_threads;
+    uint32_t blocks;
+} core_limits;
+
+/* 65,536 registers, 96 KiB of shared memory, 64 warps of 32 threads, 32 blocks. */
+extern const core_limits default_core;
+
+typedef struct block_needs {
+    uint32_t registers; /* a thread */
+    uint32_t threads;   /* at least 1 */
+    uint32_t shared_bytes;
+} block_needs;
+
+/* Of limits that tie, the first is named. */
+typedef enum occupancy_limit {
+    LIMIT_WARPS,
+    LIMIT_BLOCKS,
+    LIMIT_REGISTERS,
+    LIMIT_SHARED,
+    LIMIT_COUNT
+} occupancy_limit;
+
+typedef struct occupancy {
+    uint32_t blocks_allowed[LIMIT_COUNT]; /* by each limit alone; UINT32_MAX if a block needs none of it */
+    occupancy_limit limit;
+    uint32_t blocks; /* resident */
+    uint32_t warps;
+    double share; /* of the core's warps, 0 to 1 */
+} occupancy;
+
+occupancy occupancy_of(block_needs block, const core_limits *core);
+
+/* What one workgroup of a dispatch needs. Its registers are stated by the pipeline, not measured. */
+block_needs dispatch_needs(const tbdr_dispatch_stats *dispatch);
+
+/* "warps", "blocks", "registers" or "shared". */
+const char *occupancy_limit_name(occupancy_limit limit);
+
+#endif
