@@ -1,0 +1,23 @@
+/* The demo scenes of the `tbdr` program. */
+#ifndef TBDR_SCENES_DEMOS_H
+#define TBDR_SCENES_DEMOS_H
+
+#include <tbdr/app.h>
+
+/* X(name): src/scenes/NAME.c defines `const tbdr_scene NAME_scene`. The first is the default. */
+/* clang-format off */
+#define DEMO_SCENES(X) \
+    /* Rendering */ \
+    /* Compute */ \
+    /* End of the list */
+/* clang-format on */
+
+#define DECLARE_SCENE(name) extern const tbdr_scene name##_scene;
+DEMO_SCENES(DECLARE_SCENE)
+#undef DECLARE_SCENE
+
+/* In the order above, and then a null. */
+extern const tbdr_scene *const demo_scenes[];
+extern const size_t demo_scene_count;
+
+#endif
