@@ -1,11 +1,75 @@
+# Builds the core library (tbdr::tbdr), the application library (tbdr::app) and the tbdr program.
+#
+# Every source is compiled once, into object libraries with hidden visibility. The shared libraries that
+# are installed export only tbdr_ names; the tests link the same objects as archives and so reach the rest.
 cmake_minimum_required(VERSION 3.16)
-project(tbdr VERSION 0.1.0 LANGUAGES C)
+project(tbdr VERSION 0.1.0 LANGUAGES C DESCRIPTION "A tile-based GPU in software that you can see through")
 
-if(NOT CMAKE_BUILD_TYPE)
-  set(CMAKE_BUILD_TYPE Release)
+set(top_level OFF)
+if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
+  set(top_level ON)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Release, Debug or RelWithDebInfo" FORCE)
+  endif()
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 endif()
-set(CMAKE_C_STANDARD 11)
-set(CMAKE_C_FLAGS_RELEASE "-O2")
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-add_compile_options(-march=x86-64-v3 -ffp-contract=off -Wall -Wextra -Wconversion)
-include_directories(include src)
+
+set(TBDR_SIMD auto CACHE STRING "SIMD back end: auto, avx2, neon or portable")
+set(TBDR_APP auto CACHE STRING "Build the application library and the program: auto, ON or OFF")
+option(TBDR_VIEWER "Build the window, if SDL2 is there" ON)
+option(TBDR_TESTS "Build the tests, if cmocka is there" ${top_level})
+option(TBDR_INSTALL "Add the install rules" ${top_level})
+option(TBDR_WERROR "Treat warnings as errors" OFF)
+
+include(cmake/Compiler.cmake)
+include(cmake/Dependencies.cmake)
+include(cmake/Embed.cmake)
+
+# Sets `result` to the files that match the patterns, at any depth.
+function(tbdr_glob result)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${ARGN})
+  set(${result} ${files} PARENT_SCOPE)
+endfunction()
+
+function(tbdr_add_shared_library name)
+  add_library(${name} SHARED ${ARGN})
+  set_target_properties(${name} PROPERTIES LINKER_LANGUAGE C VERSION ${PROJECT_VERSION}
+                        SOVERSION ${PROJECT_VERSION_MAJOR})
+  target_include_directories(${name} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+  # Shaders are compiled in the user's code, and run fastest on the library's back end.
+  foreach(flag IN LISTS tbdr_shader_flags)
+    target_compile_options(${name} INTERFACE $<$<COMPILE_LANGUAGE:C>:${flag}>)
+  endforeach()
+endfunction()
+
+# The core library.
+tbdr_glob(base_sources src/base/*.c)
+tbdr_glob(core_sources src/memory/*.c src/texture/*.c src/state/*.c src/geometry/*.c src/tile/*.c
+          src/compute/*.c src/api/*.c)
+if(NOT base_sources OR NOT core_sources)
+  file(WRITE ${PROJECT_BINARY_DIR}/empty.c "typedef int empty;\n")
+  list(APPEND base_sources ${PROJECT_BINARY_DIR}/empty.c)
+  list(APPEND core_sources ${PROJECT_BINARY_DIR}/empty.c)
+endif()
+add_library(tbdr_base_objects OBJECT ${base_sources})
+add_library(tbdr_core_objects OBJECT ${core_sources})
+tbdr_compile_as_ours(tbdr_base_objects)
+tbdr_compile_as_ours(tbdr_core_objects)
+set(core_objects $<TARGET_OBJECTS:tbdr_base_objects> $<TARGET_OBJECTS:tbdr_core_objects>)
+
+add_library(tbdr_core_archive STATIC EXCLUDE_FROM_ALL ${core_objects})
+target_link_libraries(tbdr_core_archive PUBLIC ${tbdr_core_libraries})
+
+tbdr_add_shared_library(tbdr_core ${core_objects})
+set_target_properties(tbdr_core PROPERTIES OUTPUT_NAME tbdr EXPORT_NAME tbdr)
+target_link_libraries(tbdr_core PRIVATE ${tbdr_core_libraries})
+add_library(tbdr::tbdr ALIAS tbdr_core)
+
+if(tbdr_build_app)
+  include(cmake/App.cmake)
+endif()
+
+if(TBDR_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

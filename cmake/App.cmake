@@ -1,0 +1,38 @@
+# The application library and the tbdr program.
+tbdr_glob(app_sources src/analysis/*.c src/report/*.c src/model/*.c src/scenes/*.c src/runner/*.c
+          src/viewer/*.c src/cli/*.c src/lab/*.c shaders_c/*.c)
+set(main_source ${PROJECT_SOURCE_DIR}/src/cli/main.c)
+list(REMOVE_ITEM app_sources ${main_source})
+
+tbdr_glob(device_files assets/devices/*.ini)
+tbdr_glob(header_files include/*.h)
+tbdr_glob(lab_files labs/*)
+list(FILTER lab_files EXCLUDE REGEX "/solution/[^/]*$")
+tbdr_embed(app_sources embedded_devices ${PROJECT_SOURCE_DIR}/assets/devices ${device_files})
+tbdr_embed(app_sources embedded_fonts "${TBDR_FONT_DIR}" ${tbdr_font_files})
+tbdr_embed(app_sources embedded_headers ${PROJECT_SOURCE_DIR}/include ${header_files})
+tbdr_embed(app_sources embedded_labs ${PROJECT_SOURCE_DIR}/labs ${lab_files})
+
+add_library(tbdr_app_objects OBJECT ${app_sources})
+tbdr_compile_as_ours(tbdr_app_objects)
+target_link_libraries(tbdr_app_objects PRIVATE tbdr_app_dependencies)
+set(app_objects $<TARGET_OBJECTS:tbdr_app_objects>)
+
+add_library(tbdr_app_archive STATIC EXCLUDE_FROM_ALL ${app_objects})
+target_link_libraries(tbdr_app_archive PUBLIC tbdr_core_archive tbdr_app_dependencies)
+
+# The core exports nothing of src/base, so the application library takes its own hidden copy.
+add_library(tbdr_base_archive STATIC $<TARGET_OBJECTS:tbdr_base_objects>)
+tbdr_add_shared_library(tbdr_app ${app_objects})
+set_target_properties(tbdr_app PROPERTIES EXPORT_NAME app)
+target_link_libraries(tbdr_app PUBLIC tbdr_core
+                      PRIVATE tbdr_base_archive tbdr_app_dependencies ${tbdr_core_libraries})
+add_library(tbdr::app ALIAS tbdr_app)
+
+# The program needs neither shared library. It exports their functions, for the scenes that it loads.
+if(EXISTS ${main_source})
+  add_executable(tbdr ${main_source} ${app_objects} ${core_objects})
+  tbdr_compile_as_ours(tbdr)
+  set_target_properties(tbdr PROPERTIES ENABLE_EXPORTS ON ARCHIVE_OUTPUT_NAME tbdr_program)
+  target_link_libraries(tbdr PRIVATE tbdr_app_dependencies ${tbdr_core_libraries})
+endif()
