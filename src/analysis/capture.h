@@ -11,10 +11,10 @@ typedef struct capture {
     char label[TBDR_MAX_LABEL_BYTES];
     tbdr_format format;
     uint32_t samples;
-    bool stored;     /* whether it went on to DRAM */
-    float range[2];  /* of depth or integers: the values shown as black and as white */
-    picture image;   /* the average of the samples, or sample 0 of depth; two views lie side by side */
-    picture each[4]; /* the samples one by one, if there are four */
+    bool stored;    /* whether it went on to DRAM */
+    float range[2]; /* of depth or integers: the values shown as black and as white */
+    image picture;  /* the average of the samples, or sample 0 of depth; two views lie side by side */
+    image each[4];  /* the samples one by one, if there are four */
 } capture;
 
 typedef struct capture_probe capture_probe;

@@ -2,18 +2,7 @@
 #ifndef TBDR_ANALYSIS_OCCUPANCY_H
 #define TBDR_ANALYSIS_OCCUPANCY_H
 
-#include <tbdr/counters.h>
-
-typedef struct core_limits {
-    uint32_t registers;
-    uint32_t shared_bytes;
-    uint32_t warps;
-    uint32_t warp_threads;
-    uint32_t blocks;
-} core_limits;
-
-/* 65,536 registers, 96 KiB of shared memory, 64 warps of 32 threads, 32 blocks. */
-extern const core_limits default_core;
+#include "analysis/hardware.h"
 
 typedef struct block_needs {
     uint32_t registers; /* a thread */
@@ -38,7 +27,7 @@ typedef struct occupancy {
     double share; /* of the core's warps, 0 to 1 */
 } occupancy;
 
-occupancy occupancy_of(block_needs block, const core_limits *core);
+occupancy occupancy_of(block_needs block, const hardware *device);
 
 /* What one workgroup of a dispatch needs. Its registers are stated by the pipeline, not measured. */
 block_needs dispatch_needs(const tbdr_dispatch_stats *dispatch);

@@ -52,7 +52,7 @@ typedef struct overlay {
     uint64_t total; /* the sum of the cells, which equals one of the pass's counters */
     uint64_t whole; /* what `total` is a part of: lane slots, the pass's bytes, or else pixels or tiles */
     overlay_legend legend;
-    picture image; /* the pass's own picture in grey, under the legend's colours */
+    image picture; /* the pass's own picture in grey, under the legend's colours */
 } overlay;
 
 typedef struct overlay_probe overlay_probe;
@@ -62,7 +62,7 @@ tbdr_observer overlay_probe_observer(overlay_probe *probe);
 const overlay *overlay_probe_result(overlay_probe *probe);
 void overlay_probe_destroy(overlay_probe *probe);
 
-/* The value under a pixel of the result's image, with its unit: for a tooltip. */
+/* The value under a pixel of the result's picture, with its unit: for a tooltip. */
 void overlay_probe_describe(const overlay_probe *probe, uint32_t x, uint32_t y, char *text, size_t size);
 
 #endif

@@ -27,7 +27,7 @@ typedef struct triangle_outline {
 /* How things stand after a step. Its pointers last until the next seek. */
 typedef struct recording_moment {
     recording_phase phase;
-    const picture *image; /* tiles not yet reached are a dark chequer; two views lie side by side */
+    const image *picture; /* tiles not yet reached are a dark chequer; two views lie side by side */
     pixel_rect tile;      /* the tile on chip; empty in other phases */
     uint32_t tile_triangles;
     uint32_t tiles_done;

@@ -3,14 +3,7 @@
 #ifndef TBDR_ANALYSIS_ROOFLINE_H
 #define TBDR_ANALYSIS_ROOFLINE_H
 
-#include <tbdr/counters.h>
-
-/* What a device profile says of speed. The core never needs it. */
-typedef struct device_rates {
-    double operations_per_second; /* [lesson: 2e12] */
-    double bytes_per_second;      /* [lesson: 1e11] */
-    uint32_t latency_cycles;      /* of a read from DRAM [lesson: 400] */
-} device_rates;
+#include "analysis/hardware.h"
 
 typedef struct roofline_point {
     double operations;
@@ -22,7 +15,7 @@ typedef struct roofline_point {
     double seconds; /* the larger of the two */
 } roofline_point;
 
-roofline_point roofline_place(double operations, double bytes, const device_rates *rates);
+roofline_point roofline_place(double operations, double bytes, const hardware *device);
 
 /* "memory" or "compute". */
 const char *roofline_limit_name(const roofline_point *point);
@@ -33,9 +26,9 @@ typedef struct pass_model {
     uint64_t groups_needed;       /* in flight, to hide the latency of those reads */
 } pass_model;
 
-pass_model model_pass(const tbdr_pass_stats *pass, const device_rates *rates);
+pass_model model_pass(const tbdr_pass_stats *pass, const hardware *device);
 
 /* The sum of the passes' bounds. */
-double model_frame_seconds(const tbdr_frame_stats *frame, const device_rates *rates);
+double model_frame_seconds(const tbdr_frame_stats *frame, const hardware *device);
 
 #endif

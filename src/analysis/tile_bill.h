@@ -24,8 +24,8 @@ typedef struct tile_attachment {
     tbdr_load_op load;
     tbdr_store_op store;
     tbdr_traffic dram;
-    picture before; /* just loaded or cleared */
-    picture after;  /* shaded, not yet stored */
+    image before; /* just loaded or cleared */
+    image after;  /* shaded, not yet stored */
 } tile_attachment;
 
 typedef struct tile_bill {
