@@ -27,4 +27,10 @@ static inline const char *store_op_name(tbdr_store_op op) {
     return op == TBDR_STORE_STORE ? "store" : "discard";
 }
 
+/* Whether the pass's attachments were over the tile-memory budget. */
+static inline bool tiles_shrunk(const tbdr_pass_stats *pass, const tbdr_profile *profile) {
+    return pass->kind == TBDR_PASS_RENDER && profile->arch != TBDR_ARCH_IMR &&
+           pass->tile_width * pass->tile_height < profile->tile_size * profile->tile_size;
+}
+
 #endif

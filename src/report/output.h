@@ -24,6 +24,9 @@ void output_abandon(output *file);
 
 bool output_save(const char *path, const void *bytes, size_t size_bytes, problem *error);
 
+/* Fails as output_open() would, but writes nothing: for refusing a path before long work. Null passes. */
+bool output_check(const char *path, problem *error);
+
 /* Whether writing to `path` writes to standard output, as "-" and /dev/stdout do. Null does not. */
 bool output_is_stdout(const char *path);
 

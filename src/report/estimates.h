@@ -1,0 +1,34 @@
+/* What a frame's counted bytes would cost on a device, by the rates in its profile. These are models. */
+#ifndef REPORT_ESTIMATES_H
+#define REPORT_ESTIMATES_H
+
+#include "report/frame_report.h"
+
+typedef struct frame_estimates {
+    double bandwidth_share; /* of the DRAM's bandwidth at the frame rate: above 1, it cannot keep up */
+    double pcie_share;      /* likewise for uploads and read-backs; 0 without such a bus */
+    double dram_joules;     /* a frame */
+    double dram_watts;
+} frame_estimates;
+
+static inline uint64_t traffic_bytes(tbdr_traffic traffic) {
+    return traffic.read_bytes + traffic.write_bytes;
+}
+
+static inline frame_estimates estimate_frame(const frame_report *report) {
+    const hardware *device = report->device;
+    const tbdr_host_traffic *host = &report->stats->host;
+    const double bytes = (double)traffic_bytes(report->stats->dram.total);
+    const double bus_bytes = (double)(host->upload_bytes + host->readback_bytes);
+    const double joules = bytes * device->dram_picojoules_per_byte / 1e12;
+    return (frame_estimates){
+        .bandwidth_share = bytes * report->fps / (double)device->dram_bytes_per_second,
+        .pcie_share = device->pcie_bytes_per_second
+                          ? bus_bytes * report->fps / (double)device->pcie_bytes_per_second
+                          : 0,
+        .dram_joules = joules,
+        .dram_watts = joules * report->fps,
+    };
+}
+
+#endif

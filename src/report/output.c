@@ -1,0 +1,171 @@
+/* The temporary file stands in the destination's own directory, since a rename is atomic only within one file
+ * system. */
+#include "report/output.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MAX_LINKS = 40, MAX_LINK_BYTES = 4096, MAX_NAME_TRIES = 100 };
+
+static bool cannot_write(const char *path, int cause, problem *error) {
+    return problem_set(error, "cannot write %s: %s", strcmp(path, "-") ? path : "standard output",
+                       strerror(cause ? cause : EIO));
+}
+
+bool output_is_stdout(const char *path) {
+    return path && (!strcmp(path, "-") || !strcmp(path, "/dev/stdout") || !strcmp(path, "/dev/fd/1") ||
+                    !strcmp(path, "/proc/self/fd/1"));
+}
+
+/* Renaming over a device, a pipe or another descriptor's file would replace it, not write to it. */
+static bool is_written_in_place(const char *path) {
+    struct stat status;
+    if (!strcmp(path, "/dev/stderr") || !strncmp(path, "/dev/fd/", 8) || !strncmp(path, "/proc/", 6))
+        return true;
+    return stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode);
+}
+
+/* The path of `name` in the directory that holds `path`. */
+static char *beside(const char *path, const char *name) {
+    const char *slash = strrchr(path, '/');
+    const int directory_length = slash && name[0] != '/' ? (int)(slash - path) + 1 : 0;
+    const size_t size_bytes = (size_t)directory_length + strlen(name) + 1;
+    char *result = malloc(size_bytes);
+    if (result) snprintf(result, size_bytes, "%.*s%s", directory_length, path, name);
+    return result;
+}
+
+/* Unlike realpath(), this allows a link to a file that does not exist yet. */
+static char *follow_links(const char *path) {
+    char *current = strdup(path);
+    for (int links = 0; current && links < MAX_LINKS; links++) {
+        char target[MAX_LINK_BYTES];
+        const ssize_t length = readlink(current, target, sizeof target - 1);
+        if (length < 0) return current;
+        target[length] = '\0';
+        char *next = beside(current, target);
+        free(current);
+        current = next;
+    }
+    const int cause = current ? ELOOP : ENOMEM;
+    free(current);
+    errno = cause;
+    return NULL;
+}
+
+static int create_temporary(output *file) {
+    static atomic_uint serial;
+    for (int tries = 0; tries < MAX_NAME_TRIES; tries++) {
+        char name[64];
+        snprintf(name, sizeof name, ".tbdr-%ld-%u.tmp", (long)getpid(), atomic_fetch_add(&serial, 1));
+        char *path = beside(file->destination, name);
+        if (!path) return -1;
+        const int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (descriptor >= 0) {
+            file->temporary = path;
+            return descriptor;
+        }
+        const int cause = errno;
+        free(path);
+        errno = cause;
+        if (cause != EEXIST) break;
+    }
+    return -1;
+}
+
+/* Returns 0, or why not. */
+static int open_replacement(output *file) {
+    if (!*file->path) return ENOENT;
+    file->destination = follow_links(file->path);
+    if (!file->destination) return errno;
+    struct stat earlier;
+    const bool exists = stat(file->destination, &earlier) == 0;
+    if (!exists && errno != ENOENT) return errno;
+    if (exists && S_ISDIR(earlier.st_mode)) return EISDIR;
+    if (exists && access(file->destination, W_OK) != 0) return errno;
+
+    const int descriptor = create_temporary(file);
+    if (descriptor < 0) return errno;
+    if (exists) fchmod(descriptor, earlier.st_mode & 0777);
+    file->stream = fdopen(descriptor, "wb");
+    if (file->stream) return 0;
+    close(descriptor);
+    return ENOMEM;
+}
+
+bool output_open(output *file, const char *path, problem *error) {
+    *file = (output){.path = path};
+    int cause = 0;
+    if (output_is_stdout(path)) {
+        file->stream = stdout;
+    } else if (is_written_in_place(path)) {
+        file->stream = fopen(path, "ab");
+        cause = errno;
+    } else {
+        cause = open_replacement(file);
+    }
+    if (file->stream) return true;
+    output_abandon(file);
+    return cannot_write(path, cause, error);
+}
+
+void output_abandon(output *file) {
+    if (file->stream && file->stream != stdout) fclose(file->stream);
+    if (file->temporary) unlink(file->temporary);
+    free(file->temporary);
+    free(file->destination);
+    *file = (output){.path = file->path};
+}
+
+bool output_close(output *file, problem *error) {
+    bool written = fflush(file->stream) == 0 && !ferror(file->stream);
+    if (written && file->stream != stdout) {
+        written = fclose(file->stream) == 0;
+        file->stream = NULL;
+    }
+    if (written && file->temporary) written = rename(file->temporary, file->destination) == 0;
+    const int cause = errno;
+    if (written) {
+        free(file->temporary);
+        file->temporary = NULL;
+    }
+    output_abandon(file);
+    return written || cannot_write(file->path, cause, error);
+}
+
+bool output_save(const char *path, const void *bytes, size_t size_bytes, problem *error) {
+    output file;
+    if (!output_open(&file, path, error)) return false;
+    if (fwrite(bytes, 1, size_bytes, file.stream) == size_bytes) return output_close(&file, error);
+    const int cause = errno;
+    output_abandon(&file);
+    return cannot_write(path, cause, error);
+}
+
+bool output_check(const char *path, problem *error) {
+    /* Opening and closing a pipe would end its reader's input. */
+    if (!path || output_is_stdout(path) || is_written_in_place(path)) return true;
+    output file;
+    if (!output_open(&file, path, error)) return false;
+    output_abandon(&file);
+    return true;
+}
+
+void output_csv_field(FILE *stream, const char *text) {
+    const bool formula = *text && strchr("=+-@\t\r", *text);
+    if (!formula && !strpbrk(text, ",\"\r\n")) {
+        fputs(text, stream);
+        return;
+    }
+    fputs(formula ? "\"'" : "\"", stream);
+    for (; *text; text++) {
+        if (*text == '"') fputc('"', stream);
+        fputc(*text, stream);
+    }
+    fputc('"', stream);
+}
