@@ -26,11 +26,10 @@ static unsigned char *compress_rows(const unsigned char *rows, int size_bytes, i
 
 #define STB_IMAGE_WRITE_IMPLEMENTATION
 #define STB_IMAGE_WRITE_STATIC
-#define STBI_WRITE_NO_STDIO
 #define STBIW_ZLIB_COMPRESS(rows, size_bytes, packed_bytes, quality) \
     ((void)(quality), compress_rows(rows, size_bytes, packed_bytes))
 #define STBIW_CRC32(bytes, size_bytes) libdeflate_crc32(0, bytes, (size_t)(size_bytes))
-#include <stb/stb_image_write.h>
+#include <stb_image_write.h>
 
 static void choose_filter(void) { stbi_write_force_png_filter = FILTER_UP; }
 
