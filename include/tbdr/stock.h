@@ -9,13 +9,11 @@
  *     tbdr_stock_material material = tbdr_stock_default_material(&stock);
  *
  * With base = base_color x vertex colour x base map, unlit shading shows base, and Lambert shading shows
- * base x (0.2 + 0.8 x max(0, n . normalize(1, 3, 2))), where n is the unit normal in world space.
- *
- * Matrices are stored column by column, as in GLSL and cglm. */
+ * base x (0.2 + 0.8 x max(0, n . normalize(1, 3, 2))), where n is the unit normal in world space. */
 #ifndef TBDR_STOCK_H
 #define TBDR_STOCK_H
 
-#include "pass.h"
+#include "kit.h"
 
 typedef enum tbdr_shading { TBDR_SHADING_PBR, TBDR_SHADING_LAMBERT, TBDR_SHADING_UNLIT } tbdr_shading;
 
@@ -85,9 +83,9 @@ enum { TBDR_STOCK_UNIFORM_OBJECT, TBDR_STOCK_UNIFORM_MATERIAL, TBDR_STOCK_UNIFOR
 
 /* Unlit shading reads the first matrix, and Lambert shading the first two. */
 typedef struct tbdr_stock_object {
-    float clip_from_object[16];
-    float normal_from_object[16]; /* the inverse transpose of world_from_object, at any positive scale */
-    float world_from_object[16];
+    tbdr_matrix clip_from_object;
+    tbdr_matrix normal_from_object; /* tbdr_matrix_for_normals() of the next */
+    tbdr_matrix world_from_object;
 } tbdr_stock_object;
 
 /* glTF's metallic-roughness material. Colours are linear. */

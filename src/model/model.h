@@ -3,11 +3,13 @@
 #ifndef TBDR_MODEL_MODEL_H
 #define TBDR_MODEL_MODEL_H
 
-#include <tbdr/resource.h>
+#include <tbdr/kit.h>
+
+#include "report/problem.h"
 
 #define MODEL_NONE UINT32_MAX
 
-enum { MODEL_MESSAGE_BYTES = 1024, MODEL_NAME_BYTES = 64, MODEL_UV_SETS = 4, MODEL_MAX_WARNINGS = 32 };
+enum { MODEL_NAME_BYTES = 64, MODEL_UV_SETS = 4, MODEL_MAX_WARNINGS = 32 };
 
 /* Each is checked before the memory that it bounds is allocated. */
 typedef struct model_limits {
@@ -22,14 +24,9 @@ typedef struct model_limits {
 
 extern const model_limits model_default_limits;
 
-/* Three rows of an affine transform: the fourth column is the translation. */
-typedef struct model_transform {
-    float rows[3][4];
-} model_transform;
-
 typedef struct model_bounds {
-    float min[3];
-    float max[3];
+    tbdr_float3 min;
+    tbdr_float3 max;
 } model_bounds;
 
 typedef struct model_image {
@@ -80,8 +77,8 @@ typedef struct model_part {
     uint32_t vertex_count;
     uint32_t index_count;
     uint32_t *indices;
-    float (*positions)[3];
-    float (*normals)[3]; /* triangles always have them; none is zero */
+    tbdr_float3 *positions;
+    tbdr_float3 *normals; /* triangles always have them; none is zero */
     float (*tangents)[4];
     float (*uvs[MODEL_UV_SETS])[2]; /* the origin is the image's top left corner */
     uint16_t (*colors)[4];          /* linear; 65535 is 1 */
@@ -92,16 +89,16 @@ typedef struct model_part {
 typedef struct model_placement {
     uint32_t part;
     bool instanced; /* the file asks for it to be drawn together with its neighbours of the same part */
-    model_transform world_from_part;
+    tbdr_matrix world_from_part;
 } model_placement;
 
 typedef struct model_camera {
     bool present;
     bool orthographic;
-    float eye[3];
-    float forward[3];
-    float up[3];
-    float fov_radians; /* vertical */
+    tbdr_float3 eye;
+    tbdr_float3 forward;
+    tbdr_float3 up;
+    float fov_degrees; /* vertical */
     float half_height; /* of an orthographic view */
     float near_distance;
     float far_distance; /* zero if the file gives none */
@@ -124,18 +121,14 @@ typedef struct model {
     uint32_t warning_count;
 } model;
 
-/* The file, the line or offset, and the cause. */
-typedef struct model_error {
-    char message[MODEL_MESSAGE_BYTES];
-} model_error;
-
 /* Reads a glTF, GLB, OBJ, PLY or STL file, and the files that it names. The content decides the format, and
- * the extension only where the content cannot. Returns null on failure. */
-model *model_load(const char *path, model_error *error);
+ * the extension only where the content cannot. A failure returns null, and names the file, the line or
+ * offset, and the cause. */
+model *model_load(const char *path, problem *error);
 
 /* The same from memory, under the caller's limits. `name` stands for the path. No other file is opened. */
 model *model_load_memory(const char *name, const void *data, size_t size_bytes, const model_limits *limits,
-                         model_error *error);
+                         problem *error);
 
 /* Null is allowed. */
 void model_free(model *loaded);

@@ -28,14 +28,14 @@ typedef struct model_options {
 const char *model_check_options(const model_options *options);
 
 typedef struct model_view {
-    float clip_from_world[16]; /* column by column */
-    float eye[3];
+    tbdr_matrix clip_from_world;
+    tbdr_float3 eye;
     tbdr_stock_frame frame;
 } model_view;
 
 /* The camera of the options, else the file's, else one that frames the model; then moved by the orbit. */
-model_view model_choose_view(const model *loaded, const model_options *options, tbdr_orbit orbit,
-                             float aspect);
+model_view model_choose_view(const tbdr_scene_context *context, const model *loaded,
+                             const model_options *options, float aspect);
 
 typedef enum model_selection { MODEL_DRAW_ALL, MODEL_DRAW_SOLID, MODEL_DRAW_BLENDED } model_selection;
 

@@ -4,11 +4,13 @@
 
 #include "scenes/model_renderer.h"
 
-/* Its name is "model"; the runner reports the file's base name instead. */
-extern const tbdr_scene model_scene;
+/* Reads the file, once for all set-ups, and fills *scene. Its name is the file's base name. */
+bool model_scene_open(const char *path, tbdr_scene *scene, problem *error);
 
-/* Hands a fresh, zeroed scene state its model, before each set-up. The model must outlive the state; the
- * options are copied. The set-up passes the model's warnings on. */
-void model_scene_attach(void *state, const model *loaded, const model_options *options);
+/* Gives the options of the set-ups that follow. Those that are alive keep their own copy. */
+void model_scene_set_options(const tbdr_scene *scene, const model_options *options);
+
+/* After the last teardown. */
+void model_scene_close(tbdr_scene *scene);
 
 #endif
