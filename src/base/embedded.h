@@ -16,6 +16,7 @@ extern const embedded_file embedded_devices[]; /* assets/devices, such as "lesso
 extern const embedded_file embedded_fonts[];   /* such as "DejaVuSans.ttf"; empty if the build found none */
 extern const embedded_file embedded_headers[]; /* include, such as "tbdr/shader.h" */
 extern const embedded_file embedded_labs[];    /* labs without their solutions, such as "overdraw/lab.ini" */
+extern const embedded_file embedded_sources[]; /* enough to build the program again, without labs or tests */
 
 /* The file of that name, or null. */
 static inline const embedded_file *embedded_find(const embedded_file *table, const char *name) {
