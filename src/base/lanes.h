@@ -1,0 +1,82 @@
+/* Moving data between records in memory and lanes in vectors. */
+#ifndef TBDR_BASE_LANES_H
+#define TBDR_BASE_LANES_H
+
+#include <tbdr/simd.h>
+
+#include "base/bits.h"
+
+enum { ALL_LANES = 0xff, QUAD_LANES = 4 };
+
+/* Four vectors: usually the components of one value in each of 8 lanes. */
+typedef struct i32x8x4 {
+    i32x8 v[4];
+} i32x8x4;
+
+typedef struct f32x8x4 {
+    f32x8 v[4];
+} f32x8x4;
+
+/* Transposes the 4x4 matrix of each quad. */
+HOT_INLINE i32x8x4 transpose_quads(i32x8 a, i32x8 b, i32x8 c, i32x8 d) {
+    const i32x8 ab_low = I32X8_QUAD_SHUFFLE(a, b, 0, 4, 1, 5), ab_high = I32X8_QUAD_SHUFFLE(a, b, 2, 6, 3, 7);
+    const i32x8 cd_low = I32X8_QUAD_SHUFFLE(c, d, 0, 4, 1, 5), cd_high = I32X8_QUAD_SHUFFLE(c, d, 2, 6, 3, 7);
+    return (i32x8x4){
+        {I32X8_QUAD_SHUFFLE(ab_low, cd_low, 0, 1, 4, 5), I32X8_QUAD_SHUFFLE(ab_low, cd_low, 2, 3, 6, 7),
+         I32X8_QUAD_SHUFFLE(ab_high, cd_high, 0, 1, 4, 5), I32X8_QUAD_SHUFFLE(ab_high, cd_high, 2, 3, 6, 7)}};
+}
+
+/* Lane n gets the four words at records[n] + offset. */
+HOT_INLINE i32x8x4 load_records(const uint8_t *const records[8], size_t offset) {
+    return transpose_quads(i32x8_load_quads(records[0] + offset, records[4] + offset),
+                           i32x8_load_quads(records[1] + offset, records[5] + offset),
+                           i32x8_load_quads(records[2] + offset, records[6] + offset),
+                           i32x8_load_quads(records[3] + offset, records[7] + offset));
+}
+
+/* Lane n's four words go to base + index[n] * stride, lane 0 first. */
+HOT_INLINE void store_records(void *base, const uint32_t index[8], size_t stride_bytes, i32x8 a, i32x8 b,
+                              i32x8 c, i32x8 d) {
+    const i32x8x4 records = transpose_quads(a, b, c, d);
+    UNROLLED for (uint32_t n = 0; n < 4; n++)
+        i32x4_store((uint8_t *)base + index[n] * stride_bytes, i32x8_low(records.v[n]));
+    UNROLLED for (uint32_t n = 0; n < 4; n++)
+        i32x4_store((uint8_t *)base + index[n + 4] * stride_bytes, i32x8_high(records.v[n]));
+}
+
+/* In every lane, the OR of its quad. */
+HOT_INLINE i32x8 or_across_quad(i32x8 a) {
+    a |= I32X8_QUAD_SHUFFLE(a, a, 1, 0, 3, 2);
+    return a | I32X8_QUAD_SHUFFLE(a, a, 2, 3, 0, 1);
+}
+
+HOT_INLINE uint32_t or_across_lanes(i32x8 a) {
+    const i32x8 quads = or_across_quad(a);
+    return (uint32_t)(i32x8_low(quads) | i32x8_high(quads))[0];
+}
+
+HOT_INLINE uint32_t sum_across_lanes(i32x8 a) {
+    const i32x4 sums = i32x8_low(a) + i32x8_high(a);
+    return (uint32_t)(sums[0] + sums[1] + sums[2] + sums[3]);
+}
+
+HOT_INLINE bool all_lanes(i32x8 mask) { return i32x8_sign_bits(mask) == ALL_LANES; }
+HOT_INLINE bool any_lane(i32x8 mask) { return i32x8_sign_bits(mask) != 0; }
+
+HOT_INLINE i32x8 i32x8_clamp(i32x8 a, i32x8 low, i32x8 high) { return i32x8_min(i32x8_max(a, low), high); }
+HOT_INLINE i32x8 i32x8_shift_right_unsigned(i32x8 a, uint32_t count) { return (i32x8)((u32x8)a >> count); }
+HOT_INLINE i32x8 i32x8_shift_left_by(i32x8 a, uint32_t count) { return (i32x8)((u32x8)a << count); }
+
+HOT_INLINE int32_t bits_of_float(float x) {
+    int32_t bits;
+    memcpy(&bits, &x, sizeof bits);
+    return bits;
+}
+
+HOT_INLINE float float_of_bits(int32_t bits) {
+    float x;
+    memcpy(&x, &bits, sizeof x);
+    return x;
+}
+
+#endif

@@ -1,0 +1,26 @@
+/* All that differs between operating systems and CPUs, apart from SIMD. */
+#ifndef TBDR_BASE_PLATFORM_H
+#define TBDR_BASE_PLATFORM_H
+
+#include <fenv.h>
+#include <stdint.h>
+
+/* The cores that this process may use: at least 1. */
+uint32_t platform_core_count(void);
+
+/* A steady clock, for benchmarks and the viewer. Nothing that is drawn or counted may depend on it. */
+double platform_seconds(void);
+
+/* Tells the CPU that this thread is spinning. */
+void platform_pause(void);
+
+/* A host program may have changed the rounding mode or turned denormals off. Every thread that renders first
+ * restores IEEE's defaults, and afterwards gives the program its own back. */
+typedef struct float_environment {
+    fenv_t saved;
+} float_environment;
+
+float_environment float_environment_enter(void);
+void float_environment_leave(const float_environment *environment);
+
+#endif

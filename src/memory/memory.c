@@ -1,0 +1,133 @@
+#include "memory/memory.h"
+
+/* Below this, waking other threads costs more than the replay. */
+enum { FEWEST_SHARED_REQUESTS = 512 };
+
+bool memory_init(memory_system *memory, const tbdr_allocator *heap, const tbdr_profile *profile,
+                 uint32_t threads) {
+    memory->heap = heap;
+    memory->l2_persists = profile->l2_persist;
+    memory->parameters = (memory_resource){
+        .id = TBDR_RESOURCE_PARAMETERS, .label = "parameter buffer", .range.address = PARAMETER_ADDRESS};
+    memory->uniforms = (memory_resource){
+        .id = TBDR_RESOURCE_UNIFORMS, .label = "uniforms", .range.address = UNIFORM_ADDRESS};
+    if (!l2_init(&memory->l2, heap, profile)) return false;
+    memory->teller_count = min_u32(min_u32(threads, MAX_TELLERS), memory->l2.slices);
+    for (uint32_t i = 0; i < memory->teller_count; i++) memory->tellers[i].ledger = &memory->ledger;
+    if (!memory_reserve_slots(memory, FIRST_OBJECT_SLOT)) return false;
+    memory->ledger.resources.items[PARAMETER_SLOT] = &memory->parameters;
+    memory->ledger.resources.items[UNIFORM_SLOT] = &memory->uniforms;
+    return true;
+}
+
+void memory_destroy(memory_system *memory) {
+    for (uint32_t i = 0; i < memory->teller_count; i++) {
+        heap_release(memory->heap, memory->tellers[i].accounts.items);
+        heap_release(memory->heap, memory->tellers[i].open_slots.items);
+    }
+    heap_release(memory->heap, memory->ledger.resources.items);
+    heap_release(memory->heap, memory->addresses.holes.items);
+    l2_destroy(&memory->l2, memory->heap);
+}
+
+bool memory_reserve_slots(memory_system *memory, size_t count) {
+    for (uint32_t i = 0; i < memory->teller_count; i++) {
+        teller *const teller = &memory->tellers[i];
+        if (!ARRAY_RESERVE(memory->heap, teller->accounts, count) ||
+            !ARRAY_RESERVE(memory->heap, teller->open_slots, count))
+            return false;
+    }
+    return ARRAY_RESERVE(memory->heap, memory->ledger.resources, count);
+}
+
+void memory_note_peak(memory_system *memory, uint64_t extra_bytes) {
+    memory->peak_footprint_bytes =
+        max_u64(memory->peak_footprint_bytes, memory->footprint_bytes + extra_bytes);
+}
+
+/* An observer sees a long transfer as the bus carries it: at most a line at a time. */
+static void bill_direct(teller *teller, const request *request, uint64_t line_bytes) {
+    const memory_port port = {request->resource, (tbdr_stream)request->stream};
+    const bool write = request->kind == REQUEST_DIRECT_WRITE;
+    tbdr_resource_stats *const account = teller_account(teller, port.resource);
+    *(write ? &account->streams_written : &account->streams_read) |= 1u << port.stream;
+    const uint64_t end = request->direct.address + request->direct.size_bytes;
+    for (uint64_t address = request->direct.address; address < end;) {
+        const uint64_t next =
+            teller->ledger->observer ? min_u64(round_up(address + 1, line_bytes), end) : end;
+        teller_bill(teller, port, address, next - address, write);
+        address = next;
+    }
+}
+
+typedef struct replay {
+    memory_system *memory;
+    const request_span *spans;
+    size_t span_count;
+    uint32_t shares;
+} replay;
+
+/* A share is a range of the L2's slices, and the direct transfers of every n-th span. */
+static void replay_share(void *user, uint32_t share, uint32_t thread) {
+    (void)thread;
+    const replay *const job = user;
+    l2_cache *const l2 = &job->memory->l2;
+    teller *const teller = &job->memory->tellers[share];
+    const uint32_t first_slice = l2->slices * share / job->shares;
+    const uint32_t slice_count = l2->slices * (share + 1) / job->shares - first_slice;
+    for (size_t s = 0; s < job->span_count; s++) {
+        const bool takes_direct = s % job->shares == share;
+        for (size_t i = 0; i < job->spans[s].count; i++) {
+            const request *const request = &job->spans[s].requests[i];
+            if (request->kind <= REQUEST_WRITE) {
+                if (l2_slice(l2, request->cached.page) - first_slice >= slice_count) continue;
+                if (request->kind == REQUEST_READ)
+                    l2_read(l2, teller, request);
+                else
+                    l2_write(l2, teller, request);
+            } else if (request->kind == REQUEST_WORK) {
+                teller->ledger->event = (tbdr_transfer_event){.work = request->work.kind,
+                                                              .work_index = request->work.index,
+                                                              .draw = request->work.draw};
+            } else if (takes_direct) {
+                bill_direct(teller, request, (uint64_t)1 << l2->line_shift);
+            }
+        }
+    }
+}
+
+void memory_replay(memory_system *memory, thread_pool *pool, const request_span *spans, size_t count) {
+    size_t requests = 0;
+    for (size_t s = 0; s < count; s++) requests += spans[s].count;
+    const bool shared = pool && !memory->ledger.observer && requests >= FEWEST_SHARED_REQUESTS;
+    replay job = {memory, spans, count, shared ? memory->teller_count : 1};
+    thread_pool_run(pool, job.shares, replay_share, &job);
+}
+
+void memory_sweep(memory_system *memory, l2_sweep_kind kind, address_range range) {
+    memory->ledger.event = (tbdr_transfer_event){.work = TBDR_WORK_OTHER};
+    l2_sweep(&memory->l2, &memory->tellers[0], kind, range);
+}
+
+void memory_end_phase(memory_system *memory) {
+    const address_range everything = {FIRST_RESOURCE_ADDRESS,
+                                      ((uint64_t)INT32_MAX << 6) - FIRST_RESOURCE_ADDRESS};
+    if (!memory->l2_persists) memory_sweep(memory, L2_EMPTY, everything);
+}
+
+const teller *memory_total_bill(memory_system *memory) {
+    for (uint32_t i = 1; i < memory->teller_count; i++)
+        teller_hand_over(&memory->tellers[i], &memory->tellers[0]);
+    return &memory->tellers[0];
+}
+
+void memory_clear_bill(memory_system *memory) {
+    teller *const total = &memory->tellers[0];
+    for (size_t i = 0; i < total->open_slots.count; i++)
+        total->accounts.items[total->open_slots.items[i]] = (tbdr_resource_stats){0};
+    total->open_slots.count = 0;
+    memset(total->attachments, 0, sizeof total->attachments);
+    memset(total->spills, 0, sizeof total->spills);
+    total->l2_writes = total->l2_write_backs = 0;
+    memory->ledger.attachment_count = 0;
+}

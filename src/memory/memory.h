@@ -1,0 +1,50 @@
+/* The memory system of one device: addresses, the L2, and the ledger behind it. */
+#ifndef TBDR_MEMORY_MEMORY_H
+#define TBDR_MEMORY_MEMORY_H
+
+#include "base/thread_pool.h"
+#include "memory/l2.h"
+
+/* Each teller reads every request to find its own, so more would gain little. */
+enum { MAX_TELLERS = 16 };
+
+/* The slots of the device's own resources. Buffers and textures follow. */
+enum { PARAMETER_SLOT, UNIFORM_SLOT, FIRST_OBJECT_SLOT };
+
+typedef struct memory_system {
+    teller tellers[MAX_TELLERS];
+    uint32_t teller_count;
+    const tbdr_allocator *heap;
+    bool l2_persists;
+    address_space addresses;
+    ledger ledger;
+    l2_cache l2;
+    memory_resource parameters;
+    memory_resource uniforms;
+    uint64_t footprint_bytes;
+    uint64_t peak_footprint_bytes;
+} memory_system;
+
+bool memory_init(memory_system *memory, const tbdr_allocator *heap, const tbdr_profile *profile,
+                 uint32_t threads);
+void memory_destroy(memory_system *memory);
+
+/* Makes room for slots below `count`, so that no pass has to allocate an account. */
+bool memory_reserve_slots(memory_system *memory, size_t count);
+
+/* Notes that this many bytes are in use for a while, beyond those that resources hold. */
+void memory_note_peak(memory_system *memory, uint64_t extra_bytes);
+
+/* Sends the logged requests through the L2 in the order given. `pool` may be null. */
+void memory_replay(memory_system *memory, thread_pool *pool, const request_span *spans, size_t count);
+
+void memory_sweep(memory_system *memory, l2_sweep_kind kind, address_range range);
+
+/* Between a pass's phases and at its end: writes the L2 back and empties it, unless it persists. */
+void memory_end_phase(memory_system *memory);
+
+/* Gathers the pass's bill in one teller, to be read and then cleared with memory_clear_bill(). */
+const teller *memory_total_bill(memory_system *memory);
+void memory_clear_bill(memory_system *memory);
+
+#endif

@@ -1,0 +1,197 @@
+#include "memory/request_log.h"
+
+#include "base/sort.h"
+
+enum { FIRST_TABLE_SHIFT = 10 };
+
+static size_t table_size(const request_log *log) { return (size_t)1 << (32 - log->hash_shift); }
+
+static uint32_t slot_of(const request_log *log, uint32_t key) {
+    uint32_t slot = log_first_slot(log, key);
+    while (log->pages[slot].key != key && log->pages[slot].key != 0)
+        slot = (slot + 1) & (UINT32_MAX >> log->hash_shift);
+    return slot;
+}
+
+static bool resize_table(request_log *log, uint32_t size_shift) {
+    const size_t size = (size_t)1 << size_shift;
+    if (!ARRAY_RESERVE(log->heap, log->used_slots, size / 2) ||
+        !ARRAY_RESERVE(log->heap, log->sort_keys, size / 2))
+        return false;
+    l1_page *const pages = heap_allocate(log->heap, size * sizeof *pages);
+    if (!pages) return false;
+    l1_page *const old_pages = log->pages;
+    log->pages = pages;
+    log->hash_shift = 32 - size_shift;
+    for (size_t i = 0; old_pages && i < log->used_slots.count; i++) {
+        const l1_page page = old_pages[log->used_slots.items[i]];
+        log->used_slots.items[i] = slot_of(log, page.key);
+        pages[log->used_slots.items[i]] = page;
+    }
+    heap_release(log->heap, old_pages);
+    return true;
+}
+
+bool request_log_init(request_log *log, const tbdr_allocator *heap, const tbdr_profile *profile) {
+    *log = (request_log){.heap = heap,
+                         .line_shift = highest_bit(profile->line_bytes),
+                         .l1_lines = profile->l1_bytes / profile->line_bytes,
+                         .direct_via_l2 = profile->l2_persist};
+    return resize_table(log, FIRST_TABLE_SHIFT);
+}
+
+void request_log_destroy(request_log *log) {
+    heap_release(log->heap, log->pages);
+    heap_release(log->heap, log->used_slots.items);
+    heap_release(log->heap, log->sort_keys.items);
+    heap_release(log->heap, log->requests.items);
+}
+
+/* A failure here loses nothing: the log grows when it has to. */
+void request_log_match(request_log *log, const request_log *other) {
+    if (other->hash_shift < log->hash_shift) resize_table(log, 32 - other->hash_shift);
+    (void)ARRAY_RESERVE(log->heap, log->requests, other->requests.capacity);
+}
+
+l1_page *log_find_page_slowly(request_log *log, uint32_t key, uint32_t resource) {
+    uint32_t slot = slot_of(log, key);
+    if (log->pages[slot].key == key) return &log->pages[slot];
+    if (log->used_slots.count == table_size(log) / 2) {
+        if (!resize_table(log, 33 - log->hash_shift)) {
+            log->out_of_memory = true;
+            return &log->overflow;
+        }
+        slot = slot_of(log, key);
+    }
+    log->used_slots.items[log->used_slots.count++] = slot;
+    log->pages[slot] = (l1_page){.key = key, .resource = resource};
+    return &log->pages[slot];
+}
+
+/* Capacities are powers of two, so that matching one log to another cannot overshoot. */
+HOT_INLINE void append(request_log *log, request entry) {
+    if (UNLIKELY(!ARRAY_RESERVE(log->heap, log->requests, log->requests.count + 1)))
+        log->out_of_memory = true;
+    else
+        log->requests.items[log->requests.count++] = entry;
+}
+
+static void empty_l1(request_log *log) {
+    for (size_t i = 0; i < log->used_slots.count; i++) log->pages[log->used_slots.items[i]].key = 0;
+    log->used_slots.count = 0;
+    log->held_lines = 0;
+}
+
+void log_end_run(request_log *log) {
+    uint64_t *const missing = log->sort_keys.items;
+    size_t count = 0;
+    for (size_t i = 0; i < log->used_slots.count; i++) {
+        const uint32_t slot = log->used_slots.items[i];
+        const l1_page *const page = &log->pages[slot];
+        missing[count] = (uint64_t)page->key << 32 | slot;
+        count += (page->wanted & ~page->held) != 0;
+    }
+    sort_keys(missing, count);
+    for (size_t i = 0; i < count; i++) {
+        l1_page *const page = &log->pages[(uint32_t)missing[i]];
+        const uint32_t lines = page->wanted & ~page->held;
+        page->held |= lines;
+        log->held_lines += count_bits(lines);
+        append(log, (request){.kind = REQUEST_READ,
+                              .resource = page->resource,
+                              .stream = (uint8_t)(page->key & low_bits(STREAM_BITS)),
+                              .cached = {.page = page->key >> STREAM_BITS, .lines = lines}});
+    }
+    if (log->held_lines > log->l1_lines) empty_l1(log);
+}
+
+void log_begin_work(request_log *log, tbdr_work_kind kind, uint32_t index, uint32_t draw) {
+    log_end_run(log);
+    empty_l1(log);
+    if (log->traced) append(log, (request){.kind = REQUEST_WORK, .work = {kind, index, draw}});
+}
+
+request_span log_take(request_log *log, arena *arena) {
+    log_end_run(log);
+    empty_l1(log);
+    const size_t count = log->requests.count;
+    log->requests.count = 0;
+    if (count == 0) return (request_span){0};
+    request *const copy = arena_take(arena, count * sizeof *copy);
+    if (!copy) {
+        log->out_of_memory = true;
+        return (request_span){0};
+    }
+    memcpy(copy, log->requests.items, count * sizeof *copy);
+    return (request_span){copy, count};
+}
+
+/* Those of the lines `first` to `last` that lie in `page`. */
+static uint32_t lines_in_page(uint32_t page, uint32_t first, uint32_t last) {
+    const uint32_t start = page << PAGE_SHIFT;
+    return (uint32_t)(low_bits(min_u32(last - start + 1, PAGE_LINES)) &
+                      ~low_bits(max_u32(first, start) - start));
+}
+
+void log_read_range(request_log *log, memory_port port, uint64_t address, uint64_t size_bytes) {
+    if (size_bytes == 0) return;
+    const uint32_t first = (uint32_t)(address >> log->line_shift);
+    const uint32_t last = (uint32_t)((address + size_bytes - 1) >> log->line_shift);
+    for (uint32_t page = first >> PAGE_SHIFT; page <= last >> PAGE_SHIFT; page++)
+        log_read_page(log, port, page, lines_in_page(page, first, last));
+}
+
+static void write_page(request_log *log, memory_port port, uint32_t page, uint32_t lines, uint64_t byte_mask,
+                       uint32_t saved_bytes) {
+    append(log, (request){.kind = REQUEST_WRITE,
+                          .resource = port.resource,
+                          .stream = (uint8_t)port.stream,
+                          .saved_bytes = (uint8_t)saved_bytes,
+                          .cached = {page, lines, byte_mask}});
+}
+
+void log_write_line(request_log *log, memory_port port, uint32_t line, uint64_t byte_mask,
+                    uint32_t saved_bytes) {
+    log_end_run(log);
+    write_page(log, port, line >> PAGE_SHIFT, 1u << (line % PAGE_LINES), byte_mask, saved_bytes);
+}
+
+/* Writes as much of the range as lies in its first line, and returns how much that was. */
+static uint64_t write_part_of_line(request_log *log, memory_port port, uint64_t address,
+                                   uint64_t size_bytes) {
+    const uint32_t line_bytes = 1u << log->line_shift, offset = (uint32_t)address & (line_bytes - 1);
+    const uint32_t part = (uint32_t)min_u64(size_bytes, line_bytes - offset);
+    log_write_line(log, port, (uint32_t)(address >> log->line_shift), log_byte_mask(log, offset, part), 0);
+    return part;
+}
+
+void log_write_range(request_log *log, memory_port port, uint64_t address, uint64_t size_bytes) {
+    const uint64_t end = address + size_bytes, within_line = low_bits(log->line_shift);
+    log_end_run(log);
+    if (size_bytes != 0 && (address & within_line))
+        address += write_part_of_line(log, port, address, size_bytes);
+    if (end - address > within_line) {
+        const uint32_t first = (uint32_t)(address >> log->line_shift),
+                       last = (uint32_t)(end >> log->line_shift) - 1;
+        for (uint32_t page = first >> PAGE_SHIFT; page <= last >> PAGE_SHIFT; page++)
+            write_page(log, port, page, lines_in_page(page, first, last), UINT64_MAX, 0);
+        address = end & ~within_line;
+    }
+    if (address != end) write_part_of_line(log, port, address, end - address);
+}
+
+void log_direct(request_log *log, memory_port port, uint64_t address, uint64_t size_bytes, bool write) {
+    append(log, (request){.kind = write ? REQUEST_DIRECT_WRITE : REQUEST_DIRECT_READ,
+                          .resource = port.resource,
+                          .stream = (uint8_t)port.stream,
+                          .direct = {address, size_bytes}});
+}
+
+void log_move_range(request_log *log, memory_port port, uint64_t address, uint64_t size_bytes, bool write) {
+    if (!log->direct_via_l2)
+        log_direct(log, port, address, size_bytes, write);
+    else if (write)
+        log_write_range(log, port, address, size_bytes);
+    else
+        log_read_range(log, port, address, size_bytes);
+}

@@ -1,0 +1,159 @@
+/* A work item's L1, and the log of what gets past it.
+ *
+ * Workers never touch the shared L2: the order of their requests would then depend on the host's threads.
+ * Each work item (a geometry chunk, a tile, a workgroup) logs its requests instead, and memory.c replays the
+ * logs in one fixed order.
+ *
+ * The L1 starts each work item empty. Reads gather in *runs*. When a run ends, the lines that the L1 does not
+ * hold go to the log in order of address, so the order in which a compiler evaluates two samples cannot
+ * matter. If the L1 then holds more than its size, it is emptied. Writes go straight through, and end the
+ * run.
+ *
+ * On the host, lines are kept by *page*: 32 consecutive lines, as the bits of one word. */
+#ifndef TBDR_MEMORY_REQUEST_LOG_H
+#define TBDR_MEMORY_REQUEST_LOG_H
+
+#include <tbdr/observer.h>
+
+#include "base/arena.h"
+#include "base/lanes.h"
+
+enum { PAGE_LINES = 32, PAGE_SHIFT = 5, STREAM_BITS = 4 };
+_Static_assert(TBDR_STREAM_COUNT <= 1 << STREAM_BITS, "an L1 key holds a page and a stream");
+
+/* Which resource a request is for, by its slot in the memory system, and which stream pays. */
+typedef struct memory_port {
+    uint32_t resource;
+    tbdr_stream stream;
+} memory_port;
+
+typedef enum request_kind {
+    REQUEST_READ,
+    REQUEST_WRITE,
+    REQUEST_DIRECT_READ, /* these two pass the L2 by */
+    REQUEST_DIRECT_WRITE,
+    REQUEST_WORK /* tells an observer whose requests follow */
+} request_kind;
+
+typedef struct request {
+    union {
+        struct {
+            uint32_t page;
+            uint32_t lines;     /* bit n: line n of the page */
+            uint64_t byte_mask; /* of each written line, in 64ths of a line */
+        } cached;
+        struct {
+            uint64_t address;
+            uint64_t size_bytes;
+        } direct;
+        struct {
+            tbdr_work_kind kind;
+            uint32_t index;
+            uint32_t draw;
+        } work;
+    };
+    uint32_t resource;
+    uint8_t kind;
+    uint8_t stream;
+    uint8_t saved_bytes; /* how much smaller than a line each written one is when compressed */
+} request;
+
+typedef struct request_span {
+    const request *requests;
+    size_t count;
+} request_span;
+
+typedef struct l1_page {
+    uint32_t key; /* page and stream; 0 in a free slot */
+    uint32_t wanted;
+    uint32_t held;
+    uint32_t resource;
+} l1_page;
+
+typedef struct request_log {
+    const tbdr_allocator *heap;
+    l1_page *pages; /* a hash table, at most half full */
+    uint32_t hash_shift;
+    uint32_t line_shift;
+    uint32_t held_lines;
+    uint32_t l1_lines;
+    ARRAY_OF(uint32_t) used_slots;
+    ARRAY_OF(uint64_t) sort_keys;
+    ARRAY_OF(request) requests;
+    l1_page overflow;   /* stands in for pages once memory has run out */
+    bool direct_via_l2; /* the profile's `l2_persist` */
+    bool traced;        /* an observer wants each transfer's address */
+    bool out_of_memory; /* requests were lost; the pass must fail */
+} request_log;
+
+bool request_log_init(request_log *log, const tbdr_allocator *heap, const tbdr_profile *profile);
+void request_log_destroy(request_log *log);
+
+/* Grows `log` to the size of `other`, so that whichever thread gets the biggest job next allocates nothing.
+ */
+void request_log_match(request_log *log, const request_log *other);
+
+/* Ends the last run and empties the L1, then names the next work item. */
+void log_begin_work(request_log *log, tbdr_work_kind kind, uint32_t index, uint32_t draw);
+void log_end_run(request_log *log);
+
+/* Ends the last run and moves all that was logged into the arena. */
+request_span log_take(request_log *log, arena *arena);
+
+l1_page *log_find_page_slowly(request_log *log, uint32_t key, uint32_t resource);
+
+HOT_INLINE uint32_t log_first_slot(const request_log *log, uint32_t key) {
+    return (key * 0x9e3779b1u) >> log->hash_shift;
+}
+
+HOT_INLINE void log_read_page(request_log *log, memory_port port, uint32_t page, uint32_t lines) {
+    const uint32_t key = page << STREAM_BITS | port.stream;
+    l1_page *entry = &log->pages[log_first_slot(log, key)];
+    if (UNLIKELY(entry->key != key)) entry = log_find_page_slowly(log, key, port.resource);
+    entry->wanted |= lines;
+}
+
+HOT_INLINE void log_read_line(request_log *log, memory_port port, uint32_t line) {
+    log_read_page(log, port, line >> PAGE_SHIFT, 1u << (line % PAGE_LINES));
+}
+
+/* Bit n of `lines` is line first + n. They may run over into the next page. */
+HOT_INLINE void log_read_lines(request_log *log, memory_port port, uint32_t first, uint32_t lines) {
+    const uint64_t shifted = (uint64_t)lines << (first % PAGE_LINES);
+    log_read_page(log, port, first >> PAGE_SHIFT, (uint32_t)shifted);
+    if (shifted >> PAGE_LINES)
+        log_read_page(log, port, (first >> PAGE_SHIFT) + 1, (uint32_t)(shifted >> PAGE_LINES));
+}
+
+/* Each lane in `active` reads one line. */
+HOT_INLINE void log_read_lanes(request_log *log, memory_port port, i32x8 lines, uint32_t active) {
+    if (active == 0) return;
+    const i32x8 pages = lines >> PAGE_SHIFT;
+    const i32x8 bits = i32x8_shift_left(i32x8_splat(1), lines & (PAGE_LINES - 1));
+    do {
+        const i32x8 page = i32x8_permute(pages, i32x8_splat((int32_t)lowest_bit(active)));
+        const i32x8 sharers = i32x8_equal(pages, page) & i32x8_mask_of(active);
+        log_read_page(log, port, (uint32_t)page[0], or_across_lanes(bits & sharers));
+        active &= ~i32x8_sign_bits(sharers);
+    } while (active != 0);
+}
+
+void log_read_range(request_log *log, memory_port port, uint64_t address, uint64_t size_bytes);
+
+/* The byte mask of `size_bytes` bytes at `offset_bytes` within a line. */
+HOT_INLINE uint64_t log_byte_mask(const request_log *log, uint32_t offset_bytes, uint32_t size_bytes) {
+    const uint32_t shift = log->line_shift - 6;
+    return low_bits(((offset_bytes + size_bytes - 1) >> shift) + 1) & ~low_bits(offset_bytes >> shift);
+}
+
+void log_write_line(request_log *log, memory_port port, uint32_t line, uint64_t byte_mask,
+                    uint32_t saved_bytes);
+void log_write_range(request_log *log, memory_port port, uint64_t address, uint64_t size_bytes);
+
+/* A transfer straight to or from DRAM, whatever the profile. */
+void log_direct(request_log *log, memory_port port, uint64_t address, uint64_t size_bytes, bool write);
+
+/* A range of a direct stream: straight to or from DRAM, or through an L2 that persists. */
+void log_move_range(request_log *log, memory_port port, uint64_t address, uint64_t size_bytes, bool write);
+
+#endif
