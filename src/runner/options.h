@@ -8,8 +8,9 @@
 #include <tbdr/app.h>
 
 #include "report/problem.h"
+#include "scenes/model_renderer.h"
 
-enum { MAX_PATH_BYTES = 4096, MAX_SETTINGS = 32, MAX_OVERRIDES = 64 };
+enum { MAX_PATH_BYTES = 4096, MAX_SETTINGS = 32, MAX_OVERRIDES = 64, MAX_FRAME = 1000000000 };
 
 typedef struct setting {
     char key[64];
@@ -32,20 +33,6 @@ typedef struct attachment_override {
     tbdr_format format;
 } attachment_override;
 
-/* How to look at a model file. */
-typedef struct view_options {
-    bool has_eye;
-    bool has_target;
-    bool has_background;
-    float eye[3];
-    float target[3];
-    float fov_degrees; /* this and the planes: 0 if not given */
-    float near;
-    float far;
-    uint32_t background; /* 0xRRGGBB, sRGB */
-    char shading[16];    /* empty if not given */
-} view_options;
-
 typedef struct run_options {
     char scene[MAX_PATH_BYTES]; /* a demo's name or a path; empty for the default scene */
     uint32_t width;             /* both 0: the scene's own size, or else 1920x1080 */
@@ -65,7 +52,7 @@ typedef struct run_options {
     uint32_t threads; /* 0: all cores */
     uint64_t seed;
     tbdr_orbit orbit;
-    view_options view;
+    model_options model;
 } run_options;
 
 void options_init(run_options *options);
@@ -74,6 +61,9 @@ void options_init(run_options *options);
  * ("ops", "main.depth=,store"), ("arch", "imr"), ("set", "layers=8"), ("poison", "on"). A later value
  * replaces an earlier one. A failure changes nothing. */
 bool options_set(run_options *options, const char *name, const char *value, problem *error);
+
+/* The value of a key, or null. */
+const char *setting_find(const setting_list *list, const char *key);
 
 /* Forgets what belongs to one scene (overrides, samples, parameters, cameras), and names another. */
 bool options_change_scene(run_options *options, const char *scene, problem *error);

@@ -8,6 +8,9 @@
 /* The name of a built-in profile, `lesson` first; null past the last. */
 const char *profile_name_at(size_t index);
 
+/* The text of a built-in profile, to copy and change; null if there is none of that name. */
+const char *profile_built_in_text(const char *name);
+
 /* Reads a built-in profile by its name, or a file by its path. */
 bool profile_load(const char *name_or_path, hardware *device, problem *error);
 

@@ -13,11 +13,14 @@ typedef struct scene_list {
     size_t count;
 } scene_list;
 
-typedef struct tbdr_runner session;
+typedef struct session session;
 
 /* Opens options->scene: a name in the list, a model, a frame file or a scene in C. Null on failure. */
 session *session_open(const scene_list *scenes, const run_options *options, problem *error);
 void session_close(session *run);
+
+/* The same, on a device that lists a frame's passes and attachments without running them. */
+session *session_open_dry(const scene_list *scenes, const run_options *options, problem *error);
 
 /* Changes any option but the scene, without loading its file again. Ops, fps, frame, warm-up and orbit are
  * cheap, and keep what the attachments hold, unless an attachment stops being transient; other changes make a
@@ -32,10 +35,13 @@ bool session_render(session *run, uint32_t frame, const tbdr_observer *observer,
 /* Draws one frame over whatever was drawn before: for sequences and the live window. */
 bool session_draw(session *run, uint32_t frame, const tbdr_observer *observer, problem *error);
 
-/* The last frame's results, valid until the next call that draws or configures. Before any frame, the stats
- * list the passes and attachments without having run them. */
+/* The last frame's results, valid until the next call that draws or configures. */
 const frame_report *session_report(const session *run);
 const tbdr_frame_stats *session_stats(const session *run);
+
+/* Whether the scene is a C file that has been saved since this was last asked. Open a new session to see it.
+ */
+bool session_source_changed(session *run);
 
 /* The texture that the last frame presented, into an image as for image_resize(). */
 bool session_picture(session *run, image *picture, problem *error);

@@ -27,7 +27,7 @@ bool parse_integer(const char *text, int64_t min, int64_t max, int64_t *value, p
 bool parse_uint32(const char *text, uint32_t min, uint32_t max, uint32_t *value, problem *error);
 
 /* `count` finite numbers, separated by commas or spaces. */
-bool parse_reals(const char *text, size_t count, float *values, problem *error);
+bool parse_reals(const char *text, size_t count, double *values, problem *error);
 
 bool parse_switch(const char *text, bool *on, problem *error); /* on, off, true, false, yes, no, 1, 0 */
 bool parse_size(const char *text, uint32_t *width, uint32_t *height, problem *error); /* 1920x1080 */

@@ -2,8 +2,8 @@
  *
  * Each function returns its text by value, to use within one expression: printf("%s", format_bytes(n).text).
  */
-#ifndef REPORT_NUMBERS_H
-#define REPORT_NUMBERS_H
+#ifndef ANALYSIS_NUMBERS_H
+#define ANALYSIS_NUMBERS_H
 
 #include <stdint.h>
 

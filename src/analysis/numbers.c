@@ -1,5 +1,5 @@
 /* Sizes keep three significant digits: enough to compare by eye. The JSON report has the exact bytes. */
-#include "report/numbers.h"
+#include "analysis/numbers.h"
 
 #include <inttypes.h>
 #include <math.h>
