@@ -44,6 +44,26 @@ HOT_INLINE void store_records(void *base, const uint32_t index[8], size_t stride
         i32x4_store((uint8_t *)base + index[n + 4] * stride_bytes, i32x8_high(records.v[n]));
 }
 
+/* Makes the compiler read an array back from memory. Left alone, it picks lanes out of a register, which
+ * takes the very shuffle units that vector code is short of. */
+#define keep_in_memory(array) __asm__("" : "+m"(array))
+
+HOT_INLINE int32_t word_at(const uint8_t *bytes) {
+    int32_t word;
+    memcpy(&word, bytes, sizeof word);
+    return word;
+}
+
+/* Lane n gets the word at base + index[n] * stride. */
+HOT_INLINE i32x8 gather_words(const uint8_t *base, size_t stride_bytes, i32x8 index) {
+    uint32_t at[8];
+    i32x8_store(at, index);
+    keep_in_memory(at);
+#define WORD(lane) word_at(base + at[lane] * stride_bytes)
+    return (i32x8){WORD(0), WORD(1), WORD(2), WORD(3), WORD(4), WORD(5), WORD(6), WORD(7)};
+#undef WORD
+}
+
 /* In every lane, the OR of its quad. */
 HOT_INLINE i32x8 or_across_quad(i32x8 a) {
     a |= I32X8_QUAD_SHUFFLE(a, a, 1, 0, 3, 2);

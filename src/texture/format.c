@@ -1,0 +1,140 @@
+#include "texture/format.h"
+
+#include "base/platform.h"
+
+/* Expands `statement` once for each format, with `layout` a constant in it. */
+#define FORMAT_CASE(number, statement) \
+    case number: { \
+        const format_layout *const layout = &format_layouts[number]; \
+        statement; \
+        break; \
+    }
+#define FOUR_FORMAT_CASES(first, statement) \
+    FORMAT_CASE(first, statement) \
+    FORMAT_CASE((first) + 1, statement) FORMAT_CASE((first) + 2, statement) \
+        FORMAT_CASE((first) + 3, statement)
+#define SWITCH_ON_FORMAT(format, statement) \
+    switch ((uint32_t)(format)) { \
+        FOUR_FORMAT_CASES(0, statement) \
+        FOUR_FORMAT_CASES(4, statement) \
+        FOUR_FORMAT_CASES(8, statement) \
+    default: { \
+        const format_layout *const layout = &format_layouts[format]; \
+        statement; \
+    } \
+    }
+
+void texels_encode(tbdr_format format, const f32x8x4 *color, i32x8x4 *words) {
+    SWITCH_ON_FORMAT(format, *words = texels_encode_inline(layout, color))
+}
+void texels_decode(tbdr_format format, const i32x8x4 *words, f32x8x4 *color) {
+    SWITCH_ON_FORMAT(format, *color = texels_decode_inline(layout, words))
+}
+
+/* Reads whole words even of smaller texels, which the heap's slack allows. */
+void texels_gather(const uint8_t *texels, uint32_t texel_bytes, const i32x8 *index, i32x8x4 *words) {
+    if (texel_bytes <= 4) {
+        words->v[0] = gather_words(texels, texel_bytes, *index);
+        return;
+    }
+    const uint8_t *at[8];
+    UNROLLED for (uint32_t lane = 0; lane < 8; lane++) at[lane] =
+        texels + (size_t)(uint32_t)(*index)[lane] * texel_bytes;
+    *words = load_records(at, 0);
+}
+
+void texels_load(const uint8_t *texels, uint32_t texel_bytes, uint32_t count, i32x8x4 *words) {
+    if (texel_bytes == 4 && count == 8) {
+        words->v[0] = i32x8_load(texels);
+        return;
+    }
+    uint8_t copy[9 * 16] = {0};
+    memcpy(copy, texels, (size_t)count * texel_bytes);
+    const i32x8 index = i32x8_lane_numbers();
+    texels_gather(copy, texel_bytes, &index, words);
+}
+
+void texels_store(uint8_t *texels, uint32_t texel_bytes, uint32_t count, const i32x8x4 *words) {
+    if (texel_bytes == 4 && count == 8) {
+        i32x8_store(texels, words->v[0]);
+        return;
+    }
+    /* Each record's spare bytes are overwritten by the next. */
+    static const uint32_t in_order[8] = {0, 1, 2, 3, 4, 5, 6, 7};
+    uint8_t copy[9 * 16];
+    store_records(copy, in_order, texel_bytes, words->v[0], words->v[1], words->v[2], words->v[3]);
+    memcpy(texels, copy, (size_t)count * texel_bytes);
+}
+
+static uint32_t integer_of(float value) {
+    return value >= 0x1p32f ? UINT32_MAX : value > 0 ? (uint32_t)value : 0;
+}
+
+static void encode_values(tbdr_format format, const float *rgba, uint32_t count, i32x8x4 *words) {
+    f32x8x4 color = {0};
+    for (uint32_t lane = 0; lane < count; lane++)
+        for (uint32_t c = 0; c < 4; c++) color.v[c][lane] = rgba[4 * lane + c];
+    texels_encode(format, &color, words);
+    for (uint32_t lane = 0; format_layouts[format].info.integer && lane < count; lane++)
+        words->v[0][lane] = (int32_t)integer_of(color.v[0][lane]);
+}
+
+void texel_of_color(tbdr_format format, const float rgba[4], uint32_t words[4]) {
+    i32x8x4 lanes;
+    encode_values(format, rgba, 1, &lanes);
+    for (uint32_t word = 0; word < 4; word++) words[word] = (uint32_t)lanes.v[word][0];
+}
+
+void format_channel_bits(tbdr_format format, uint32_t write_mask, uint32_t word_bits[4]) {
+    memset(word_bits, 0, 4 * sizeof *word_bits);
+    FOR_EACH_BIT (c, write_mask & 15) {
+        const channel_layout channel = format_layouts[format].channels[c];
+        word_bits[channel.first_bit / 32] |= (uint32_t)low_bits(channel.bits) << channel.first_bit % 32;
+    }
+}
+
+const tbdr_format_info *tbdr_get_format_info(tbdr_format format) {
+    return (uint32_t)format < TBDR_FORMAT_COUNT ? &format_layouts[format].info : NULL;
+}
+
+static tbdr_error check_conversion(tbdr_format format, const void *from, const void *to, size_t count) {
+    if ((uint32_t)format >= TBDR_FORMAT_COUNT) return TBDR_ERROR_BAD_ENUM;
+    if (format_is_compressed(&format_layouts[format])) return TBDR_ERROR_FORMAT;
+    return count == 0 || (from && to) ? TBDR_OK : TBDR_ERROR_NULL_ARGUMENT;
+}
+
+tbdr_error tbdr_decode_texels(tbdr_format format, const void *texels, size_t count, float *rgba) {
+    const tbdr_error error = check_conversion(format, texels, rgba, count);
+    if (error) return error;
+    const tbdr_format_info *const info = &format_layouts[format].info;
+    const float_environment environment = float_environment_enter();
+    for (size_t first = 0; first < count; first += 8) {
+        const uint32_t lanes = (uint32_t)min_u64(count - first, 8);
+        i32x8x4 words = {0};
+        f32x8x4 color;
+        texels_load((const uint8_t *)texels + first * info->block_bytes, info->block_bytes, lanes, &words);
+        texels_decode(format, &words, &color);
+        for (uint32_t c = 0; info->integer && c < 4; c++)
+            color.v[c] = __builtin_convertvector((u32x8)color.v[c], f32x8);
+        const i32x8x4 by_texel = {
+            {(i32x8)color.v[0], (i32x8)color.v[1], (i32x8)color.v[2], (i32x8)color.v[3]}};
+        texels_store((uint8_t *)&rgba[4 * first], 4 * sizeof *rgba, lanes, &by_texel);
+    }
+    float_environment_leave(&environment);
+    return TBDR_OK;
+}
+
+tbdr_error tbdr_encode_texels(tbdr_format format, const float *rgba, size_t count, void *texels) {
+    const tbdr_error error = check_conversion(format, rgba, texels, count);
+    if (error) return error;
+    const uint32_t texel_bytes = format_layouts[format].info.block_bytes;
+    const float_environment environment = float_environment_enter();
+    for (size_t first = 0; first < count; first += 8) {
+        const uint32_t lanes = (uint32_t)min_u64(count - first, 8);
+        i32x8x4 words;
+        encode_values(format, &rgba[4 * first], lanes, &words);
+        texels_store((uint8_t *)texels + first * texel_bytes, texel_bytes, lanes, &words);
+    }
+    float_environment_leave(&environment);
+    return TBDR_OK;
+}

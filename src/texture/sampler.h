@@ -1,0 +1,45 @@
+/* The texture unit: chooses levels, finds the taps, bills their lines and filters them.
+ *
+ * As in hardware, positions and the blend between levels have 8 fractional bits. A tap whose weight is zero
+ * because a position falls on a texel's centre, or on a level exactly, is not fetched. */
+#ifndef TBDR_TEXTURE_SAMPLER_H
+#define TBDR_TEXTURE_SAMPLER_H
+
+#include <tbdr/shader_abi.h>
+
+#include "texture/line_window.h"
+#include "texture/texture.h"
+
+typedef struct sampler_state {
+    bool linear_magnify;
+    bool linear_minify;
+    bool linear_mips;
+    bool base_level_only;
+    uint8_t address[2]; /* tbdr_address_mode */
+    uint8_t compare;    /* tbdr_compare */
+} sampler_state;
+
+typedef struct texture_binding {
+    texture *texture;
+    sampler_state sampler;
+    uint8_t first_level;
+    uint8_t level_count;
+} texture_binding;
+
+typedef struct texture_unit {
+    line_window windows[TBDR_MAX_TEXTURE_SLOTS][2]; /* for the finer and the coarser level */
+    uint32_t open_windows;                          /* bit 2 x slot + level */
+    request_log *log;
+    uint64_t *counters; /* by tbdr_counter */
+    const tbdr_observer *observer;
+    bool shortcuts;
+} texture_unit;
+
+/* Returns why the request cannot be served, or null. */
+const char *texture_unit_serve(texture_unit *unit, const texture_binding *binding,
+                               tbdr_texture_request *request);
+
+/* Must come before the log's run ends. `bindings` are those of the requests since the last call. */
+void texture_unit_end_run(texture_unit *unit, const texture_binding bindings[TBDR_MAX_TEXTURE_SLOTS]);
+
+#endif

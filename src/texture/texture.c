@@ -1,0 +1,135 @@
+#include "texture/texture.h"
+
+/* Rows a power of two apart would fight over a few sets of the host's cache. */
+static uint32_t host_pitch(uint32_t width) { return width % 128 == 0 ? width + 16 : width; }
+
+static void shape_lines(texture *t, uint32_t line_bytes) {
+    const uint32_t pixels_shift = highest_bit(line_bytes / texture_pixel_bytes(t));
+    const uint32_t block_shift = highest_bit(t->format->info.block_size);
+    t->line_shift = highest_bit(line_bytes);
+    t->line_shift_x = (pixels_shift + 1) / 2 + block_shift;
+    t->line_shift_y = pixels_shift / 2 + block_shift;
+}
+
+static bool is_stored_attachment(const texture *t) {
+    return (t->desc.usage & TBDR_USAGE_ATTACHMENT) && !(t->desc.usage & TBDR_USAGE_TRANSIENT);
+}
+
+/* Smaller pixels would make lines that two tiles share. */
+static bool is_compressible(const texture *t, const tbdr_profile *profile) {
+    return profile->compression &&
+           (is_stored_attachment(t) ||
+            (profile->arch == TBDR_ARCH_IMR && (t->desc.usage & TBDR_USAGE_ATTACHMENT))) &&
+           t->desc.samples == 1 && t->format->info.block_bytes >= 4;
+}
+
+void texture_lay_out(texture *t, const tbdr_profile *profile) {
+    t->format = &format_layouts[t->desc.format];
+    shape_lines(t, profile->line_bytes);
+    const uint32_t block_size = t->format->info.block_size;
+    uint64_t lines = 0, texels = 0;
+    for (uint32_t i = 0; i < t->desc.levels; i++) {
+        texture_level *const level = &t->levels[i];
+        level->width = max_u32(t->desc.width >> i, 1);
+        level->height = max_u32(t->desc.height >> i, 1);
+        level->first_texel = (uint32_t)texels;
+        level->pitch_texels = host_pitch((uint32_t)round_up(level->width, block_size));
+        level->layer_texels =
+            level->pitch_texels * (uint32_t)round_up(level->height, block_size) * t->desc.samples;
+        level->first_line = (uint32_t)lines;
+        level->lines_per_row = divide_up(level->width, 1u << t->line_shift_x);
+        level->layer_lines = level->lines_per_row * divide_up(level->height, 1u << t->line_shift_y);
+        texels += (uint64_t)level->layer_texels * t->desc.layers;
+        lines += (uint64_t)level->layer_lines * t->desc.layers;
+    }
+    t->texel_count = texels;
+    t->line_count = (uint32_t)lines;
+    t->footprint_bytes = lines * (profile->line_bytes + is_compressible(t, profile));
+    /* The smallest tile has a quarter of the pixels of the fullest line, so signatures get 4 places a line.
+     */
+    const bool signed_tiles = profile->transaction_elimination && is_stored_attachment(t);
+    t->memory.range.size_bytes =
+        round_up(t->footprint_bytes, profile->line_bytes) + (signed_tiles ? lines * 4 * SIGNATURE_BYTES : 0);
+}
+
+bool texture_place(texture *t, const tbdr_allocator *heap, const tbdr_profile *profile, uint64_t address) {
+    t->memory.range.address = address;
+    t->signature_address = address + round_up(t->footprint_bytes, profile->line_bytes);
+    for (uint32_t i = 0; i < t->desc.levels; i++)
+        t->levels[i].first_line += (uint32_t)(address >> t->line_shift);
+    if (is_compressible(t, profile))
+        t->memory.header_address = address + ((uint64_t)t->line_count << t->line_shift);
+    const bool fast_clears = profile->arch == TBDR_ARCH_IMR && (t->desc.usage & TBDR_USAGE_ATTACHMENT);
+    if (fast_clears || t->memory.header_address) {
+        t->memory.saved_bytes = heap_allocate(heap, t->line_count);
+        if (!t->memory.saved_bytes) return false;
+    }
+    t->images = heap_allocate(heap, (size_t)t->desc.levels * t->desc.layers * sizeof *t->images);
+    return t->images != NULL;
+}
+
+bool texture_allocate_texels(texture *t, const tbdr_allocator *heap) {
+    const tbdr_format_info *const info = &t->format->info;
+    if (!t->texels)
+        t->texels =
+            heap_allocate(heap, t->texel_count / info->block_size / info->block_size * info->block_bytes);
+    return t->texels != NULL;
+}
+
+void texture_release(texture *t, const tbdr_allocator *heap) {
+    for (uint32_t i = 0; t->images && i < t->desc.levels * t->desc.layers; i++)
+        heap_release(heap, t->images[i].signatures.items);
+    heap_release(heap, t->images);
+    heap_release(heap, t->memory.saved_bytes);
+    heap_release(heap, t->texels);
+    heap_release(heap, t->decoded);
+}
+
+address_range surface_range(surface s, uint32_t layers) {
+    return (address_range){surface_address(s, 0, 0),
+                           (uint64_t)surface_level(s)->layer_lines * layers << s.texture->line_shift};
+}
+
+void surface_discard(surface s) {
+    texture_image *const image = surface_image(s);
+    image->discarded = image->needs_fill = true;
+    image->decoded = false;
+    image->tile_shape = 0;
+}
+
+void texture_discarded_texel(const texture *t, uint32_t words[4]) {
+    static const float magenta[4] = {1, 0, 1, 1};
+    memset(words, 0, 4 * sizeof *words);
+    if (t->poisoned && !t->format->info.depth) texel_of_color(t->desc.format, magenta, words);
+}
+
+void surface_prepare_to_read(surface s) {
+    texture_image *const image = surface_image(s);
+    if (!image->needs_fill) return;
+    image->needs_fill = false;
+    uint32_t words[4];
+    texture_discarded_texel(s.texture, words);
+    const size_t texel_bytes = s.texture->format->info.block_bytes,
+                 total_bytes = surface_level(s)->layer_texels * texel_bytes;
+    uint8_t *const bytes = surface_texel(s, 0, 0, 0);
+    memcpy(bytes, words, texel_bytes);
+    for (size_t done = texel_bytes; done < total_bytes; done *= 2)
+        memcpy(bytes + done, bytes, min_u64(done, total_bytes - done));
+}
+
+void surface_prepare_to_write(surface s, bool whole) {
+    if (!whole) surface_prepare_to_read(s);
+    texture_image *const image = surface_image(s);
+    image->discarded = image->needs_fill = image->decoded = false;
+    image->tile_shape = 0;
+}
+
+void surface_set_saved_bytes(surface s, pixel_rect rect, uint32_t saved_bytes) {
+    const texture *const t = s.texture;
+    if (!t->memory.saved_bytes) return;
+    const uint32_t line_height = 1u << t->line_shift_y;
+    for (uint32_t y = rect.y & ~(line_height - 1); y < rect.y + rect.height; y += line_height) {
+        const uint32_t first = surface_line(s, rect.x, y), last = surface_line(s, rect.x + rect.width - 1, y);
+        memset(&t->memory.saved_bytes[first - t->levels[0].first_line], (int)saved_bytes, last - first + 1);
+    }
+}
