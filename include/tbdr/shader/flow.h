@@ -1,0 +1,208 @@
+/* Assignment, branches and loops under the execution mask. All are free; their conditions are not.
+ *
+ * The lanes of a group share one instruction pointer. Where they disagree, the group runs both ways, each
+ * with the other lanes masked off. C's own `if` and `for` are fine on C values, such as uniforms, which all
+ * lanes share. But C's jumps would take every lane along, so inside VIF and the lane loops `continue` is a
+ * compile error, and leaving by `break`, `return` or `goto` is a fault. */
+#ifndef TBDR_SHADER_FLOW_H
+#define TBDR_SHADER_FLOW_H
+
+#include "arithmetic.h"
+
+/* variable = value, in the active lanes. The variable may be a component or a swizzle. */
+#define vset(variable, value) TBDR_SET(variable, value, TBDR_FRESH, TBDR_FRESH, TBDR_FRESH)
+
+/* variable += amount. Unlike other operands, `variable` is evaluated twice. */
+#define vadd_to(variable, amount) vset(variable, vadd(variable, amount))
+
+/* clang-format off */
+/* VIF (condition) { ... } else VIF (other) { ... } else { ... }
+ * A side that no lane takes is skipped. */
+#define VIF(condition) TBDR_IF(condition, TBDR_FRESH)
+
+/* VFOR (vint i = vint(0), vlt(i, n), vadd_to(i, 1)) { ... }
+ * VWHILE (condition) { ... }
+ * VLOOP { ... }, which only vbreak() ends; with vbreak_if() last, it is a loop tested at the bottom.
+ * The group goes round until its last lane has left. More trips than the device's `loop_limit` are a fault. */
+#define VFOR(start, condition, step) \
+    TBDR_LOOP(start, tbdr_keep_looping(lanes, TBDR_TO_vbool(condition).raw), step, TBDR_FRESH)
+#define VWHILE(condition) VFOR(, condition, (void)0)
+#define VLOOP TBDR_LOOP(, true, (void)0, TBDR_FRESH)
+/* clang-format on */
+
+/* The active lanes, or those of them that meet the condition, leave the innermost lane loop. */
+#define vbreak() vbreak_if(true)
+#define vbreak_if(condition) TBDR_LEAVE(condition, true)
+
+/* They skip to its next trip. */
+#define vcontinue() vcontinue_if(true)
+#define vcontinue_if(condition) TBDR_LEAVE(condition, false)
+
+/* ---- Machinery: assignment ---- */
+
+TBDR_INLINE void tbdr_set_vfloat(const tbdr_group *lanes, vfloat *to, vfloat value) {
+    to->raw = tbdr_merge(lanes, value.raw, to->raw);
+}
+TBDR_INLINE void tbdr_set_vint(const tbdr_group *lanes, vint *to, vint value) {
+    to->raw = (i32x8)tbdr_merge(lanes, (f32x8)value.raw, (f32x8)to->raw);
+}
+TBDR_INLINE void tbdr_set_vuint(const tbdr_group *lanes, vuint *to, vuint value) {
+    to->raw = (u32x8)tbdr_merge(lanes, (f32x8)value.raw, (f32x8)to->raw);
+}
+TBDR_INLINE void tbdr_set_vbool(const tbdr_group *lanes, vbool *to, vbool value) {
+    to->raw = (i32x8)tbdr_merge(lanes, (f32x8)value.raw, (f32x8)to->raw);
+}
+TBDR_INLINE void tbdr_set_vvec2(const tbdr_group *lanes, vvec2 *to, vvec2 value) {
+    tbdr_set_vfloat(lanes, &to->x, value.x);
+    tbdr_set_vfloat(lanes, &to->y, value.y);
+}
+TBDR_INLINE void tbdr_set_vvec3(const tbdr_group *lanes, vvec3 *to, vvec3 value) {
+    tbdr_set_vfloat(lanes, &to->x, value.x);
+    tbdr_set_vfloat(lanes, &to->y, value.y);
+    tbdr_set_vfloat(lanes, &to->z, value.z);
+}
+TBDR_INLINE void tbdr_set_vvec4(const tbdr_group *lanes, vvec4 *to, vvec4 value) {
+    tbdr_set_vfloat(lanes, &to->x, value.x);
+    tbdr_set_vfloat(lanes, &to->y, value.y);
+    tbdr_set_vfloat(lanes, &to->z, value.z);
+    tbdr_set_vfloat(lanes, &to->w, value.w);
+}
+
+/* ---- Machinery: masked blocks ---- */
+
+/* What a branch or loop must put back when it ends. */
+typedef struct tbdr_block {
+    i32x8 outer;
+    i32x8 condition;     /* of a branch */
+    i32x8 outer_in_loop; /* of a loop */
+    i32x8 outer_in_trip;
+    tbdr_group *lanes;
+    const char *file;
+    uint32_t line;
+    uint32_t trips; /* a branch makes two: one for each side */
+    bool outer_masked;
+    bool ended; /* in the proper way */
+    bool left;
+} tbdr_block;
+
+TBDR_INLINE tbdr_block tbdr_begin_block(TBDR_SITE, i32x8 condition) {
+    tbdr_settle(lanes);
+    return (tbdr_block){lanes->active, condition, lanes->in_loop, lanes->in_trip, lanes, file,
+                        line,          0,         lanes->masked,  false,          false};
+}
+
+/* Runs however the block is left, which is how C's jumps are caught. Lanes that left an enclosing loop from
+ * inside the block stay masked off. */
+TBDR_INLINE void tbdr_end_block(tbdr_block *block) {
+    tbdr_group *lanes = block->lanes;
+    tbdr_require(
+        lanes, block->file, block->line, block->ended,
+        "C's break, return or goto left this masked block and took every lane along; use vbreak(), or "
+        "vset() a result and return it after the block");
+    tbdr_switch_mask(lanes, block->outer & lanes->in_trip, block->outer_masked);
+}
+
+TBDR_INLINE bool tbdr_next_side(tbdr_group *lanes, tbdr_block *branch) {
+    if (branch->trips == 0) {
+        branch->trips = 1;
+        if (tbdr_switch_mask(lanes, branch->outer & branch->condition, true)) return true;
+    }
+    if (branch->trips == 1) {
+        branch->trips = 2;
+        if (tbdr_switch_mask(lanes, branch->outer & ~branch->condition, true)) return true;
+    }
+    branch->ended = true;
+    return false;
+}
+
+TBDR_INLINE tbdr_block tbdr_begin_loop(TBDR_SITE) {
+    const tbdr_block loop = tbdr_begin_block(TBDR_SAME_SITE, lanes->active);
+    lanes->in_loop = lanes->in_trip = lanes->active;
+    lanes->masked = true;
+    return loop;
+}
+
+TBDR_INLINE void tbdr_end_loop(tbdr_block *loop) {
+    loop->lanes->in_loop = loop->outer_in_loop;
+    loop->lanes->in_trip = loop->outer_in_trip;
+    tbdr_end_block(loop);
+}
+
+/* Brings back the lanes that skipped ahead, and keeps those that meet the condition. */
+TBDR_INLINE bool tbdr_keep_looping(tbdr_group *lanes, i32x8 condition) {
+    lanes->in_loop = lanes->in_trip = lanes->in_loop & condition;
+    return tbdr_switch_mask(lanes, lanes->in_loop, true);
+}
+
+TBDR_INLINE bool tbdr_begin_trip(tbdr_group *lanes, tbdr_block *loop, bool any_lane) {
+    const bool goes_on =
+        any_lane && !lanes->faulted &&
+        tbdr_require(lanes, loop->file, loop->line, loop->trips++ < lanes->loop_limit,
+                     "this loop passed the device's loop limit, so it may never end; check that "
+                     "every lane meets its exit condition");
+    loop->ended = !goes_on;
+    return goes_on;
+}
+
+TBDR_INLINE void tbdr_leave_trip(tbdr_group *lanes, i32x8 condition, bool leave_loop) {
+    const i32x8 staying = ~(lanes->active & condition);
+    lanes->in_trip &= staying;
+    if (leave_loop) lanes->in_loop &= staying;
+    tbdr_switch_mask(lanes, lanes->active & ~condition, true);
+}
+
+/* A masked block declares these tags again, one byte larger, so a macro can tell where it is used. */
+struct tbdr_masked_scope {
+    char inside[1];
+};
+struct tbdr_loop_scope {
+    char inside[1];
+};
+
+/* clang-format off */
+/* NOLINTBEGIN(bugprone-macro-parentheses): these arguments are names and declarations */
+#define TBDR_ENTER(scope) (void)sizeof(struct scope { char inside[2]; })
+#define TBDR_INSIDE(scope) (sizeof(struct scope) == 2)
+
+#define TBDR_SET(variable, value, TO, VALUE, T) __extension__({ \
+    __auto_type VALUE = (value); __auto_type TO = &(variable); \
+    enum { T = _Generic(TO, vfloat *: TBDR_CODE_vfloat, vvec2 *: TBDR_CODE_vvec2, vvec3 *: TBDR_CODE_vvec3, \
+                        vvec4 *: TBDR_CODE_vvec4, vint *: TBDR_CODE_vint, vuint *: TBDR_CODE_vuint, \
+                        vbool *: TBDR_CODE_vbool, default: 32) }; \
+    _Static_assert(T != 32, "vset() needs a scalar or vector lane variable that is not const"); \
+    _Static_assert((T | TBDR_CODE(VALUE)) == T, TBDR_ANY_RULE); \
+    TBDR_BY_CODE(T, TBDR_ANY_CASES(tbdr_set))(lanes, TO, TBDR_AS(T, VALUE)); })
+
+/* The loop runs the `if` once for each side, so that it pairs with C's own `else`. */
+#define TBDR_IF(condition, branch) \
+    for (tbdr_block branch __attribute__((cleanup(tbdr_end_block))) = \
+             tbdr_begin_block(TBDR_HERE, TBDR_TO_vbool(condition).raw); \
+         tbdr_next_side(lanes, &branch); tbdr_settle(lanes)) \
+        if (TBDR_ENTER(tbdr_masked_scope), branch.trips == 1)
+
+/* The outer `for` makes one trip, and only holds the block. */
+#define TBDR_LOOP(start, test, step, loop) \
+    for (tbdr_block loop __attribute__((cleanup(tbdr_end_loop))) = tbdr_begin_loop(TBDR_HERE); !loop.left; \
+         loop.left = true) \
+        for (start; TBDR_ENTER(tbdr_masked_scope), TBDR_ENTER(tbdr_loop_scope), \
+                    tbdr_begin_trip(lanes, &loop, lanes->active_bits && (test)); \
+             tbdr_keep_looping(lanes, i32x8_splat(-1)), step)
+
+#define TBDR_LEAVE(condition, leave_loop) __extension__({ \
+    _Static_assert(TBDR_INSIDE(tbdr_loop_scope), "vbreak() and vcontinue() belong inside VFOR, VWHILE or VLOOP"); \
+    tbdr_leave_trip(lanes, TBDR_TO_vbool(condition).raw, leave_loop); })
+
+/* No block can tell C's `continue` from reaching its own end, so the keyword checks where it stands. */
+#pragma GCC diagnostic push
+#ifdef __clang__
+#pragma GCC diagnostic ignored "-Wkeyword-macro"
+#endif
+#define continue \
+    switch (sizeof(struct { char unused; _Static_assert(!TBDR_INSIDE(tbdr_masked_scope), \
+        "C's continue inside a masked block would take every lane along; use vcontinue(), or an if"); })) \
+    default: continue
+#pragma GCC diagnostic pop
+/* NOLINTEND(bugprone-macro-parentheses) */
+/* clang-format on */
+
+#endif
