@@ -31,14 +31,16 @@ typedef enum advice_kind {
 
 const char *advice_name(advice_kind kind);
 
+enum { ADVICE_SENTENCE_BYTES = 1024 };
+
 typedef struct advice {
     advice_kind kind;
     uint32_t pass_index;
     char pass[TBDR_MAX_LABEL_BYTES];
     char attachment[TBDR_MAX_LABEL_BYTES]; /* empty if it concerns the whole pass */
-    char cause[512];                       /* each a whole sentence */
-    char mend[512];
-    uint64_t saves_bytes; /* of DRAM traffic a frame; 0 where the counters cannot say exactly */
+    char cause[ADVICE_SENTENCE_BYTES];     /* each a whole sentence */
+    char mend[ADVICE_SENTENCE_BYTES];
+    uint64_t saves_bytes; /* of direct streams, a frame; 0 where the counters cannot say */
 } advice;
 
 typedef struct advice_list {

@@ -33,7 +33,16 @@ void lane_trace_begin(lane_trace *trace, const tbdr_group_event *group, int32_t 
 
 /* False without memory. */
 bool lane_trace_add(lane_trace *trace, const tbdr_instruction_event *instruction);
+
+/* Keeps an instruction under a mask of any width, without counting it. False without memory. */
+bool lane_trace_keep(lane_trace *trace, const tbdr_instruction_event *instruction, uint64_t active);
 void lane_trace_free(lane_trace *trace);
+
+/* How many steps from `first` on are alike, as those of a vector's components are. */
+uint32_t lane_trace_run_length(const lane_trace *trace, uint32_t first);
+
+/* A path without its directory, which would differ between machines. */
+const char *source_file_name(const char *path);
 
 /* One character a lane, lane 0 first: '#' used, 'h' helper, '.' idle. */
 void lane_mask_text(const lane_step *step, uint32_t width, char text[LANE_TRACE_MAX_WIDTH + 1]);

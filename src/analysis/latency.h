@@ -33,6 +33,9 @@ typedef struct latency_run {
 /* False without memory. */
 bool latency_simulate(latency_run *run, latency_setup setup);
 
+/* LATENCY_DEFAULT_CYCLES, or 100 rounds of work and wait if fewer than 10 would fit in those. */
+uint64_t latency_default_cycles(uint32_t work, uint32_t latency);
+
 /* The fewest groups that keep the core busy: ceil((work + latency) / work). */
 uint64_t latency_groups_needed(double work, double latency);
 

@@ -1,5 +1,6 @@
 /* A pixel's history: each triangle that covered it, why it won or lost, and the groups that shaded it. In a
- * compute pass the "pixel" is the invocation with that x and y. */
+ * compute pass the "pixel" is the invocation with that x and y; a 1D dispatch is wrapped over the picture,
+ * row by row, and repeated if it is shorter. */
 #ifndef TBDR_ANALYSIS_PIXEL_HISTORY_H
 #define TBDR_ANALYSIS_PIXEL_HISTORY_H
 
@@ -55,7 +56,7 @@ typedef struct pixel_pass {
     uint32_t fragment_count;
     uint32_t first_trace;
     uint32_t trace_count;
-    uint64_t fragments_omitted; /* beyond the limits above */
+    uint64_t fragments_omitted; /* the earliest, once the limits above are reached */
     uint64_t traces_omitted;
 } pixel_pass;
 
@@ -64,6 +65,7 @@ typedef struct pixel_history {
     uint32_t y;
     pixel_pass passes[HISTORY_MAX_PASSES];
     uint32_t pass_count;
+    uint32_t passes_omitted; /* the latest */
     pixel_fragment fragments[HISTORY_MAX_FRAGMENTS];
     uint32_t fragment_count;
     lane_trace traces[HISTORY_MAX_TRACES];

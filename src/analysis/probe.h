@@ -24,7 +24,7 @@ typedef struct pass_choice {
 bool pass_choice_matches(pass_choice choice, uint32_t pass_index, const tbdr_pass_stats *pass);
 
 /* Of two render passes, the one with the higher weight is the better one to show: passes that draw colour
- * come first, then those with the most geometry in their tiles. */
+ * come first, then those with the most primitives, then the most fragments. Of equals, the later is shown. */
 uint64_t pass_weight(const tbdr_pass_stats *pass);
 
 /* The index of the weightiest render pass that matches, or -1. */
@@ -48,12 +48,17 @@ tbdr_observer observer_set_observer(observer_set *set);
 /* A triangle event that outlives its callback. */
 typedef struct triangle_record {
     char pipeline[TBDR_MAX_LABEL_BYTES];
+    uint64_t serial;
     uint32_t draw;
     uint32_t instance;
     uint32_t primitive;
     float x[3];
     float y[3];
     bool front_facing;
+    bool opaque;
+    bool shades;
 } triangle_record;
+
+void triangle_record_set(triangle_record *record, const tbdr_triangle_event *triangle);
 
 #endif

@@ -17,6 +17,9 @@ typedef struct roofline_point {
 
 roofline_point roofline_place(double operations, double bytes, const hardware *device);
 
+/* The intensity at which the two times are equal. */
+double roofline_balance(const hardware *device);
+
 /* "memory" or "compute". */
 const char *roofline_limit_name(const roofline_point *point);
 

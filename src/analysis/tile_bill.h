@@ -33,7 +33,8 @@ typedef struct tile_bill {
     char pass_label[TBDR_MAX_LABEL_BYTES];
     uint32_t index;
     pixel_rect rect;
-    uint32_t visits;         /* over 1 after partial renders, and under imr */
+    uint32_t view_x; /* where its view begins in `rect`'s coordinates; triangles are in the view's own */
+    uint32_t visits; /* over 1 after partial renders, and under imr */
     uint64_t triangle_count; /* of the whole list */
     uint32_t entry_count;    /* the first of them, which were kept */
     tile_entry entries[TILE_BILL_MAX_ENTRIES];
@@ -42,6 +43,7 @@ typedef struct tile_bill {
     tbdr_dram dram;
     tile_attachment attachments[TILE_BILL_MAX_ATTACHMENTS];
     uint32_t attachment_count;
+    uint32_t shown; /* the attachment that best stands for the pass */
 } tile_bill;
 
 typedef struct tile_probe tile_probe;

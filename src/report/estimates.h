@@ -2,6 +2,7 @@
 #ifndef REPORT_ESTIMATES_H
 #define REPORT_ESTIMATES_H
 
+#include "analysis/dataflow.h"
 #include "report/frame_report.h"
 
 typedef struct frame_estimates {
@@ -10,10 +11,6 @@ typedef struct frame_estimates {
     double dram_joules;     /* a frame */
     double dram_watts;
 } frame_estimates;
-
-static inline uint64_t traffic_bytes(tbdr_traffic traffic) {
-    return traffic.read_bytes + traffic.write_bytes;
-}
 
 static inline frame_estimates estimate_frame(const frame_report *report) {
     const hardware *device = report->device;

@@ -1,0 +1,161 @@
+/* Advice on the work inside a pass. Each rule compares two counters, and speaks only when the waste is large
+ * enough to matter; docs/analysis.md lists the thresholds. */
+#include "analysis/adviser.h"
+
+#include "analysis/numbers.h"
+
+enum { FEW = 256 }; /* a smaller count of triangles, samples or instructions is not worth a remark */
+
+static double counter(const adviser *review, tbdr_counter id) { return (double)review->pass->counters[id]; }
+
+/* With hidden-surface removal a pixel is shaded about once. Blending is often the point of a draw, so it must
+ * be far heavier than the other causes to be mentioned, and lights added over a G-buffer never are. */
+static void defeated_hsr(adviser *review) {
+    const tbdr_pass_stats *pass = review->pass;
+    if (review->profile->arch != TBDR_ARCH_TBDR || pass->kind != TBDR_PASS_RENDER) return;
+    double pixels = (double)pass->width * pass->height * pass->views;
+    double shaded = counter(review, TBDR_COUNTER_FRAGMENTS_SHADED);
+    double late = counter(review, TBDR_COUNTER_FRAGMENTS_SHADED_LATE);
+    double blended = counter(review, TBDR_COUNTER_FRAGMENTS_SHADED_BLENDED);
+    double forced = counter(review, TBDR_COUNTER_FRAGMENTS_SHADED_FORCED);
+    bool g_buffer = pass->attachment_count > 1 && pass->attachments[1].role == TBDR_ROLE_COLOR;
+
+    bool discards = late >= 0.25 * pixels && shaded - blended >= 1.25 * pixels;
+    bool misordered = forced >= 0.1 * pixels && shaded - late - blended >= 1.1 * pixels;
+    bool blends = blended >= 2 * pixels && !g_buffer;
+    if (!discards && !misordered && !blends) return;
+
+    advice *item = give_advice(review, ADVICE_DEFEATED_HSR, NULL, 0);
+    say(item->cause, "Each pixel is shaded %s times, because hidden-surface removal cannot defer",
+        format_fixed(shaded / pixels, 1).text);
+    if (misordered) {
+        say(item->cause, " opaque fragments that a later draw blends over (%s of the shading).",
+            format_percent(forced, shaded).text);
+        say(item->mend, "Draw everything opaque first, then what discards, then what blends.");
+    } else if (discards) {
+        say(item->cause, " draws that discard or write depth (%s of the shading).",
+            format_percent(late, shaded).text);
+        say(item->mend, "Draw them after everything opaque and from near to far, and trim their geometry to "
+                        "what is visible.");
+    } else {
+        say(item->cause, " draws that blend or read the tile (%s of the shading).",
+            format_percent(blended, shaded).text);
+        say(item->mend, "Turn blending off where a surface is opaque, and trim the rest to what is visible.");
+    }
+}
+
+static void missing_mips(adviser *review) {
+    double samples = counter(review, TBDR_COUNTER_TEXTURE_SAMPLES);
+    double minified = counter(review, TBDR_COUNTER_TEXTURE_MINIFIED);
+    if (minified < FEW || minified < 0.1 * samples) return;
+    advice *item = give_advice(review, ADVICE_MISSING_MIPS, NULL, 0);
+    say(item->cause,
+        "%s of the texture samples shrink a texture that has no mips, so most of each line fetched is "
+        "wasted; "
+        "textures cost %s here.",
+        format_percent(minified, samples).text,
+        format_bytes(review->pass->dram.streams[TBDR_STREAM_TEXTURE].read_bytes).text);
+    say(item->mend, "Give the texture mip levels, and sample them.");
+}
+
+/* A triangle alone takes 3 vertices, a lone quad 2 a triangle, and a well-ordered mesh little over 0.5. */
+static void poor_vertex_reuse(adviser *review) {
+    double triangles = counter(review, TBDR_COUNTER_TRIANGLES_SUBMITTED);
+    double positions = counter(review, TBDR_COUNTER_VERTICES_POSITION_SHADED);
+    double shaded = counter(review, TBDR_COUNTER_VERTICES_SHADED);
+    double others =
+        2 * counter(review, TBDR_COUNTER_LINES_SUBMITTED) + counter(review, TBDR_COUNTER_POINTS_SUBMITTED);
+    double vertices = (positions > shaded ? positions : shaded) - others;
+    if (triangles < FEW || vertices < 2.5 * triangles) return;
+    advice *item = give_advice(review, ADVICE_POOR_VERTEX_REUSE, NULL, 0);
+    say(item->cause,
+        "%s vertices are shaded for each triangle, where a well-ordered mesh needs fewer than 1.",
+        format_fixed(vertices / triangles, 1).text);
+    say(item->mend,
+        "Share vertices through an index buffer, and keep neighbouring triangles together in it.");
+}
+
+static void partial_render(adviser *review) {
+    const tbdr_pass_stats *pass = review->pass;
+    if (!pass->partial_renders) return;
+    advice *item = give_advice(review, ADVICE_PARTIAL_RENDER, NULL,
+                               traffic_bytes(pass->dram.streams[TBDR_STREAM_SPILL]));
+    say(item->cause,
+        "The parameter buffer (%s) filled %s time%s, and each time every attachment was spilled "
+        "to DRAM and loaded again.",
+        format_binary_bytes(review->profile->parameter_buffer_bytes).text,
+        format_count(pass->partial_renders).text, pass->partial_renders == 1 ? "" : "s");
+    say(item->mend, "Draw fewer triangles, with fewer or half-precision varyings, or use a larger buffer "
+                    "(--hw parameter_buffer_bytes=N).");
+}
+
+static void shrunken_tiles(adviser *review) {
+    const tbdr_pass_stats *pass = review->pass;
+    uint32_t size = review->profile->tile_size;
+    if (pass->kind != TBDR_PASS_RENDER || review->profile->arch == TBDR_ARCH_IMR) return;
+    if (pass->tile_width * pass->tile_height >= size * size) return;
+    advice *item = give_advice(review, ADVICE_SHRUNKEN_TILES, NULL, 0);
+    say(item->cause,
+        "Colour needs %u bytes a pixel and tile memory has %u, so tiles shrink from %ux%u to %ux%u "
+        "and triangles are listed in more of them.",
+        pass->tile_bytes_per_pixel, review->profile->tile_bytes_per_pixel, size, size, pass->tile_width,
+        pass->tile_height);
+    say(item->mend, "Use narrower formats, fewer attachments or fewer samples.");
+}
+
+static double invocations_of(const adviser *review, tbdr_stage stage) {
+    if (stage == TBDR_STAGE_FRAGMENT) return counter(review, TBDR_COUNTER_FRAGMENTS_SHADED);
+    if (stage == TBDR_STAGE_COMPUTE) return counter(review, TBDR_COUNTER_INVOCATIONS);
+    return counter(review, TBDR_COUNTER_VERTICES_SHADED) +
+           counter(review, TBDR_COUNTER_VERTICES_POSITION_SHADED);
+}
+
+/* Lanes are also idle in a group that was never full. That is no fault of the shader, so use is measured
+ * against the lanes that began live. */
+static void heavy_divergence(adviser *review) {
+    for (int stage = 0; stage < TBDR_STAGE_COUNT; stage++) {
+        const tbdr_lane_stats *lanes = &review->pass->lanes[stage];
+        if (lanes->issued < FEW || !lanes->groups) continue;
+        double slots = (double)lanes->total_slots;
+        double idle = (double)(lanes->total_slots - lanes->used_slots - lanes->helper_slots);
+        double live = invocations_of(review, (tbdr_stage)stage) / ((double)lanes->groups * TBDR_LANES);
+        if (idle < 0.25 * slots || (double)lanes->used_slots > 0.75 * live * slots) continue;
+        advice *item = give_advice(review, ADVICE_HEAVY_DIVERGENCE, NULL, 0);
+        say(item->cause,
+            "%s of the %s lane slots are idle, because lanes of one group take different branches "
+            "or leave loops at different times.",
+            format_percent(idle, slots).text, tbdr_stage_name((tbdr_stage)stage));
+        say(item->mend, "Make neighbouring lanes agree; `tbdr trace` shows the lines that idle most.");
+    }
+}
+
+static void scattered_access(adviser *review) {
+    double instructions = counter(review, TBDR_COUNTER_STORAGE_INSTRUCTIONS);
+    double lines = counter(review, TBDR_COUNTER_STORAGE_LINE_REQUESTS);
+    double used = counter(review, TBDR_COUNTER_STORAGE_BYTES_USED);
+    double requested = lines * review->profile->line_bytes;
+    if (instructions < FEW || lines < 3 * instructions || used > 0.25 * requested) return;
+    advice *item = give_advice(review, ADVICE_SCATTERED_ACCESS, NULL, 0);
+    say(item->cause, "A storage instruction asks for %s lines on average, and uses %s of their bytes.",
+        format_fixed(lines / instructions, 1).text, format_percent(used, requested).text);
+    say(item->mend, "Let neighbouring lanes touch neighbouring words, or reorder through workgroup memory.");
+}
+
+static void bank_conflicts(adviser *review) {
+    double instructions = counter(review, TBDR_COUNTER_SHARED_INSTRUCTIONS);
+    double conflicts = counter(review, TBDR_COUNTER_BANK_CONFLICTS);
+    if (instructions < FEW || conflicts < 0.5 * instructions) return;
+    advice *item = give_advice(review, ADVICE_BANK_CONFLICTS, NULL, 0);
+    say(item->cause,
+        "An instruction on workgroup memory takes %s turns on average, because lanes meet in one "
+        "of its %u banks.",
+        format_fixed(1 + conflicts / instructions, 1).text, review->profile->banks);
+    say(item->mend, "Pad each row by one word, so that a column spreads over the banks.");
+}
+
+void review_work(adviser *review) {
+    static void (*const rules[])(adviser *) = {defeated_hsr,     missing_mips,   poor_vertex_reuse,
+                                               partial_render,   shrunken_tiles, heavy_divergence,
+                                               scattered_access, bank_conflicts};
+    for (size_t r = 0; r < sizeof rules / sizeof *rules; r++) rules[r](review);
+}

@@ -1,0 +1,36 @@
+/* The core runs whichever group has been ready longest. All groups wait equally long, so they come ready in
+ * the order in which they ran, and the queue is a simple rotation. */
+#include "analysis/latency.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+bool latency_simulate(latency_run *run, latency_setup setup) {
+    uint64_t *ready_cycle = calloc(setup.groups, sizeof *ready_cycle);
+    if (!ready_cycle) return false;
+    *run = (latency_run){.setup = setup, .groups_needed = latency_groups_needed(setup.work, setup.latency)};
+
+    uint64_t cycle = 0;
+    for (uint32_t group = 0;; group = (group + 1) % setup.groups) {
+        if (cycle < ready_cycle[group]) cycle = ready_cycle[group]; /* the core stalls */
+        if (cycle >= setup.cycles) break;
+        if (run->burst_count < LATENCY_MAX_BURSTS)
+            run->bursts[run->burst_count++] = (latency_burst){group, cycle};
+        uint64_t cycles_left = setup.cycles - cycle;
+        run->busy_cycles += setup.work < cycles_left ? setup.work : cycles_left;
+        cycle += setup.work;
+        ready_cycle[group] = cycle + setup.latency;
+    }
+    run->busy = (double)run->busy_cycles / (double)setup.cycles;
+    free(ready_cycle);
+    return true;
+}
+
+uint64_t latency_default_cycles(uint32_t work, uint32_t latency) {
+    uint64_t round_cycles = (uint64_t)work + latency;
+    return 10 * round_cycles <= LATENCY_DEFAULT_CYCLES ? LATENCY_DEFAULT_CYCLES : 100 * round_cycles;
+}
+
+uint64_t latency_groups_needed(double work, double latency) {
+    return (uint64_t)ceil((work + latency) / work);
+}

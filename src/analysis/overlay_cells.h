@@ -1,0 +1,28 @@
+/* An overlay's counts, between overlay.c, which gathers them, and overlay_paint.c, which colours them. */
+#ifndef TBDR_ANALYSIS_OVERLAY_CELLS_H
+#define TBDR_ANALYSIS_OVERLAY_CELLS_H
+
+#include "analysis/overlay.h"
+#include "analysis/watch.h"
+
+typedef struct overlay_cells {
+    overlay_kind kind;
+    pass_shape shape;
+    bool by_tile; /* otherwise a cell is a pixel */
+    size_t count;
+    uint64_t *values;
+    uint64_t *extras; /* lanes: the slots offered. mip: 1 + the coarsest level that the last shader read */
+    uint64_t pass_bytes;
+    image picture;
+} overlay_cells;
+
+static inline size_t cell_at(const overlay_cells *cells, uint32_t x, uint32_t y) {
+    return cells->by_tile ? shape_tile_at(&cells->shape, x, y) : (size_t)y * cells->picture.width + x;
+}
+
+/* Paints over the cells' picture, which the result then shares. */
+void overlay_paint(overlay *result, overlay_cells *cells);
+
+void overlay_describe_cell(const overlay_cells *cells, uint32_t x, uint32_t y, char *text, size_t size);
+
+#endif

@@ -1,0 +1,200 @@
+/* Colouring an overlay. Values fall into nine classes with fixed bounds, so that two overlays can be compared
+ * by eye. The colours grow steadily lighter with the cost, so they read in grey and to the colour-blind. */
+#include "analysis/overlay_cells.h"
+
+#include <stdio.h>
+
+#include "analysis/numbers.h"
+
+enum { CLASSES = 9 };
+
+static const uint32_t class_colors[CLASSES] = {0x0b0b14, 0x2d2380, 0x2160b0, 0x15929f, 0x43b76f,
+                                               0xa3cc3a, 0xf2cf2e, 0xffe9a8, 0xffffff};
+
+typedef struct overlay_style {
+    const char *unit;
+    uint64_t highest[CLASSES - 1]; /* value in each class but the last */
+    const char *labels[CLASSES];   /* [the ranges] */
+} overlay_style;
+
+static const overlay_style styles[OVERLAY_COUNT] = {
+    [OVERLAY_TRIANGLES] = {"triangles in the tile's list", {0, 2, 4, 8, 16, 32, 64, 256}, {0}},
+    [OVERLAY_OVERDRAW] = {"fragments rasterised a pixel", {0, 1, 2, 3, 4, 6, 8, 16}, {0}},
+    [OVERLAY_SHADED] = {"fragments shaded a pixel", {0, 1, 2, 3, 4, 6, 8, 16}, {0}},
+    [OVERLAY_LANES] = {"lane slots used, by quad",
+                       {0, 1, 2, 3, 4, 5, 6, 7},
+                       {"none", "100%", "87%+", "75%+", "62%+", "50%+", "37%+", "25%+", "<25%"}},
+    /* For a 16x16 tile, whose 4-byte attachment is 1024 bytes; scaled by the tile's area. */
+    [OVERLAY_BYTES] = {"bytes a tile, up to", {0, 1024, 1536, 2048, 3072, 4096, 8192, 16384}, {0}},
+    [OVERLAY_MIP] = {"coarsest mip level read",
+                     {0, 1, 2, 3, 4, 5, 6, 7},
+                     {"none", "0", "1", "2", "3", "4", "5", "6", "7+"}},
+};
+
+#define OVERLAY_TEXT(id, name, title) {name, title},
+static const char *const overlay_texts[OVERLAY_COUNT][2] = {OVERLAYS(OVERLAY_TEXT)};
+
+const char *overlay_name(overlay_kind kind) { return overlay_texts[kind][0]; }
+const char *overlay_title(overlay_kind kind) { return overlay_texts[kind][1]; }
+
+static uint64_t class_bound(const overlay_cells *cells, uint32_t index) {
+    uint64_t bound = styles[cells->kind].highest[index];
+    return cells->kind == OVERLAY_BYTES ? bound * cells->shape.tile_width * cells->shape.tile_height / 256
+                                        : bound;
+}
+
+/* Lanes work in quads, so their use is shown for the quad around a pixel. */
+static void quad_slots(const overlay_cells *cells, uint32_t x, uint32_t y, uint64_t *used,
+                       uint64_t *offered) {
+    uint32_t view_x = x - x % cells->shape.width;
+    uint32_t left = (x - view_x) & ~1u;
+    *used = *offered = 0;
+    for (uint32_t row = y & ~1u; row <= (y | 1) && row < cells->shape.height; row++) {
+        for (uint32_t column = left; column <= left + 1 && column < cells->shape.width; column++) {
+            *used += cells->values[cell_at(cells, view_x + column, row)];
+            *offered += cells->extras[cell_at(cells, view_x + column, row)];
+        }
+    }
+}
+
+static uint32_t class_at(const overlay_cells *cells, uint32_t x, uint32_t y) {
+    uint64_t value = (cells->kind == OVERLAY_MIP ? cells->extras : cells->values)[cell_at(cells, x, y)];
+    if (cells->kind == OVERLAY_LANES) {
+        uint64_t used, offered;
+        quad_slots(cells, x, y, &used, &offered);
+        value = offered ? 9 - 8 * used / offered : 0; /* 1 + the eighths wasted, rounded up */
+    }
+    uint32_t index = 0;
+    while (index < CLASSES - 1 && value > class_bound(cells, index)) index++;
+    return index;
+}
+
+/* A fifth of the picture's own lightness shows through, so that the scene can still be recognised. */
+static void tint(uint8_t *pixel, uint32_t rgb) {
+    uint32_t grey = (54u * pixel[0] + 183u * pixel[1] + 19u * pixel[2]) >> 8;
+    for (int channel = 0; channel < 3; channel++)
+        pixel[channel] = (uint8_t)((4 * (rgb >> (16 - 8 * channel) & 255) + grey) / 5);
+}
+
+/* Grid lines lighten dark pixels and darken light ones. */
+static void mark_grid(uint8_t *pixel) {
+    bool dark = 54u * pixel[0] + 183u * pixel[1] + 19u * pixel[2] < 150u * 256;
+    for (int channel = 0; channel < 3; channel++)
+        pixel[channel] = (uint8_t)((3 * pixel[channel] + (dark ? 2 * 255 : 0)) / 5);
+}
+
+static void paint_pixels(overlay_cells *cells) {
+    const pass_shape *shape = &cells->shape;
+    for (uint32_t y = 0; y < cells->picture.height; y++) {
+        for (uint32_t x = 0; x < cells->picture.width; x++) {
+            uint8_t *pixel = picture_pixel(&cells->picture, x, y);
+            if (cells->kind != OVERLAY_TILES)
+                tint(pixel, class_colors[class_at(cells, x, y)]);
+            else if (x % shape->width % shape->tile_width == 0 || y % shape->tile_height == 0)
+                mark_grid(pixel);
+        }
+    }
+}
+
+static void label_class(const overlay_cells *cells, uint32_t index, legend_entry *entry) {
+    const char *given = styles[cells->kind].labels[index];
+    uint64_t lowest = index ? class_bound(cells, index - 1) + 1 : 0;
+    entry->rgb = class_colors[index];
+    if (given)
+        snprintf(entry->label, sizeof entry->label, "%s", given);
+    else if (index == CLASSES - 1 && cells->kind == OVERLAY_BYTES)
+        snprintf(entry->label, sizeof entry->label, "more");
+    else if (index == CLASSES - 1)
+        snprintf(entry->label, sizeof entry->label, "%u+", (unsigned)lowest);
+    else if (cells->kind == OVERLAY_BYTES || lowest == class_bound(cells, index))
+        snprintf(entry->label, sizeof entry->label, "%u", (unsigned)class_bound(cells, index));
+    else
+        snprintf(entry->label, sizeof entry->label, "%u-%u", (unsigned)lowest,
+                 (unsigned)class_bound(cells, index));
+}
+
+static void summarize(overlay *result, const overlay_cells *cells) {
+    char *text = result->legend.summary;
+    size_t size = sizeof result->legend.summary;
+    number_text total = format_count(result->total);
+    number_text mean = format_fixed((double)result->total / (double)result->whole, 2);
+    number_text share = format_percent((double)result->total, (double)result->whole);
+    switch (cells->kind) {
+    case OVERLAY_TILES:
+        snprintf(text, size, "%s tiles of %ux%u pixels, begun %s times", format_count(result->whole).text,
+                 result->tile_width, result->tile_height, total.text);
+        break;
+    case OVERLAY_TRIANGLES: snprintf(text, size, "%s list entries, %s a tile", total.text, mean.text); break;
+    case OVERLAY_OVERDRAW:
+        snprintf(text, size, "%s fragments rasterised, %s a pixel", total.text, mean.text);
+        break;
+    case OVERLAY_SHADED:
+        snprintf(text, size, "%s fragments shaded, %s a pixel", total.text, mean.text);
+        break;
+    case OVERLAY_LANES:
+        snprintf(text, size, "%s of %s fragment lane slots used", share.text,
+                 format_count(result->whole).text);
+        break;
+    case OVERLAY_BYTES:
+        snprintf(text, size, "Tiles move %s of the pass's %s", format_bytes(result->total).text,
+                 format_bytes(result->whole).text);
+        break;
+    default:
+        snprintf(text, size, "%s texture samples by fragment shaders, %s a pixel", total.text, mean.text);
+    }
+}
+
+static uint64_t sum_of(const uint64_t *values, size_t count) {
+    uint64_t sum = 0;
+    for (size_t i = 0; i < count; i++) sum += values[i];
+    return sum;
+}
+
+void overlay_paint(overlay *result, overlay_cells *cells) {
+    const pass_shape *shape = &cells->shape;
+    float range[2];
+    picture_finish(shape->shown.format, &cells->picture, range);
+    paint_pixels(cells);
+    *result = (overlay){.kind = cells->kind,
+                        .pass = shape->index,
+                        .width = shape->width,
+                        .height = shape->height,
+                        .views = shape->views,
+                        .tile_width = shape->tile_width,
+                        .tile_height = shape->tile_height,
+                        .total = sum_of(cells->values, cells->count),
+                        .whole = cells->count,
+                        .legend = {.title = overlay_title(cells->kind), .unit = ""},
+                        .picture = cells->picture};
+    snprintf(result->pass_label, sizeof result->pass_label, "%s", shape->label);
+    if (cells->kind == OVERLAY_LANES) result->whole = sum_of(cells->extras, cells->count);
+    if (cells->kind == OVERLAY_BYTES) result->whole = cells->pass_bytes;
+    summarize(result, cells);
+    if (cells->kind == OVERLAY_TILES) return;
+    result->legend.unit = styles[cells->kind].unit;
+    result->legend.entry_count = CLASSES;
+    for (uint32_t index = 0; index < CLASSES; index++)
+        label_class(cells, index, &result->legend.entries[index]);
+}
+
+void overlay_describe_cell(const overlay_cells *cells, uint32_t x, uint32_t y, char *text, size_t size) {
+    size_t cell = cell_at(cells, x, y);
+    number_text value = format_count(cells->values[cell]);
+    uint64_t used, offered;
+    switch (cells->kind) {
+    case OVERLAY_TILES: snprintf(text, size, "tile %s", format_count(cell).text); break;
+    case OVERLAY_TRIANGLES: snprintf(text, size, "triangles in this tile: %s", value.text); break;
+    case OVERLAY_OVERDRAW: snprintf(text, size, "fragments rasterised: %s", value.text); break;
+    case OVERLAY_SHADED: snprintf(text, size, "fragments shaded: %s", value.text); break;
+    case OVERLAY_BYTES: snprintf(text, size, "bytes of this tile: %s", value.text); break;
+    case OVERLAY_LANES:
+        quad_slots(cells, x, y, &used, &offered);
+        snprintf(text, size, "%s of %s lane slots used", format_count(used).text, format_count(offered).text);
+        break;
+    default:
+        if (cells->extras[cell])
+            snprintf(text, size, "mip level %s", format_count(cells->extras[cell] - 1).text);
+        else
+            snprintf(text, size, "no texture read");
+    }
+}
