@@ -58,6 +58,15 @@ enum { KEY_COUNT = sizeof keys / sizeof keys[0] };
 
 const char *profile_key_at(size_t index) { return index < KEY_COUNT ? keys[index].name : NULL; }
 
+bool profiles_equal(const hardware *a, const hardware *b) {
+    static const size_t sizes[] = {
+        [KEY_ARCH] = sizeof(tbdr_arch), [KEY_SWITCH] = sizeof(bool), [KEY_UINT32] = 4, [KEY_UINT64] = 8};
+    for (const profile_key *key = keys; key < keys + KEY_COUNT; key++)
+        if (memcmp((const char *)a + key->offset, (const char *)b + key->offset, sizes[key->type]) != 0)
+            return false;
+    return true;
+}
+
 static const profile_key *find_key(const char *name, problem *error) {
     for (size_t i = 0; i < KEY_COUNT; i++)
         if (same_name(name, keys[i].name)) return &keys[i];

@@ -20,6 +20,9 @@ bool profile_of_options(const run_options *options, hardware *device, problem *e
 /* Reads a profile's text. `path` names it, in messages and reports. */
 bool profile_parse(const char *path, const void *bytes, size_t size_bytes, hardware *device, problem *error);
 
+/* Whether every key but the description has the same value. */
+bool profiles_equal(const hardware *a, const hardware *b);
+
 /* A key that --hw and profiles accept; null past the last. */
 const char *profile_key_at(size_t index);
 

@@ -39,7 +39,7 @@ bool session_draw(session *run, uint32_t frame, const tbdr_observer *observer, p
 const frame_report *session_report(const session *run);
 const tbdr_frame_stats *session_stats(const session *run);
 
-/* Whether the scene is a C file that has been saved since this was last asked. Open a new session to see it.
+/* Whether the scene is a file that has been saved since this was last asked. Open a new session to see it.
  */
 bool session_source_changed(session *run);
 

@@ -1,0 +1,176 @@
+/* Pipelines name no format and no sample count, so editing textures and passes is all that an override takes.
+ */
+#include "runner/overrides.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const char unnamed_prefix[] = "unnamed texture ";
+
+static bool is_empty(const char *label) { return !label || !*label; }
+
+/* ---- Textures ---- */
+
+static void edit_texture(void *user, tbdr_texture_desc *desc) {
+    override_hooks *hooks = user;
+    if (is_empty(desc->label)) {
+        snprintf(hooks->texture_label, sizeof hooks->texture_label, "%s%u", unnamed_prefix,
+                 ++hooks->unnamed_textures);
+        desc->label = hooks->texture_label;
+    }
+    if (hooks->notes) survey_note_texture(hooks->notes, desc);
+    const texture_edit *edit = hooks->plan ? plan_find_texture(hooks->plan, desc) : NULL;
+    if (!edit) return;
+
+    if (desc->format == edit->scene_format) desc->format = edit->format;
+    if (edit->needs_memory && (desc->usage & TBDR_USAGE_TRANSIENT)) desc->usage = TBDR_USAGE_ATTACHMENT;
+    if (edit->samples == SAMPLES_FOUR) {
+        desc->samples = 4;
+        desc->usage &= ~(uint32_t)TBDR_USAGE_STORAGE;
+    }
+    if (edit->samples == SAMPLES_ONE || edit->samples == SAMPLES_BYPASS) desc->samples = 1;
+    if (edit->samples == SAMPLES_BYPASS) desc->usage = TBDR_USAGE_ATTACHMENT | TBDR_USAGE_TRANSIENT;
+}
+
+static uint32_t level_size(uint32_t size, uint32_t level) {
+    return level < 32 && size >> level ? size >> level : 1;
+}
+
+/* A scene may make new textures every frame, so stand-ins go when their targets have gone. */
+static void forget_dead_targets(override_hooks *hooks) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < hooks->sample_texture_count; i++) {
+        const sample_texture entry = hooks->sample_textures[i];
+        if (tbdr_get_texture_desc(hooks->device, entry.target.texture))
+            hooks->sample_textures[kept++] = entry;
+        else
+            tbdr_destroy_texture(hooks->device, entry.samples);
+    }
+    hooks->sample_texture_count = kept;
+}
+
+/* Id 0 on failure, which the device then refuses. */
+static tbdr_texture sample_texture_for(override_hooks *hooks, tbdr_resolve_target target,
+                                       const texture_edit *edit, uint32_t views) {
+    forget_dead_targets(hooks);
+    for (uint32_t i = 0; i < hooks->sample_texture_count; i++) {
+        const tbdr_resolve_target *known = &hooks->sample_textures[i].target;
+        if (known->texture.id == target.texture.id && known->level == target.level &&
+            known->layer == target.layer)
+            return hooks->sample_textures[i].samples;
+    }
+    tbdr_texture samples = {0};
+    if (hooks->sample_texture_count == MAX_SAMPLE_TEXTURES) return samples;
+    char label[TBDR_MAX_LABEL_BYTES];
+    snprintf(label, sizeof label, "%.100s (4x)", edit->key.label);
+    tbdr_create_texture(hooks->device, &samples,
+                        &(tbdr_texture_desc){
+                            .label = label,
+                            .width = level_size(edit->key.width, target.level),
+                            .height = level_size(edit->key.height, target.level),
+                            .format = edit->format,
+                            .kind = views > 1 ? TBDR_TEXTURE_ARRAY : TBDR_TEXTURE_2D,
+                            .layers = views,
+                            .samples = 4,
+                            .usage = TBDR_USAGE_ATTACHMENT | (edit->needs_memory ? 0 : TBDR_USAGE_TRANSIENT),
+                        });
+    if (samples.id) hooks->sample_textures[hooks->sample_texture_count++] = (sample_texture){target, samples};
+    return samples;
+}
+
+/* ---- Passes ---- */
+
+static void name_attachment(const tbdr_device *device, tbdr_texture texture, const char **label,
+                            const char *usual) {
+    const tbdr_texture_desc *desc = tbdr_get_texture_desc(device, texture);
+    if (!is_empty(*label)) return;
+    *label = desc && strncmp(desc->label, unnamed_prefix, strlen(unnamed_prefix)) != 0 ? desc->label : usual;
+}
+
+static void name_pass(override_hooks *hooks, tbdr_render_pass_desc *pass) {
+    static const char *const colors[TBDR_MAX_COLOR_ATTACHMENTS] = {"color",  "color1", "color2", "color3",
+                                                                   "color4", "color5", "color6", "color7"};
+    if (is_empty(pass->label)) {
+        snprintf(hooks->pass_label, sizeof hooks->pass_label, "pass%u", ++hooks->unnamed_passes);
+        pass->label = hooks->pass_label;
+    }
+    for (size_t i = 0; i < TBDR_MAX_COLOR_ATTACHMENTS; i++) {
+        tbdr_color_attachment *color = &pass->colors[i];
+        if (color->texture.id) name_attachment(hooks->device, color->texture, &color->label, colors[i]);
+        if (color->resolve.texture.id)
+            name_attachment(hooks->device, color->resolve.texture, &color->resolve.label, "resolved");
+    }
+    if (pass->depth.texture.id)
+        name_attachment(hooks->device, pass->depth.texture, &pass->depth.label, "depth");
+}
+
+static bool stores_samples(const override_plan *plan, const char *pass, const char *label) {
+    for (uint32_t i = 0; i < plan->stored_sample_count; i++)
+        if (!strcmp(plan->stored_samples[i].pass, pass) && !strcmp(plan->stored_samples[i].label, label))
+            return true;
+    return false;
+}
+
+/* The samples take the attachment's name and load op. Where the scene stored, they are resolved. */
+static void draw_into_samples(override_hooks *hooks, tbdr_render_pass_desc *pass, size_t slot,
+                              const texture_edit *edit) {
+    tbdr_color_attachment *color = &pass->colors[slot];
+    const tbdr_resolve_target target = {color->texture, color->level, color->layer,
+                                        hooks->resolve_labels[slot]};
+    bool first = true;
+    for (size_t i = 0; i < slot; i++) first &= !pass->colors[i].resolve.texture.id;
+    name_resolve_target(hooks->resolve_labels[slot], color->label, first);
+
+    if (color->store == TBDR_STORE_STORE) color->resolve = target;
+    if (!stores_samples(hooks->plan, pass->label, color->label)) color->store = TBDR_STORE_DISCARD;
+    color->texture = sample_texture_for(hooks, target, edit, pass->views);
+    color->level = 0;
+    color->layer = 0;
+}
+
+static void draw_into_resolve_target(tbdr_color_attachment *color) {
+    color->texture = color->resolve.texture;
+    color->level = color->resolve.level;
+    color->layer = color->resolve.layer;
+    color->store = TBDR_STORE_STORE;
+    color->resolve = (tbdr_resolve_target){0};
+}
+
+static void override_color(override_hooks *hooks, tbdr_render_pass_desc *pass, size_t slot) {
+    tbdr_color_attachment *color = &pass->colors[slot];
+    const texture_edit *edit =
+        plan_find_texture(hooks->plan, tbdr_get_texture_desc(hooks->device, color->texture));
+    if (edit && edit->samples == SAMPLES_RESOLVE) draw_into_samples(hooks, pass, slot, edit);
+    if (edit && edit->samples == SAMPLES_BYPASS) draw_into_resolve_target(color);
+    const attachment_override override = overrides_of(hooks->options, pass->label, color->label);
+    if (override.has_load) color->load = override.load;
+    if (override.has_store) color->store = override.store;
+}
+
+/* Stencil shares depth's word, and so its ops. */
+static void override_depth(const override_hooks *hooks, tbdr_render_pass_desc *pass) {
+    tbdr_depth_attachment *depth = &pass->depth;
+    const attachment_override override = overrides_of(hooks->options, pass->label, depth->label);
+    if (depth->read_only && (override.has_load || override.has_store)) {
+        depth->read_only = false;
+        depth->load = depth->stencil_load = TBDR_LOAD_LOAD;
+    }
+    if (override.has_load) depth->load = depth->stencil_load = override.load;
+    if (override.has_store) depth->store = depth->stencil_store = override.store;
+}
+
+static void edit_render_pass(void *user, tbdr_render_pass_desc *pass) {
+    override_hooks *hooks = user;
+    name_pass(hooks, pass);
+    if (hooks->notes) survey_note_pass(hooks->notes, hooks->device, pass, hooks->in_setup);
+    if (!hooks->plan || hooks->in_setup) return;
+    for (size_t slot = 0; slot < TBDR_MAX_COLOR_ATTACHMENTS; slot++)
+        if (pass->colors[slot].texture.id) override_color(hooks, pass, slot);
+    if (pass->depth.texture.id) override_depth(hooks, pass);
+}
+
+void overrides_install(override_hooks *hooks) {
+    tbdr_set_hooks(
+        hooks->device,
+        &(tbdr_hooks){.user = hooks, .edit_texture = edit_texture, .edit_render_pass = edit_render_pass});
+}

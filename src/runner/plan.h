@@ -1,0 +1,59 @@
+/* How --ops, --format and --samples will change a scene's textures, worked out from its survey. */
+#ifndef RUNNER_PLAN_H
+#define RUNNER_PLAN_H
+
+#include "runner/options.h"
+#include "runner/survey.h"
+#include "runner/warnings.h"
+
+typedef enum sample_edit {
+    SAMPLES_AS_THEY_ARE,
+    SAMPLES_FOUR,    /* nothing but passes uses it, so the texture itself becomes 4x */
+    SAMPLES_RESOLVE, /* passes draw into a 4x texture of the runner's, and resolve into this one */
+    SAMPLES_ONE,     /* a 4x texture becomes 1x */
+    SAMPLES_BYPASS   /* passes draw straight into its resolve target */
+} sample_edit;
+
+typedef struct texture_edit {
+    texture_key key;
+    tbdr_format scene_format;
+    tbdr_format format;
+    sample_edit samples;
+    bool needs_memory; /* it is loaded or stored, so cannot be transient; under SAMPLES_RESOLVE, the 4x one */
+} texture_edit;
+
+typedef struct attachment_name {
+    char pass[TBDR_MAX_LABEL_BYTES];
+    char label[TBDR_MAX_LABEL_BYTES];
+} attachment_name;
+
+typedef struct override_plan {
+    texture_edit *textures; /* only those that change */
+    uint32_t texture_count;
+    attachment_name *stored_samples; /* under SAMPLES_RESOLVE, those that a later pass loads */
+    uint32_t stored_sample_count;
+} override_plan;
+
+/* Refuses an override that names no attachment, or that cannot apply to it. */
+bool plan_overrides(override_plan *plan, const survey *notes, const run_options *options,
+                    warning_list *warnings, problem *error);
+void plan_free(override_plan *plan);
+
+/* Whether textures created under one plan will do for the other. */
+bool plans_share_textures(const override_plan *a, const override_plan *b);
+
+/* Null if the texture is as the scene asked. */
+const texture_edit *plan_find_texture(const override_plan *plan, const tbdr_texture_desc *desc);
+
+/* What the options say about this attachment, later ones winning. */
+attachment_override overrides_of(const run_options *options, const char *pass, const char *label);
+
+/* The label of the resolve target that --samples 4 adds for this colour attachment. */
+void name_resolve_target(char name[TBDR_MAX_LABEL_BYTES], const char *label, bool first_of_pass);
+
+/* Sets each texture's `samples`. `edits` has an entry for every texture of the survey. False without memory.
+ */
+bool plan_samples(texture_edit *edits, const survey *notes, const run_options *options,
+                  warning_list *warnings);
+
+#endif

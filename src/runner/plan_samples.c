@@ -1,0 +1,109 @@
+/* Which passes --samples changes.
+ *
+ * A pass's attachments must agree in samples, so textures that ever share a pass form a group that changes as
+ * one: a depth prepass follows the pass that loads its depth. At 4, the groups with both colour and depth
+ * change, as an engine multisamples its geometry and leaves shadow maps and post-processing alone. A frame
+ * without such a group has the one that it shows changed. A group that cannot change stays, with a warning.
+ */
+#include "runner/plan.h"
+
+#include <stdlib.h>
+
+typedef struct group {
+    uint32_t parent; /* a disjoint-set forest over the textures; the rest is kept at each root */
+    bool has_color;
+    bool has_depth;
+    bool shown;
+    bool multisampled;
+    bool changes;
+    const surveyed_use *obstacle;
+    const char *why;
+} group;
+
+static group *group_of(group *groups, uint32_t texture) {
+    while (groups[texture].parent != texture) texture = groups[texture].parent;
+    return &groups[texture];
+}
+
+static bool used_outside_passes(const surveyed_texture *texture) {
+    return texture->read || texture->shown || texture->filled || !texture->single_image;
+}
+
+/* Each gives what stands in the way, as words to follow the attachment's name, or null. */
+static const char *obstacle_to_four(const surveyed_use *use, const surveyed_texture *texture) {
+    if (!used_outside_passes(texture)) return NULL;
+    if (use->role == TBDR_ROLE_DEPTH) return "is also used as a texture, and depth cannot be resolved";
+    if (tbdr_get_format_info(texture->format)->integer) return "holds integers, which cannot be resolved";
+    if (texture->filled && use->load == TBDR_LOAD_LOAD) return "loads contents that have no samples";
+    return NULL;
+}
+
+static const char *obstacle_to_one(const survey *notes, const surveyed_use *use) {
+    if (notes->textures[use->texture].read) return "has its samples read by a later pass";
+    for (uint32_t i = 0; use->partner == SURVEY_NONE && i < notes->use_count; i++)
+        if (notes->uses[i].texture == use->texture && notes->uses[i].partner != SURVEY_NONE)
+            return "is resolved by a later pass";
+    return NULL;
+}
+
+static void form_groups(group *groups, const survey *notes, uint32_t samples) {
+    const surveyed_use *const end = notes->uses + notes->use_count;
+    for (uint32_t i = 0; i < notes->texture_count; i++) groups[i].parent = i;
+    for (const surveyed_use *use = notes->uses; use < end; use++)
+        if (use->role != TBDR_ROLE_RESOLVE)
+            group_of(groups, use->texture)->parent =
+                group_of(groups, notes->uses[use->first_of_pass].texture)->parent;
+
+    for (const surveyed_use *use = notes->uses; use < end; use++) {
+        if (use->role == TBDR_ROLE_RESOLVE) continue;
+        const surveyed_texture *texture = &notes->textures[use->texture];
+        group *root = group_of(groups, use->texture);
+        root->has_color |= use->role == TBDR_ROLE_COLOR;
+        root->has_depth |= use->role == TBDR_ROLE_DEPTH;
+        root->shown |= texture->shown;
+        root->multisampled |= texture->samples > 1;
+        if (root->why) continue;
+        root->why = samples == 4 ? obstacle_to_four(use, texture) : obstacle_to_one(notes, use);
+        root->obstacle = use;
+    }
+}
+
+static void choose_groups(group *groups, uint32_t count, uint32_t samples, warning_list *warnings) {
+    bool any_geometry = false;
+    bool any_multisampled = false;
+    for (uint32_t i = 0; i < count; i++) {
+        any_geometry |= groups[i].has_color && groups[i].has_depth;
+        any_multisampled |= groups[i].multisampled;
+    }
+    bool any_wanted = false;
+    for (group *g = groups; g < groups + count; g++) {
+        const bool worth_four = g->has_color && (any_geometry ? g->has_depth : g->shown && !any_multisampled);
+        const bool wanted = samples == 4 ? worth_four && !g->multisampled : g->multisampled;
+        any_wanted |= wanted;
+        g->changes = wanted && !g->why;
+        if (wanted && g->why)
+            warnings_add(warnings, "--samples %u leaves pass \"%s\" as it is: \"%s\" %s", samples,
+                         g->obstacle->pass, g->obstacle->label, g->why);
+    }
+    if (samples == 4 && !any_wanted && !any_multisampled)
+        warnings_add(warnings, "--samples 4 changes nothing: no render pass draws the picture");
+}
+
+bool plan_samples(texture_edit *edits, const survey *notes, const run_options *options,
+                  warning_list *warnings) {
+    if (!options->samples) return true;
+    group *groups = calloc((size_t)notes->texture_count + 1, sizeof *groups);
+    if (!groups) return false;
+    form_groups(groups, notes, options->samples);
+    choose_groups(groups, notes->texture_count, options->samples, warnings);
+    for (const surveyed_use *use = notes->uses; use < notes->uses + notes->use_count; use++) {
+        if (use->role == TBDR_ROLE_RESOLVE || !group_of(groups, use->texture)->changes) continue;
+        if (options->samples == 4)
+            edits[use->texture].samples =
+                used_outside_passes(&notes->textures[use->texture]) ? SAMPLES_RESOLVE : SAMPLES_FOUR;
+        else
+            edits[use->texture].samples = use->partner == SURVEY_NONE ? SAMPLES_ONE : SAMPLES_BYPASS;
+    }
+    free(groups);
+    return true;
+}

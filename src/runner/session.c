@@ -1,0 +1,198 @@
+/* A session owns what outlives a device: the loaded file, the warnings and the survey. A change of options is
+ * prepared beside the running set-up, and replaces it only once nothing can fail. */
+#include "runner/session.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "runner/runner.h"
+
+/* Two, so that a scene which alternates between textures shows both. */
+enum { SURVEYED_FRAMES = 2 };
+
+struct session {
+    scene_source source;
+    warning_list warnings;
+    bool dry_run;
+    run_setup *setup;
+    survey *notes;       /* of that set-up; null until an override needs it */
+    tbdr_runner *runner; /* null only after a failure to replace it */
+    frame_report report;
+};
+
+static void free_setup(run_setup *setup) {
+    if (setup) plan_free(&setup->plan);
+    free(setup);
+}
+
+static void free_notes(survey *notes) {
+    if (notes) survey_free(notes);
+    free(notes);
+}
+
+/* --samples must know which attachments shaders read, and only frames that really run show that. */
+static survey *take_survey(session *run, const run_setup *setup, problem *error) {
+    survey *notes = calloc(1, sizeof *notes);
+    if (!notes) {
+        problem_out_of_memory(error);
+        return NULL;
+    }
+    const runner_desc desc = {&run->source, setup, &run->warnings, notes, .dry_run = !setup->options.samples};
+    tbdr_runner *runner = runner_create(&desc, error);
+    bool ok = runner != NULL;
+    for (int64_t i = 0; ok && i < SURVEYED_FRAMES; i++) {
+        ok = runner_draw(runner, setup->options.frame + i, NULL, error);
+        if (ok) survey_note_frame(notes, tbdr_get_frame_stats(runner->context.device));
+    }
+    runner_destroy(runner);
+    if (ok) return notes;
+    free_notes(notes);
+    return NULL;
+}
+
+static tbdr_runner *create_runner(session *run, const run_setup *setup, problem *error) {
+    return runner_create(&(runner_desc){&run->source, setup, &run->warnings, .dry_run = run->dry_run}, error);
+}
+
+static void refresh_report(session *run) {
+    static const tbdr_frame_stats no_stats;
+    const tbdr_runner *runner = run->runner;
+    run->report = (frame_report){
+        .scene = source_name(&run->source),
+        .width = run->setup->width,
+        .height = run->setup->height,
+        .fps = run->setup->options.fps,
+        .device = &run->setup->device,
+        .stats = &no_stats,
+    };
+    if (!runner) return;
+    run->report.frame = runner->context.frame;
+    run->report.stats = tbdr_get_frame_stats(runner->context.device);
+    run->report.figures = runner->figures;
+    run->report.figure_count = runner->figure_count;
+}
+
+/* Gives the set-up its plan. *notes is the survey to use, or null to have one taken if it is needed. */
+static bool plan_setup(session *run, run_setup *setup, survey **notes, problem *error) {
+    const run_options *options = &setup->options;
+    const bool takes_model_options =
+        run->source.kind == SOURCE_MODEL || run->source.kind == SOURCE_FRAME_FILE;
+    if (!takes_model_options && !model_options_equal(&options->model, &(model_options){0}))
+        warnings_add(&run->warnings,
+                     "the options for models do not apply to \"%s\"; --orbit moves its camera",
+                     source_name(&run->source));
+    if (!options->override_count && !options->samples) return true;
+    if (!*notes) *notes = take_survey(run, setup, error);
+    return *notes && plan_overrides(&setup->plan, *notes, options, &run->warnings, error);
+}
+
+bool session_configure(session *run, const run_options *options, problem *error) {
+    run_setup *setup = calloc(1, sizeof *setup);
+    if (!setup) return problem_out_of_memory(error);
+    bool ok = setup_resolve(setup, &run->source.scene, options, error);
+    const bool same_scene = ok && run->setup && setups_share_scene(setup, run->setup);
+    survey *notes = same_scene ? run->notes : NULL;
+    ok = ok && plan_setup(run, setup, &notes, error);
+
+    tbdr_runner *runner = run->runner;
+    if (ok && !(runner && same_scene && plans_share_textures(&setup->plan, &run->setup->plan)))
+        runner = create_runner(run, setup, error);
+    if (!ok || !runner) {
+        if (notes != run->notes) free_notes(notes);
+        free_setup(setup);
+        return false;
+    }
+    if (runner != run->runner) runner_destroy(run->runner);
+    if (notes != run->notes) free_notes(run->notes);
+    runner_adopt(runner, setup);
+    free_setup(run->setup);
+    run->runner = runner;
+    run->notes = notes;
+    run->setup = setup;
+    refresh_report(run);
+    return true;
+}
+
+static session *open_session(const scene_list *scenes, const run_options *options, bool dry_run,
+                             problem *error) {
+    session *run = calloc(1, sizeof *run);
+    if (!run) {
+        problem_out_of_memory(error);
+        return NULL;
+    }
+    run->dry_run = dry_run;
+    if (!source_open(&run->source, scenes, options->scene, &run->warnings, error))
+        run->source.kind = SOURCE_NAMED; /* nothing to close */
+    else if (session_configure(run, options, error))
+        return run;
+    session_close(run);
+    return NULL;
+}
+
+session *session_open(const scene_list *scenes, const run_options *options, problem *error) {
+    return open_session(scenes, options, false, error);
+}
+
+session *session_open_dry(const scene_list *scenes, const run_options *options, problem *error) {
+    return open_session(scenes, options, true, error);
+}
+
+void session_close(session *run) {
+    if (!run) return;
+    runner_destroy(run->runner);
+    free_notes(run->notes);
+    free_setup(run->setup);
+    source_close(&run->source);
+    warnings_free(&run->warnings);
+    free(run);
+}
+
+/* The old device goes first, so that a frame which only just fits in memory can be drawn again. */
+static bool replace_runner(session *run, problem *error) {
+    runner_destroy(run->runner);
+    run->runner = create_runner(run, run->setup, error);
+    refresh_report(run);
+    return run->runner != NULL;
+}
+
+static bool draw(session *run, int64_t frame, const tbdr_observer *observer, problem *error) {
+    if ((!run->runner || run->runner->stuck) && !replace_runner(run, error)) return false;
+    const bool drawn = runner_draw(run->runner, frame, observer, error);
+    refresh_report(run);
+    return drawn;
+}
+
+bool session_draw(session *run, uint32_t frame, const tbdr_observer *observer, problem *error) {
+    return draw(run, frame, observer, error);
+}
+
+bool session_render(session *run, uint32_t frame, const tbdr_observer *observer, problem *error) {
+    if (run->runner && run->runner->has_drawn && !replace_runner(run, error)) return false;
+    for (int64_t past = (int64_t)frame - run->setup->options.warmup; past < frame; past++)
+        if (!draw(run, past, NULL, error)) return false;
+    return draw(run, frame, observer, error);
+}
+
+/* The picture is encoded as the scene's own format would be, so that --format changes its precision and not
+ * its brightness. */
+bool session_picture(session *run, image *picture, problem *error) {
+    const tbdr_texture texture = run->report.stats->presented;
+    const tbdr_texture_desc *desc = run->runner ? tbdr_get_texture_desc(session_device(run), texture) : NULL;
+    if (!desc)
+        return problem_set(
+            error, "\"%s\" has no picture: a frame must end with tbdr_present(), and keep that texture",
+            run->report.scene);
+    const texture_edit *edit = plan_find_texture(&run->setup->plan, desc);
+    const bool linear_light = image_format_is_linear_light(edit ? edit->scene_format : desc->format);
+    return image_from_texture(picture, session_device(run), texture, linear_light, error);
+}
+
+const frame_report *session_report(const session *run) { return &run->report; }
+const tbdr_frame_stats *session_stats(const session *run) { return run->report.stats; }
+bool session_source_changed(session *run) { return source_changed(&run->source); }
+const char *session_take_warning(session *run) { return warnings_take(&run->warnings); }
+const run_options *session_options(const session *run) { return &run->setup->options; }
+const tbdr_scene *session_scene(const session *run) { return &run->source.scene; }
+const hardware *session_hardware(const session *run) { return &run->setup->device; }
+tbdr_device *session_device(const session *run) { return run->runner ? run->runner->context.device : NULL; }
+int64_t session_parameter(const session *run, size_t index) { return run->setup->parameters[index]; }
