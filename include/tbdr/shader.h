@@ -30,12 +30,14 @@
 #define TBDR_SHADER_H
 
 #include "shader/arithmetic.h" /* operators, comparisons, conversions */
+#include "shader/compute.h"    /* invocations, stores, atomics, barriers */
 #include "shader/entry.h"      /* defining shaders and helper functions */
 #include "shader/flow.h"       /* assignment, branches, loops */
 #include "shader/functions.h"  /* GLSL's common, exponential and angle functions */
 #include "shader/geometric.h"  /* dot products and matrices */
 #include "shader/memory.h"     /* textures and storage loads */
 #include "shader/stages.h"     /* inputs and outputs, derivatives, discard, tile reads */
+#include "shader/subgroup.h"   /* votes, shuffles, sums and scans across a group */
 #include "shader/uniforms.h"   /* members of a bound C struct */
 #include "shader/values.h"     /* types and constructors */
 

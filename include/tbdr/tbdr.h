@@ -2,6 +2,7 @@
 #ifndef TBDR_TBDR_H
 #define TBDR_TBDR_H
 
+#include "compute.h"
 #include "counters.h"
 #include "device.h"
 #include "error.h"
