@@ -37,7 +37,7 @@
                  vmat4: tbdr_transform_vmat4)
 
 /* matrix * vvec4(point, 1), for a vmat4 and a vvec3 [12]. */
-#define vtransform_point(matrix, point) TBDR_CALL2(tbdr_transform_point, (TBDR_HERE,), (matrix), (point))
+#define vtransform_point(matrix, point) TBDR_CALL2(tbdr_transform_position, (TBDR_HERE,), (matrix), (point))
 
 /* Rows for columns. Free. */
 #define vtranspose(matrix) \
@@ -145,7 +145,7 @@ TBDR_INLINE vvec4 tbdr_add_three_columns(TBDR_SITE, vmat4 m, vvec3 v, vvec4 star
     return tbdr_fma_vvec4(TBDR_SAME_SITE, m.columns[2], tbdr_spread_vvec4(v.z), xy);
 }
 
-TBDR_INLINE vvec4 tbdr_transform_point(TBDR_SITE, vmat4 m, vvec3 point) {
+TBDR_INLINE vvec4 tbdr_transform_position(TBDR_SITE, vmat4 m, vvec3 point) {
     return tbdr_add_three_columns(TBDR_SAME_SITE, m, point, m.columns[3]);
 }
 

@@ -8,7 +8,7 @@
 
 #include "../simd.h"
 
-#define TBDR_PI 3.14159265358979f
+#define TBDR_PI 3.14159265358979323846f
 #define TBDR_LN_2 0.693147180559945
 #define TBDR_PURE_OUTLINE static __attribute__((noinline, unused, const))
 

@@ -11,8 +11,8 @@
 /* Declares that `slot` holds a struct of that type, and gives it a name for vuniform(). At any scope. */
 #define TBDR_UNIFORMS(name, type, slot) \
     typedef type name##_uniform_type; /* NOLINT(bugprone-macro-parentheses): a type */ \
-    enum { name##_uniform_slot = (slot) }; \
-    _Static_assert((slot) >= 0 && (slot) < TBDR_MAX_UNIFORM_SLOTS, "uniform slots have numbers 0 to 3")
+    enum { name##_uniform_slot = (int)(slot) }; \
+    _Static_assert((unsigned)(slot) < (unsigned)TBDR_MAX_UNIFORM_SLOTS, "uniform slots have numbers 0 to 3")
 
 /* clang-format off */
 /* A member, such as vuniform(scene, lights[i].color), where i may be any C integer. Its type decides the result:
@@ -20,7 +20,7 @@
  *   float[2], float[3], float[4]         vvec2, vvec3, vvec4
  *   float[2][2]                          vmat2
  *   float[9] or [3][3], [16] or [4][4]   vmat3, vmat4, by columns
- * cglm's vectors and matrices are such arrays. */
+ * cglm's vectors and matrices are such arrays. The kit's tbdr_float3 and tbdr_matrix give vvec3 and vmat4. */
 #define vuniform(name, member) \
     _Generic(TBDR_MEMBER(name, member), const float *: tbdr_uniform_float, const int32_t *: tbdr_uniform_int, \
              const uint32_t *: tbdr_uniform_uint, const bool *: tbdr_uniform_bool, \
@@ -35,12 +35,16 @@
 
 /* ---- Machinery ---- */
 
+struct tbdr_float3;
+struct tbdr_matrix;
+
 /* NOLINTBEGIN(bugprone-macro-parentheses): these arguments are member names */
 #define TBDR_MEMBER(name, member) (&((const name##_uniform_type *)0)->member)
 #define TBDR_UNIFORM_ARRAYS(f) \
     const float(*)[2]: f##_vvec2, const float(*)[3]: f##_vvec3, const float(*)[4]: f##_vvec4, \
     const float(*)[2][2]: f##_vmat2, const float(*)[9]: f##_vmat3, const float(*)[3][3]: f##_vmat3, \
-    const float(*)[16]: f##_vmat4, const float(*)[4][4]: f##_vmat4
+    const float(*)[16]: f##_vmat4, const float(*)[4][4]: f##_vmat4, \
+    const struct tbdr_float3 *: f##_vvec3, const struct tbdr_matrix *: f##_vmat4
 
 #define TBDR_UNIFORM_AT(name, array, index, member, ...) \
     _Generic(TBDR_MEMBER(name, array[0] member), const float *: tbdr_gathered_vfloat, \
