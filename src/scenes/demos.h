@@ -8,6 +8,8 @@
 /* clang-format off */
 #define DEMO_SCENES(X) \
     /* Rendering */ \
+    X(city) X(loadstore) X(overdraw) X(divergence) X(deferred) X(msaa) X(shadows) X(post) X(foliage) \
+    X(textures) X(stereo) X(geometry) \
     /* Compute */ \
     /* End of the list */
 /* clang-format on */

@@ -1,30 +1,9 @@
 /* Vectors, matrices and cameras, on cglm.
  *
- * cglm picks SIMD code from the compiler's macros, and its SSE2, AVX and NEON products round differently.
- * Hiding the macros leaves its scalar code. Its functions that call sinf() or tanf() are not used. */
-#include <math.h>
-#include <string.h>
-
-#undef __SSE__
-#undef __SSE2__
-#undef __SSE3__
-#undef __SSE4_1__
-#undef __SSE4_2__
-#undef __AVX__
-#undef __ARM_NEON
-#undef __ARM_NEON_FP
-#define CGLM_ALL_UNALIGNED
-#include <cglm/affine.h>
-#include <cglm/clipspace/ortho_rh_zo.h>
-#include <cglm/clipspace/view_rh_zo.h>
-#include <cglm/mat4.h>
-#include <cglm/quat.h>
-
+ * Its functions that call sinf() or tanf() are not used, since those differ between C libraries. */
 #include <tbdr/kit.h>
 
-#ifdef CGLM_SIMD
-#error "cglm must take its scalar path, or pictures will differ between machines"
-#endif
+#include "base/cglm_scalar.h"
 
 #define AS_VEC3(v) ((vec3){(v).x, (v).y, (v).z})
 
