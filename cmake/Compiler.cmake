@@ -41,7 +41,7 @@ set(tbdr_shader_flags ${tbdr_simd_flags} -ffp-contract=off -Wno-psabi)
 
 # These files run before the CPU has been checked, so they may use only what every x86-64 has.
 if(tbdr_simd STREQUAL "avx2")
-  set_source_files_properties(src/base/cpu.c src/api/create_device.c src/cli/main.c
+  set_source_files_properties(src/base/cpu.c src/api/create_device.c src/cli/main.c src/cli/entry.c
                               PROPERTIES COMPILE_OPTIONS -march=x86-64)
 endif()
 

@@ -56,7 +56,11 @@ bool option_uint32(const invocation *call, const char *name, uint32_t min, uint3
 /* The commands, in the order of the help; null past the last. */
 const command *command_at(size_t index);
 
+/* Parses argv and runs its command. Returns the exit status. */
+int run_program(int argc, char **argv, scene_list scenes);
+
 void print_program_help(FILE *stream);
+void print_command_help(FILE *stream, const command *described);
 
 /* On standard error. */
 void print_warning(const char *format, ...) PRINTF_LIKE(1);

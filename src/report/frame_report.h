@@ -20,11 +20,20 @@ typedef struct frame_report {
     const tbdr_frame_stats *stats;
     const scene_figure *figures;
     uint32_t figure_count;
+    const bool
+        *stand_in; /* for each pass, whether it draws stock geometry in place of the user's; may be null */
 } frame_report;
 
 static inline const char *load_op_name(tbdr_load_op op) { return op == TBDR_LOAD_LOAD ? "load" : "clear"; }
 static inline const char *store_op_name(tbdr_store_op op) {
     return op == TBDR_STORE_STORE ? "store" : "discard";
+}
+
+static inline const char *describe_ops(const tbdr_attachment_stats *attachment) {
+    static const char *const pairs[2][2] = {{"clear, store", "clear, discard"},
+                                            {"load, store", "load, discard"}};
+    if (attachment->role == TBDR_ROLE_RESOLVE) return "resolve";
+    return attachment->read_only ? "read-only" : pairs[attachment->load][attachment->store];
 }
 
 /* Whether the pass's attachments were over the tile-memory budget. */

@@ -14,7 +14,8 @@ json_t *json_of_count(uint64_t count);
 json_t *json_of_number(double value);   /* JSON's null if it is not finite */
 json_t *json_of_text(const char *text); /* bytes that are not UTF-8 become U+FFFD */
 json_t *json_of_dram(const tbdr_dram *dram);
-json_t *json_of_report(const frame_report *report); /* all but "advice" */
+json_t *json_of_attachment_outline(const tbdr_attachment_stats *attachment); /* without its bytes */
+json_t *json_of_report(const frame_report *report);                          /* all but "advice" */
 
 /* For building: each takes over `value`. If that is null or cannot be added, the container is released and
  * becomes null, so one check at the end, such as json_save()'s, covers every step. */

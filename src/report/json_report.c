@@ -52,7 +52,7 @@ static json_t *json_of_resources(const tbdr_resource_stats *resources, uint32_t 
     return array;
 }
 
-static json_t *json_of_attachment(const tbdr_attachment_stats *attachment) {
+json_t *json_of_attachment_outline(const tbdr_attachment_stats *attachment) {
     static const char *const roles[] = {
         [TBDR_ROLE_COLOR] = "color", [TBDR_ROLE_DEPTH] = "depth", [TBDR_ROLE_RESOLVE] = "resolve"};
     const tbdr_format_info *format = tbdr_get_format_info(attachment->format);
@@ -69,6 +69,11 @@ static json_t *json_of_attachment(const tbdr_attachment_stats *attachment) {
     }
     json_put(&object, "transient", json_boolean(attachment->transient));
     json_put(&object, "read_only", json_boolean(attachment->read_only));
+    return object;
+}
+
+static json_t *json_of_attachment(const tbdr_attachment_stats *attachment) {
+    json_t *object = json_of_attachment_outline(attachment);
     put_traffic(&object, attachment->dram);
     json_put(&object, "spill", json_of_traffic(attachment->spill));
     return object;
@@ -195,8 +200,11 @@ json_t *json_of_report(const frame_report *report) {
     json_put(&object, "scene_figures", json_of_figures(report));
     json_put(&object, "resources", json_of_resources(stats->resources, stats->resource_count));
     json_t *passes = json_array();
-    for (uint32_t i = 0; i < stats->pass_count; i++)
-        json_push(&passes, json_of_pass(&stats->passes[i], &report->device->profile));
+    for (uint32_t i = 0; i < stats->pass_count; i++) {
+        json_t *pass = json_of_pass(&stats->passes[i], &report->device->profile);
+        if (report->stand_in) put_count(&pass, "stand_in_bytes", stand_in_bytes(report, i));
+        json_push(&passes, pass);
+    }
     json_put(&object, "passes", passes);
     return object;
 }

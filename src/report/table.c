@@ -131,8 +131,12 @@ bool table_print(text_table *table, FILE *stream) {
     }
     const bool whole = !table->failed;
     if (whole) print_cells(table, widths, stream);
+    table_free(table);
+    return whole;
+}
+
+void table_free(text_table *table) {
     for (size_t i = 0; i < table->cell_count; i++) free(table->cells[i].text);
     free(table->cells);
     *table = (text_table){.alignment = table->alignment, .indent = table->indent};
-    return whole;
 }

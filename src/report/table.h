@@ -32,5 +32,6 @@ void table_cells(text_table *table, const char *format, ...) PRINTF_LIKE(2);
 
 /* Prints and frees the table. False if memory ran out while it was built. */
 bool table_print(text_table *table, FILE *stream);
+void table_free(text_table *table);
 
 #endif

@@ -1,0 +1,40 @@
+/* Warnings and progress. Both go to standard error, so that standard output holds results alone. */
+#include <stdarg.h>
+#include <unistd.h>
+
+#include "analysis/numbers.h"
+#include "cli/command.h"
+#include "report/table.h"
+
+static bool progress_shown;
+
+static void erase_progress(void) {
+    if (progress_shown) fprintf(stderr, "\r%79s\r", "");
+    progress_shown = false;
+}
+
+void print_progress(const char *what, uint64_t done, uint64_t total) {
+    enum { BAR = 24 };
+    if (done >= total) erase_progress();
+    if (done >= total || !isatty(STDERR_FILENO)) return;
+    const int filled = (int)((double)done / (double)total * BAR);
+    fprintf(stderr, "\r%.24s [%.*s%*s] %s of %s", what, filled, "########################", BAR - filled, "",
+            format_count(done).text, format_count(total).text);
+    progress_shown = true;
+}
+
+void print_warning(const char *format, ...) {
+    erase_progress();
+    fflush(stdout);
+    print_styled(stderr, STYLE_YELLOW, "tbdr: warning: ");
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    fputc('\n', stderr);
+}
+
+void print_session_warnings(session *run) {
+    for (const char *text = session_take_warning(run); text; text = session_take_warning(run))
+        print_warning("%s", text);
+}
