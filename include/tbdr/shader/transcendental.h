@@ -69,7 +69,7 @@ TBDR_INLINE f32x8 tbdr_reduced_sin(f32x8 x, f32x8 turns, f32x8 whole) {
     sum = tbdr_horner(sum, r2, -1.0 / 5040);
     sum = tbdr_horner(sum, r2, 1.0 / 120);
     sum = tbdr_horner(sum, r2, -1.0 / 6);
-    const f32x8 sine = f32x8_fma(sum, r2 * r, r), half = whole * 0.5f;
+    const f32x8 sine = tbdr_horner(sum, r2, 1) * r, half = whole * 0.5f;
     const f32x8 bounded = f32x8_min(f32x8_splat(1.0f), f32x8_max(f32x8_splat(-1.0f), sine));
     return (f32x8)((i32x8)bounded ^ (f32x8_less(f32x8_floor(half), half) & INT32_MIN));
 }
