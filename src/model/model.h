@@ -3,7 +3,7 @@
 #ifndef TBDR_MODEL_MODEL_H
 #define TBDR_MODEL_MODEL_H
 
-#include <tbdr/kit.h>
+#include <tbdr/stock.h>
 
 #include "report/problem.h"
 
@@ -13,7 +13,8 @@ enum { MODEL_NAME_BYTES = 64, MODEL_UV_SETS = 4, MODEL_MAX_WARNINGS = 32 };
 
 /* Each is checked before the memory that it bounds is allocated. */
 typedef struct model_limits {
-    uint32_t vertices;   /* stored, over all parts; also the most corners of triangles, lines and points */
+    uint32_t vertices;   /* stored, over all parts */
+    uint32_t corners;    /* of triangles, lines and points, likewise */
     uint32_t placements; /* parts times the nodes and instances that show them */
     uint32_t materials;
     uint32_t node_depth;
@@ -29,21 +30,15 @@ typedef struct model_bounds {
     tbdr_float3 max;
 } model_bounds;
 
+/* One of the eight corners: bits 0, 1 and 2 choose the larger x, y and z. */
+tbdr_float3 model_bounds_corner(const model_bounds *bounds, uint32_t corner);
+
 typedef struct model_image {
     char name[MODEL_NAME_BYTES];
     uint32_t width;
     uint32_t height;
-    uint8_t *rgba; /* top row first; null if the image could not be read */
+    uint8_t *rgba; /* top row first */
 } model_image;
-
-typedef enum model_map_kind {
-    MODEL_MAP_BASE,
-    MODEL_MAP_METALLIC_ROUGHNESS,
-    MODEL_MAP_NORMAL,
-    MODEL_MAP_OCCLUSION,
-    MODEL_MAP_EMISSIVE,
-    MODEL_MAP_COUNT
-} model_map_kind;
 
 typedef struct model_map {
     uint32_t image; /* MODEL_NONE where the material has no such map, or it could not be read */
@@ -67,7 +62,7 @@ typedef struct model_material {
     model_alpha_mode alpha_mode;
     bool double_sided;
     bool unlit;
-    model_map maps[MODEL_MAP_COUNT];
+    model_map maps[TBDR_STOCK_MAP_COUNT];
 } model_material;
 
 /* Indexed triangles, lines or points with one material. Every vertex is used. Absent attributes are null. */

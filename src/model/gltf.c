@@ -1,0 +1,152 @@
+/* glTF 2.0: the GLB container, the JSON, and the extensions that a file asks for. */
+#include "model/gltf.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { GLB_HEADER_BYTES = 12, CHUNK_HEADER_BYTES = 8 };
+
+static bool split_glb(gltf_reader *gltf, const input_bytes *bytes, byte_span *json) {
+    model_reader *reader = gltf->reader;
+    if (bytes->size_bytes < GLB_HEADER_BYTES)
+        return reader_fail(reader, "the file ends at offset %zu, inside the GLB header", bytes->size_bytes);
+    const uint32_t version = read_u32(bytes->data + 4), length = read_u32(bytes->data + 8);
+    if (version != 2)
+        return reader_fail(reader, "GLB version %u is not supported; export it as glTF 2.0", version);
+    if (length > bytes->size_bytes)
+        return reader_fail(reader, "the GLB is shorter than its header says: it ends at offset %zu, not %u",
+                           bytes->size_bytes, length);
+    for (size_t at = GLB_HEADER_BYTES; at + CHUNK_HEADER_BYTES <= length;) {
+        const char *type = bytes->data + at + 4;
+        const byte_span chunk = {bytes->data + at + CHUNK_HEADER_BYTES, read_u32(bytes->data + at)};
+        if (chunk.size_bytes > length - at - CHUNK_HEADER_BYTES)
+            return reader_fail(reader, "offset %zu: a chunk of %zu bytes runs past the end of the GLB", at,
+                               chunk.size_bytes);
+        if (!json->data && memcmp(type, "JSON", 4) == 0) *json = chunk;
+        if (!gltf->binary_chunk.data && memcmp(type, "BIN", 4) == 0) gltf->binary_chunk = chunk;
+        at += CHUNK_HEADER_BYTES + chunk.size_bytes;
+    }
+    return json->data || reader_fail(reader, "the GLB has no JSON chunk");
+}
+
+static json_t *parse_json(model_reader *reader, input_bytes *text) {
+    if (!reader_decode_text(reader, text)) return NULL;
+    if (text->data[strspn(text->data, " \t\n")] != '{') {
+        reader_fail(reader, "not a glTF or GLB file: it begins with neither \"{\" nor \"glTF\"");
+        return NULL;
+    }
+    json_error_t error;
+    json_t *root = json_loadb(text->data, text->size_bytes, JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &error);
+    if (root) return root;
+    if (json_error_code(&error) == json_error_premature_end_of_input ||
+        (json_error_code(&error) != json_error_end_of_input_expected &&
+         (size_t)error.position >= text->size_bytes))
+        reader_fail(reader, "line %d: the JSON ends early", error.line);
+    else
+        reader_fail(reader, "line %d, column %d: bad JSON: %s", error.line, error.column, error.text);
+    return NULL;
+}
+
+static json_t *parse_container(gltf_reader *gltf, input_bytes *bytes) {
+    if (strncmp(bytes->data, "glTF", 4) != 0) return parse_json(gltf->reader, bytes);
+    byte_span json = {0};
+    if (!split_glb(gltf, bytes, &json)) return NULL;
+    input_bytes text;
+    const char *cause = input_copy(json.data, json.size_bytes, &text);
+    if (cause) reader_fail(gltf->reader, "%s", cause);
+    json_t *root = cause ? NULL : parse_json(gltf->reader, &text);
+    input_free(&text);
+    return root;
+}
+
+static bool check_version(gltf_reader *gltf) {
+    const gltf_object asset = gltf_child(gltf, gltf->root, "asset");
+    const json_t *version = json_object_get(asset.json, "version");
+    const char *text = json_is_string(version)           ? json_string_value(version)
+                       : json_number_value(version) == 2 ? "2"
+                                                         : "1.0";
+    if (!version && !json_is_object(json_object_get(gltf->root.json, "meshes")))
+        return gltf_fail(gltf, gltf->root, "not a glTF file: the JSON has no \"asset\" with a \"version\"");
+    return text[0] == '2' ||
+           gltf_fail(gltf, gltf->root, "glTF %.20s is not supported; export it as glTF 2.0", text);
+}
+
+typedef enum extension_support { SUPPORTED, APPROXIMATED, ONLY_IF_OPTIONAL } extension_support;
+
+static const struct {
+    const char *name;
+    extension_support support;
+    const char *remark;
+} extensions[] = {
+    {"KHR_materials_unlit", SUPPORTED, NULL},
+    {"KHR_materials_emissive_strength", SUPPORTED, NULL},
+    {"KHR_texture_transform", SUPPORTED, NULL},
+    {"KHR_mesh_quantization", SUPPORTED, NULL},
+    {"EXT_mesh_gpu_instancing", SUPPORTED, NULL},
+    {"KHR_materials_pbrSpecularGlossiness", APPROXIMATED, "only its diffuse colour and glossiness are drawn"},
+    {"KHR_lights_punctual", APPROXIMATED, "the built-in lights are used in place of the file's"},
+    {"KHR_draco_mesh_compression", ONLY_IF_OPTIONAL, " (Draco); export it without compression"},
+    {"EXT_meshopt_compression", ONLY_IF_OPTIONAL, " (meshopt); export it without compression"},
+    {"KHR_meshopt_compression", ONLY_IF_OPTIONAL, " (meshopt); export it without compression"},
+    {"KHR_texture_basisu", ONLY_IF_OPTIONAL, " (KTX2); export it with PNG or JPEG images"},
+    {"EXT_texture_webp", ONLY_IF_OPTIONAL, " (WebP); export it with PNG or JPEG images"},
+};
+
+static void check_extensions(gltf_reader *gltf, const char *key, bool required) {
+    const uint32_t count = gltf_length(gltf, gltf->root, key);
+    for (uint32_t position = 0; position < count; position++) {
+        const char *name = json_string_value(json_array_get(json_object_get(gltf->root.json, key), position));
+        if (!name) name = "with no name";
+        extension_support support = ONLY_IF_OPTIONAL;
+        const char *remark = "";
+        for (size_t i = 0; i < sizeof extensions / sizeof *extensions; i++) {
+            if (strcmp(name, extensions[i].name) != 0) continue;
+            support = extensions[i].support;
+            remark = extensions[i].remark;
+        }
+        if (support == APPROXIMATED) reader_warn(gltf->reader, "extension %s: %s", name, remark);
+        if (support != ONLY_IF_OPTIONAL) continue;
+        if (required)
+            reader_fail(gltf->reader, "the file requires the unsupported extension %.100s%s", name, remark);
+        else
+            reader_warn(gltf->reader, "extension %.100s is not supported; drawing without it", name);
+    }
+}
+
+/* One more than the array holds, which leaves the default material its place. */
+static void *table_for(gltf_reader *gltf, const char *array, size_t item_bytes) {
+    return reader_allocate(gltf->reader, gltf_length(gltf, gltf->root, array) + 1ull, item_bytes);
+}
+
+static void read_document(gltf_reader *gltf) {
+    check_extensions(gltf, "extensionsRequired", true);
+    check_extensions(gltf, "extensionsUsed", false);
+    gltf->buffers = table_for(gltf, "buffers", sizeof *gltf->buffers);
+    gltf->unpacked_accessors = table_for(gltf, "accessors", sizeof *gltf->unpacked_accessors);
+    gltf->images = table_for(gltf, "images", sizeof *gltf->images);
+    gltf->materials = table_for(gltf, "materials", sizeof *gltf->materials);
+    gltf->meshes = table_for(gltf, "meshes", sizeof *gltf->meshes);
+    gltf->world_from_node = table_for(gltf, "nodes", sizeof *gltf->world_from_node);
+    if (!gltf->reader->failed) gltf_read_scene(gltf);
+
+    for (uint32_t i = 0; gltf->buffers && i < gltf_length(gltf, gltf->root, "buffers"); i++)
+        input_free(&gltf->buffers[i]);
+    for (uint32_t i = 0; gltf->unpacked_accessors && i < gltf_length(gltf, gltf->root, "accessors"); i++)
+        free(gltf->unpacked_accessors[i]);
+    free(gltf->buffers);
+    free(gltf->unpacked_accessors);
+    free(gltf->images);
+    free(gltf->materials);
+    free(gltf->meshes);
+    free(gltf->world_from_node);
+    free(gltf->renumbering);
+}
+
+bool read_gltf(model_reader *reader, input_bytes *bytes) {
+    gltf_reader gltf = {.reader = reader};
+    json_t *root = parse_container(&gltf, bytes);
+    gltf.root.json = root;
+    if (root && check_version(&gltf)) read_document(&gltf);
+    json_decref(root);
+    return !reader->failed;
+}

@@ -1,0 +1,212 @@
+/* Decides what a file is, hands it to its reader, and measures the result. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "model/reader.h"
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
+const model_limits model_default_limits = {.vertices = 150000000,
+                                           .corners = 450000000,
+                                           .placements = 4000000,
+                                           .materials = 100000,
+                                           .node_depth = 1024,
+                                           .polygon_corners = 20000,
+                                           .image_side = TBDR_MAX_TEXTURE_SIZE,
+                                           .image_texels = 1ull << 30};
+
+typedef struct model_format {
+    const char *name; /* with its article */
+    const char *extension;
+    const char *signature;
+    bool (*read)(model_reader *reader, input_bytes *bytes); /* null for one that is refused by name */
+} model_format;
+
+enum { FORMAT_OBJ, FORMAT_STL };
+
+static const model_format formats[] = {
+    [FORMAT_OBJ] = {"an OBJ", ".obj", NULL, read_obj},
+    [FORMAT_STL] = {"an STL", ".stl", "solid", read_stl},
+    {"a GLB", ".glb", "glTF", read_gltf},
+    {"a glTF", ".gltf", "{", read_gltf},
+    {"a PLY", ".ply", "ply", read_ply},
+    {"an FBX", ".fbx", "Kaydara FBX", NULL},
+    {"an FBX", ".fbx", "; FBX", NULL},
+    {"a Draco", ".drc", "DRACO", NULL},
+    {"a Blender", ".blend", "BLENDER", NULL},
+    {"a USD", ".usdc", "PXR-USDC", NULL},
+    {"a USD", ".usda", "#usda", NULL},
+    {"a USD", ".usdz", NULL, NULL},
+    {"a USD", ".usd", NULL, NULL},
+    {"a STEP", ".step", "ISO-10303-21", NULL},
+    {"a COLLADA", ".dae", NULL, NULL},
+    {"a 3MF", ".3mf", NULL, NULL},
+    {"a 3D Studio", ".3ds", NULL, NULL},
+    {"a 3ds Max", ".max", NULL, NULL},
+    {"a SketchUp", ".skp", NULL, NULL},
+    {"a VRML", ".wrl", "#VRML", NULL},
+    {"an OFF", ".off", NULL, NULL},
+};
+
+static const model_format *format_of_name(const char *path) {
+    const char *extension = strrchr(reader_base_name(path), '.');
+    for (size_t i = 0; extension && i < COUNT_OF(formats); i++)
+        if (input_equals(extension, strlen(extension), formats[i].extension)) return &formats[i];
+    return NULL;
+}
+
+static const model_format *format_of_start(const char *start) {
+    start += strspn(start, " \t\r\n");
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (formats[i].signature && input_starts_with(start, formats[i].signature)) return &formats[i];
+    return NULL;
+}
+
+/* The header of a binary STL is free text, so it may begin like any other format. */
+static const model_format *choose_format(model_reader *reader, const input_bytes *bytes,
+                                         const input_bytes *start) {
+    const model_format *named = format_of_name(reader->path);
+    if (has_binary_stl_size(bytes) && memcmp(bytes->data, "glTF\2\0\0", 8) != 0) return &formats[FORMAT_STL];
+    const model_format *format = format_of_start(start->data);
+    if (!format) format = named;
+    if (format && !format->read) {
+        reader_fail(reader,
+                    "this is %s file, which is not supported; export it as glTF, GLB, OBJ, PLY or STL",
+                    format->name);
+        return NULL;
+    }
+    const char *foreign = input_foreign_kind(bytes);
+    if (!foreign) foreign = input_foreign_kind(start);
+    if (foreign) {
+        reader_fail(reader, "not %s file, but %s", named ? named->name : "a model", foreign);
+        return NULL;
+    }
+    if (format) return format;
+    if (input_starts_with(start->data, "v ") || strstr(start->data, "\nv ")) return &formats[FORMAT_OBJ];
+    reader_fail(reader, "not a model file; the formats are glTF, GLB, OBJ, PLY and STL");
+    return NULL;
+}
+
+static bool read_any_format(model_reader *reader, input_bytes *bytes) {
+    enum { START_BYTES = 4096 };
+    const bool whole = bytes->size_bytes <= START_BYTES;
+    input_bytes start;
+    const char *cause = input_copy(bytes->data, whole ? bytes->size_bytes : START_BYTES, &start);
+    if (cause) return reader_fail(reader, "%s", cause);
+    /* Binary data fails to decode, and still shows the text before its first zero. */
+    const bool is_text = input_decode_text(&start) == NULL;
+    const bool blank = whole && is_text && !start.data[strspn(start.data, " \t\n")];
+    const model_format *format = blank ? NULL : choose_format(reader, bytes, &start);
+    input_free(&start);
+    if (blank) return reader_fail(reader, "the file is empty");
+    return format && format->read(reader, bytes) && !reader->failed;
+}
+
+static const model_bounds no_bounds = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+
+/* False for a point that is out of range or not a number. */
+static bool include_point(model_bounds *bounds, tbdr_float3 point) {
+    if (point.x < bounds->min.x) bounds->min.x = point.x;
+    if (point.y < bounds->min.y) bounds->min.y = point.y;
+    if (point.z < bounds->min.z) bounds->min.z = point.z;
+    if (point.x > bounds->max.x) bounds->max.x = point.x;
+    if (point.y > bounds->max.y) bounds->max.y = point.y;
+    if (point.z > bounds->max.z) bounds->max.z = point.z;
+    return fabsf(point.x) + fabsf(point.y) + fabsf(point.z) <= (float)(8 * MODEL_MAX_COORDINATE);
+}
+
+tbdr_float3 model_bounds_corner(const model_bounds *bounds, uint32_t corner) {
+    return (tbdr_float3){corner & 1 ? bounds->max.x : bounds->min.x,
+                         corner & 2 ? bounds->max.y : bounds->min.y,
+                         corner & 4 ? bounds->max.z : bounds->min.z};
+}
+
+static bool measure(model_reader *reader) {
+    model *result = reader->result;
+    bool in_range = true;
+    for (uint32_t i = 0; i < result->part_count; i++) {
+        model_part *part = &result->parts[i];
+        model_bounds bounds = no_bounds;
+        for (uint32_t vertex = 0; vertex < part->vertex_count; vertex++)
+            in_range &= include_point(&bounds, part->positions[vertex]);
+        part->bounds = bounds;
+    }
+    result->bounds = no_bounds;
+    for (uint32_t i = 0; i < result->placement_count; i++) {
+        const model_placement *placement = &result->placements[i];
+        const model_part *part = &result->parts[placement->part];
+        if (part->corners_per_primitive == 3) result->triangle_count += part->index_count / 3;
+        for (uint32_t corner = 0; corner < 8; corner++) {
+            const tbdr_float3 point = model_bounds_corner(&part->bounds, corner);
+            in_range &=
+                include_point(&result->bounds, tbdr_transform_point(placement->world_from_part, point));
+        }
+    }
+    return in_range || reader_fail(reader, "a coordinate is beyond the limit of 1e15, once transformed");
+}
+
+/* A part is drawn without any map that it has no coordinates for. */
+static void warn_of_missing_uvs(model_reader *reader) {
+    const model *result = reader->result;
+    for (uint32_t i = 0; i < result->part_count; i++) {
+        const model_part *part = &result->parts[i];
+        for (int kind = 0; part->corners_per_primitive == 3 && kind < TBDR_STOCK_MAP_COUNT; kind++) {
+            const model_map *map = &result->materials[part->material].maps[kind];
+            if (map->image != MODEL_NONE && !part->uvs[map->uv_set])
+                reader_warn(reader,
+                            "faces that use the image \"%s\" have no texture coordinates; drawing without it",
+                            result->images[map->image].name);
+        }
+    }
+}
+
+/* Takes the bytes, or the cause of their absence. */
+static model *load(model_reader *reader, const char *cause, input_bytes *bytes) {
+    reader->model_path = reader->path;
+    reader->result = reader_allocate(reader, 1, sizeof(model));
+    reader->images_by_path = json_object();
+    if (cause || !reader->result || !reader->images_by_path)
+        reader_fail(reader, "%s", cause ? cause : "out of memory");
+    else if (read_any_format(reader, bytes) && measure(reader))
+        warn_of_missing_uvs(reader);
+    json_decref(reader->images_by_path);
+    input_free(bytes);
+    if (!reader->failed) return reader->result;
+    model_free(reader->result);
+    return NULL;
+}
+
+model *model_load(const char *path, problem *error) {
+    model_reader reader = {
+        .limits = &model_default_limits, .error = error, .path = path, .may_open_files = true};
+    input_bytes bytes;
+    return load(&reader, input_read_file(path, &bytes), &bytes);
+}
+
+model *model_load_memory(const char *name, const void *data, size_t size_bytes, const model_limits *limits,
+                         problem *error) {
+    model_reader reader = {.limits = limits, .error = error, .path = name};
+    input_bytes bytes;
+    return load(&reader, input_copy(data, size_bytes, &bytes), &bytes);
+}
+
+void model_free(model *loaded) {
+    if (!loaded) return;
+    for (uint32_t i = 0; i < loaded->part_count; i++) {
+        model_part *part = &loaded->parts[i];
+        free(part->indices);
+        free(part->positions);
+        free(part->normals);
+        free(part->tangents);
+        free(part->colors);
+        for (int set = 0; set < MODEL_UV_SETS; set++) free(part->uvs[set]);
+    }
+    for (uint32_t i = 0; i < loaded->image_count; i++) free(loaded->images[i].rgba);
+    for (uint32_t i = 0; i < loaded->warning_count; i++) free(loaded->warnings[i]);
+    free(loaded->parts);
+    free(loaded->materials);
+    free(loaded->images);
+    free(loaded->placements);
+    free(loaded);
+}

@@ -1,0 +1,146 @@
+/* Messages, limits and the growing arrays of the model being read. */
+#include "model/reader.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MESSAGE_BYTES = 1024 };
+
+/* A message may quote the file, and must not carry its control characters to a terminal. */
+__attribute__((format(printf, 2, 0))) static void format_message(char *message, const char *format,
+                                                                 va_list arguments) {
+    vsnprintf(message, MESSAGE_BYTES, format, arguments);
+    for (; *message; message++)
+        if ((uint8_t)*message < ' ' || *message == 0x7f) *message = '?';
+}
+
+bool reader_fail(model_reader *reader, const char *format, ...) {
+    if (reader->failed) return false;
+    reader->failed = true;
+    char message[MESSAGE_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
+    format_message(message, format, arguments);
+    va_end(arguments);
+    return problem_set(reader->error, "%s: %s", reader->path, message);
+}
+
+void reader_warn(model_reader *reader, const char *format, ...) {
+    model *result = reader->result;
+    if (result->warning_count == MODEL_MAX_WARNINGS) return;
+    char message[MESSAGE_BYTES] = "there are more warnings, which are not shown";
+    va_list arguments;
+    va_start(arguments, format);
+    if (result->warning_count + 1 < MODEL_MAX_WARNINGS) format_message(message, format, arguments);
+    va_end(arguments);
+
+    const size_t size_bytes = strlen(reader->path) + strlen(message) + sizeof ": ";
+    char *warning = reader_allocate(reader, size_bytes, 1);
+    if (!warning) return;
+    snprintf(warning, size_bytes, "%s: %s", reader->path, message);
+    for (uint32_t i = 0; i < result->warning_count; i++) {
+        if (strcmp(result->warnings[i], warning) != 0) continue;
+        free(warning);
+        return;
+    }
+    result->warnings[result->warning_count++] = warning;
+}
+
+bool reader_check_limit(model_reader *reader, uint64_t count, uint64_t limit, const char *what) {
+    return count <= limit || reader_fail(reader, "%llu %s are more than the limit of %llu",
+                                         (unsigned long long)count, what, (unsigned long long)limit);
+}
+
+bool reader_claim_geometry(model_reader *reader, uint64_t vertices, uint64_t corners) {
+    reader->vertices_used += vertices;
+    reader->corners_used += corners;
+    return reader_check_limit(reader, reader->vertices_used, reader->limits->vertices, "vertices") &&
+           reader_check_limit(reader, reader->corners_used, reader->limits->corners, "corners");
+}
+
+void *reader_allocate(model_reader *reader, size_t count, size_t item_bytes) {
+    void *memory = calloc(count ? count : 1, item_bytes);
+    if (!memory) reader_fail(reader, "out of memory");
+    return memory;
+}
+
+bool reader_grow(model_reader *reader, void *items_address, uint32_t *capacity, size_t item_bytes) {
+    const uint64_t wanted = (uint64_t)*capacity + *capacity / 2 + 8;
+    void *items;
+    memcpy(&items, items_address, sizeof items);
+    items =
+        wanted < UINT32_MAX && wanted <= SIZE_MAX / item_bytes ? realloc(items, wanted * item_bytes) : NULL;
+    if (!items) return reader_fail(reader, "out of memory");
+    memcpy(items_address, &items, sizeof items);
+    *capacity = (uint32_t)wanted;
+    return true;
+}
+
+/* Returns the new item, zeroed. */
+static void *append(model_reader *reader, void *items_address, uint32_t *count, uint32_t *capacity,
+                    size_t item_bytes) {
+    if (*count == *capacity && !reader_grow(reader, items_address, capacity, item_bytes)) return NULL;
+    char *items;
+    memcpy(&items, items_address, sizeof items);
+    return memset(items + (*count)++ * item_bytes, 0, item_bytes);
+}
+
+model_part *reader_add_part(model_reader *reader) {
+    model *result = reader->result;
+    if (!reader_check_limit(reader, result->part_count + 1ull, reader->limits->placements, "parts"))
+        return NULL;
+    return append(reader, &result->parts, &result->part_count, &reader->part_capacity, sizeof(model_part));
+}
+
+model_image *reader_add_image(model_reader *reader) {
+    model *result = reader->result;
+    return append(reader, &result->images, &result->image_count, &reader->image_capacity,
+                  sizeof(model_image));
+}
+
+model_material reader_plain_material(void) {
+    model_material material = {.base_color = {1, 1, 1, 1},
+                               .roughness = 0.6f,
+                               .normal_scale = 1,
+                               .occlusion_strength = 1,
+                               .alpha_cutoff = 0.5f,
+                               .double_sided = true};
+    for (int kind = 0; kind < TBDR_STOCK_MAP_COUNT; kind++) {
+        material.maps[kind] = (model_map){.image = MODEL_NONE,
+                                          .uv_transform = {{1, 0, 0}, {0, 1, 0}},
+                                          .sampler = {.mag_filter = TBDR_FILTER_LINEAR,
+                                                      .min_filter = TBDR_FILTER_LINEAR,
+                                                      .mip_filter = TBDR_FILTER_LINEAR,
+                                                      .address_u = TBDR_ADDRESS_REPEAT,
+                                                      .address_v = TBDR_ADDRESS_REPEAT}};
+    }
+    return material;
+}
+
+model_material *reader_add_material(model_reader *reader) {
+    model *result = reader->result;
+    if (!reader_check_limit(reader, result->material_count + 1ull, reader->limits->materials, "materials"))
+        return NULL;
+    model_material *material = append(reader, &result->materials, &result->material_count,
+                                      &reader->material_capacity, sizeof *material);
+    if (material) *material = reader_plain_material();
+    return material;
+}
+
+bool reader_add_placement(model_reader *reader, model_placement placement) {
+    model *result = reader->result;
+    if (!reader_check_limit(reader, result->placement_count + 1ull, reader->limits->placements,
+                            "placed parts"))
+        return false;
+    model_placement *added = append(reader, &result->placements, &result->placement_count,
+                                    &reader->placement_capacity, sizeof placement);
+    if (added) *added = placement;
+    return added != NULL;
+}
+
+bool reader_decode_text(model_reader *reader, input_bytes *bytes) {
+    const char *cause = input_decode_text(bytes);
+    return !cause || reader_fail(reader, "%s", cause);
+}
