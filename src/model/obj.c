@@ -124,7 +124,7 @@ static bool same_form(const soup_corner *a, const soup_corner *b) {
 
 static bool read_face(obj_reader *obj) {
     polygon_soup *soup = &obj->soup;
-    soup_corner corner, first;
+    soup_corner corner = {0}, first = {0};
     uint32_t count = 0;
     while (words_remain(&obj->cursor)) {
         if (!read_corner(obj, &corner) || !LIST_APPEND(soup->reader, soup->corners, corner)) return false;

@@ -2,6 +2,7 @@
 #ifndef TESTS_FUZZ_FUZZ_MODEL_H
 #define TESTS_FUZZ_FUZZ_MODEL_H
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,6 +10,28 @@
 #include "model/model.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size_bytes);
+
+size_t LLVMFuzzerMutate(uint8_t *data, size_t size_bytes, size_t max_bytes);
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size_bytes, size_t max_bytes, unsigned seed);
+
+/* Most changes to text only break its syntax. So every other one swaps a number for an awkward one. */
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size_bytes, size_t max_bytes, unsigned seed) {
+    static const char *const numbers[] = {
+        "0",    "1",     "2",     "3",          "4",          "5",     "6",    "7",    "12",
+        "16",   "-1",    "0.5",   "255",        "5120",       "5121",  "5122", "5123", "5125",
+        "5126", "19999", "65536", "2147483648", "4294967294", "1e-40", "9e14", "1e38", "1e300"};
+    size_t start = size_bytes ? seed / 64 % size_bytes : 0;
+    while (start < size_bytes && !(isdigit(data[start]) && start > 0 && !isalnum(data[start - 1]))) start++;
+    size_t end = start;
+    while (end < size_bytes && isdigit(data[end])) end++;
+    const char *number = numbers[seed / 2 % (sizeof numbers / sizeof *numbers)];
+    const size_t length = strlen(number), new_size = size_bytes - (end - start) + length;
+    if (seed % 2 || start == end || new_size > max_bytes)
+        return LLVMFuzzerMutate(data, size_bytes, max_bytes);
+    memmove(data + start + length, data + end, size_bytes - end);
+    for (size_t i = 0; i < length; i++) data[start + i] = (uint8_t)number[i];
+    return new_size;
+}
 
 /* Low enough for the fuzzer to reach, and for an input at the limit to run in milliseconds. */
 static const model_limits fuzz_limits = {.vertices = 20000,

@@ -1,0 +1,42 @@
+#!/usr/bin/env bash
+# Fuzzes the model readers with libFuzzer under ASan and UBSan, all at once. Needs Clang.
+#
+#   tools/fuzz.sh [SECONDS [READER...]]      600 seconds; gltf obj ply stl
+#
+# Corpora, logs and findings stay in build/fuzz, and a later run starts from those corpora.
+set -euo pipefail
+root=$(cd "$(dirname "$0")/.." && pwd)
+seconds=${1:-600}
+readers=("${@:2}")
+((${#readers[@]})) || readers=(gltf obj ply stl)
+out=$root/build/fuzz
+mkdir -p "$out/objects"
+
+read -ra libraries <<<"$(pkg-config --libs jansson) -lm"
+read -ra includes <<<"$(pkg-config --cflags jansson stb | sed 's/-I/-isystem /g')"
+compile=("${CC:-clang}" -std=gnu11 -O1 -g -ffp-contract=off "-fsanitize=fuzzer,address,undefined"
+    -fno-sanitize-recover=all -I"$root/include" -I"$root/src" "${includes[@]}")
+(cd "$out/objects" && rm -f ./*.o &&
+    "${compile[@]}" -c "$root"/src/model/*.c "$root"/src/report/problem.c "$root"/src/scenes/kit_{matrix,numbers}.c)
+
+jobs=()
+for reader in "${readers[@]}"; do
+    "${compile[@]}" "$root/tests/fuzz/fuzz_$reader.c" "$out"/objects/*.o "${libraries[@]}" -o "$out/fuzz_$reader"
+    mkdir -p "$out/corpus_$reader"
+    "$out/fuzz_$reader" -max_total_time="$seconds" -max_len=8192 -timeout=60 -print_final_stats=1 \
+        -artifact_prefix="$out/$reader-" "$out/corpus_$reader" "$root/tests/variants/$reader" \
+        "$root/tests/fuzz/seeds" >"$out/$reader.log" 2>&1 &
+    jobs+=($!)
+done
+
+status=0
+for i in "${!readers[@]}"; do
+    log=$out/${readers[i]}.log
+    if wait "${jobs[i]}"; then
+        echo "${readers[i]}: no finding in $(awk '/number_of_executed_units/ {print $2}' "$log") executions"
+    else
+        echo "${readers[i]}: a finding; see $log" >&2
+        status=1
+    fi
+done
+exit $status
