@@ -21,6 +21,11 @@ option(TBDR_TESTS "Build the tests, if cmocka is there" ${top_level})
 option(TBDR_INSTALL "Add the install rules" ${top_level})
 option(TBDR_WERROR "Treat warnings as errors" OFF)
 
+# Inside another project, only what that project links to is built.
+if(NOT top_level AND NOT TBDR_INSTALL)
+  set_directory_properties(PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
+
 include(cmake/Compiler.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Embed.cmake)
@@ -36,6 +41,7 @@ function(tbdr_add_shared_library name)
   set_target_properties(${name} PROPERTIES LINKER_LANGUAGE C VERSION ${PROJECT_VERSION}
                         SOVERSION ${PROJECT_VERSION_MAJOR})
   target_include_directories(${name} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+  target_link_libraries(${name} PUBLIC m)
   # Shaders are compiled in the user's code, and run fastest on the library's back end.
   foreach(flag IN LISTS tbdr_shader_flags)
     target_compile_options(${name} INTERFACE $<$<COMPILE_LANGUAGE:C>:${flag}>)
@@ -46,11 +52,6 @@ endfunction()
 tbdr_glob(base_sources src/base/*.c)
 tbdr_glob(core_sources src/memory/*.c src/texture/*.c src/state/*.c src/geometry/*.c src/tile/*.c
           src/compute/*.c src/api/*.c)
-if(NOT base_sources OR NOT core_sources)
-  file(WRITE ${PROJECT_BINARY_DIR}/empty.c "typedef int empty;\n")
-  list(APPEND base_sources ${PROJECT_BINARY_DIR}/empty.c)
-  list(APPEND core_sources ${PROJECT_BINARY_DIR}/empty.c)
-endif()
 add_library(tbdr_base_objects OBJECT ${base_sources})
 add_library(tbdr_core_objects OBJECT ${core_sources})
 tbdr_compile_as_ours(tbdr_base_objects)
@@ -67,6 +68,14 @@ add_library(tbdr::tbdr ALIAS tbdr_core)
 
 if(tbdr_build_app)
   include(cmake/App.cmake)
+endif()
+
+if(TBDR_INSTALL)
+  include(cmake/Install.cmake)
+endif()
+
+if(top_level AND EXISTS ${PROJECT_SOURCE_DIR}/tools) # an autograder's copy of the source has no tools
+  include(cmake/Hashes.cmake)
 endif()
 
 if(TBDR_TESTS)

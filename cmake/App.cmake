@@ -33,9 +33,7 @@ target_link_libraries(tbdr_app PUBLIC tbdr_core
 add_library(tbdr::app ALIAS tbdr_app)
 
 # The program needs neither shared library. It exports their functions, for the scenes that it loads.
-if(EXISTS ${main_source})
-  add_executable(tbdr ${main_source} ${app_objects} ${core_objects})
-  tbdr_compile_as_ours(tbdr)
-  set_target_properties(tbdr PROPERTIES ENABLE_EXPORTS ON ARCHIVE_OUTPUT_NAME tbdr_program)
-  target_link_libraries(tbdr PRIVATE tbdr_app_dependencies ${tbdr_core_libraries})
-endif()
+add_executable(tbdr ${main_source} ${app_objects} ${core_objects})
+tbdr_compile_as_ours(tbdr)
+set_target_properties(tbdr PROPERTIES ENABLE_EXPORTS ON)
+target_link_libraries(tbdr PRIVATE tbdr_app_dependencies ${tbdr_core_libraries})

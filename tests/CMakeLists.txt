@@ -65,6 +65,9 @@ endif()
 add_support_library(app_support app/support/*.c core_support tbdr_app_archive)
 add_test_programs(app)
 add_test_scripts(app)
+if(TBDR_INSTALL)
+  add_test_scripts(package)
+endif()
 
 # llvmpipe, reached through EGL, is the oracle for pictures and the peer for speed.
 option(TBDR_PEER "Build the tests and the benchmark against llvmpipe, if EGL is there" ON)

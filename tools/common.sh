@@ -7,7 +7,7 @@ cores=$(getconf _NPROCESSORS_ONLN)
 
 # Packages go by their Debian names.
 program_packages="gcc libc6-dev cmake ninja-build libsdl2-dev libstb-dev libdeflate-dev libcglm-dev
-    libjansson-dev libinih-dev fonts-dejavu-core"
+    libjansson-dev fonts-dejavu-core"
 test_packages="libcmocka-dev libegl-dev libegl-mesa0 libgl-dev libgles-dev libgl1-mesa-dri g++ git make
     pkg-config dpkg-dev file jq unzip xvfb xauth xdotool"
 
@@ -45,7 +45,6 @@ homebrew_name() {
     libdeflate-dev) echo libdeflate ;;
     libcglm-dev) echo cglm ;;
     libjansson-dev) echo jansson ;;
-    libinih-dev) echo inih ;;
     libcmocka-dev) echo cmocka ;;
     fonts-dejavu-core) echo font-dejavu ;;
     esac

@@ -8,6 +8,7 @@
     X(list) \
     X(render) \
     X(bench) \
+    X(lab) \
     /* End of the list */
 /* clang-format on */
 

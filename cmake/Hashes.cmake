@@ -1,0 +1,27 @@
+# tbdr-hashes, which draws the demo scenes on the core alone. See tools/same_everywhere.sh.
+add_executable(tbdr-hashes tools/hashes/main.c)
+tbdr_compile_as_ours(tbdr-hashes)
+
+if(tbdr_build_app)
+  target_link_libraries(tbdr-hashes PRIVATE tbdr_app_archive)
+  return()
+endif()
+
+# Without the application library, the demos are compiled here, leaving out the scenes that read files.
+tbdr_glob(demo_sources src/scenes/*.c shaders_c/*.c)
+list(FILTER demo_sources EXCLUDE REGEX "/src/scenes/(model|frame|ini_file|spelling)[^/]*$")
+add_library(tbdr_demo_archive STATIC EXCLUDE_FROM_ALL ${demo_sources})
+tbdr_compile_as_ours(tbdr_demo_archive)
+set_target_properties(tbdr-hashes PROPERTIES EXCLUDE_FROM_ALL ON)
+target_link_libraries(tbdr-hashes PRIVATE tbdr_demo_archive tbdr_core_archive $<$<PLATFORM_ID:Windows>:-static>)
+
+# The demos use cglm and stb as headers only, so a cross build borrows the host's. It gets links to those two
+# directories, since the rest of /usr/include is for another system.
+set(borrowed ${PROJECT_BINARY_DIR}/host-headers)
+file(MAKE_DIRECTORY ${borrowed})
+foreach(library cglm stb)
+  if(CMAKE_HOST_UNIX AND EXISTS /usr/include/${library})
+    file(CREATE_LINK /usr/include/${library} ${borrowed}/${library} SYMBOLIC)
+  endif()
+endforeach()
+target_include_directories(tbdr_demo_archive SYSTEM PRIVATE ${borrowed} ${borrowed}/stb)

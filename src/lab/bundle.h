@@ -1,0 +1,15 @@
+/* The sets of files that a lab is handed out as. Neither holds a model solution. */
+#ifndef TBDR_LAB_BUNDLE_H
+#define TBDR_LAB_BUNDLE_H
+
+#include "lab/grade.h"
+
+/* The handout, the starter, its inputs and a blank answer sheet. A lecturer gets lab.ini in place of the
+ * sheet. */
+bool bundle_for_person(file_set *files, const lab *course_lab, bool lecturer, problem *error);
+
+/* A Gradescope autograder: its two scripts, the lab, and this program's source, which setup.sh builds. */
+bool bundle_for_gradescope(file_set *files, const lab *course_lab, const grading_options *options,
+                           problem *error);
+
+#endif

@@ -1,0 +1,140 @@
+/* A recursive-descent evaluator: a sum of products of factors. */
+#include "lab/formula.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_DEPTH = 32, MAX_NAME_BYTES = 256 };
+
+static const char name_characters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.";
+
+typedef struct parser {
+    const char *next;
+    const formula_inputs *inputs;
+    problem *error;
+    int depth;
+} parser;
+
+/* ---- Figures ---- */
+
+/* The text after `prefix`, or null if it does not start so. */
+static const char *after(const char *text, const char *prefix) {
+    return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
+}
+
+/* Adds the number at `path` to *sum, if there is one. */
+static bool add_at_path(const json_t *node, const char *path, double *sum) {
+    while (node && *path) {
+        char key[MAX_NAME_BYTES];
+        size_t length = strcspn(path, ".");
+        snprintf(key, sizeof key, "%.*s", (int)length, path);
+        node = json_object_get(node, key);
+        path += length + (path[length] == '.');
+    }
+    const json_t *read = json_object_get(node, "read_bytes");
+    const json_t *written = json_object_get(node, "write_bytes");
+    if (!json_is_number(node) && !(read && written)) return false;
+    *sum += json_number_value(node) + json_number_value(read) + json_number_value(written);
+    return true;
+}
+
+/* What `path` asks of this pass; null if it names another. */
+static const char *path_in_pass(const json_t *pass, const char *path) {
+    const char *labelled = after(path, "passes.");
+    if (!labelled) return path;
+    const char *label = json_string_value(json_object_get(pass, "label"));
+    const char *rest = label ? after(labelled, label) : NULL;
+    return rest ? after(rest, ".") : NULL;
+}
+
+static bool find_figure(const json_t *report, const char *path, double *value) {
+    *value = 0;
+    if (strcmp(path, "pixels") == 0) {
+        *value = json_number_value(json_object_get(report, "width")) *
+                 json_number_value(json_object_get(report, "height"));
+        return true;
+    }
+    if (add_at_path(report, path, value)) return true;
+    const json_t *passes = json_object_get(report, "passes");
+    bool found = false;
+    for (size_t i = 0; i < json_array_size(passes); i++) {
+        const json_t *pass = json_array_get(passes, i);
+        const char *rest = path_in_pass(pass, path);
+        if (rest && add_at_path(pass, rest, value)) found = true;
+    }
+    return found;
+}
+
+static bool read_figure(parser *in, double *value) {
+    char name[MAX_NAME_BYTES];
+    size_t length = strspn(in->next, name_characters);
+    if (length == 0)
+        return problem_set(in->error, "a number or a figure's name is missing at \"%s\"", in->next);
+    snprintf(name, sizeof name, "%.*s", (int)length, in->next);
+    in->next += length;
+
+    const char *of_starter = after(name, "starter.");
+    const scene_reports *reports = of_starter ? &in->inputs->starter : &in->inputs->scene;
+    const char *of_setup = after(of_starter ? of_starter : name, "setup.");
+    const char *path = of_setup ? of_setup : of_starter ? of_starter : name;
+    double unused = 0;
+    if (find_figure(of_setup ? reports->setup : reports->frame, path, value) ||
+        find_figure(in->inputs->starter.frame, path, &unused) ||
+        find_figure(in->inputs->scene.frame, path, &unused))
+        return true;
+    return problem_set(
+        in->error, "the report has no figure \"%s\"; `tbdr render scene.c --json -` shows them all", path);
+}
+
+/* ---- Arithmetic ---- */
+
+/* Takes the next character if it is one of `symbols`, and returns it; else 0. */
+static char take(parser *in, const char *symbols) {
+    in->next += strspn(in->next, " \t");
+    if (!*in->next || !strchr(symbols, *in->next)) return 0;
+    return *in->next++;
+}
+
+static bool read_sum(parser *in, double *value);
+
+static bool read_factor(parser *in, double *value) {
+    if (take(in, "(")) {
+        if (++in->depth > MAX_DEPTH) return problem_set(in->error, "there are too many parentheses");
+        if (!read_sum(in, value)) return false;
+        in->depth--;
+        return take(in, ")") || problem_set(in->error, "a \")\" is missing at \"%s\"", in->next);
+    }
+    char *end = NULL;
+    if (*in->next && strchr("0123456789.-", *in->next)) *value = strtod(in->next, &end);
+    if (!end || end == in->next) return read_figure(in, value);
+    in->next = end;
+    return true;
+}
+
+static bool read_product(parser *in, double *value) {
+    if (!read_factor(in, value)) return false;
+    for (char symbol = take(in, "*/"); symbol; symbol = take(in, "*/")) {
+        double factor = 0;
+        if (!read_factor(in, &factor)) return false;
+        *value = symbol == '*' ? *value * factor : *value / factor;
+    }
+    return true;
+}
+
+static bool read_sum(parser *in, double *value) {
+    if (!read_product(in, value)) return false;
+    for (char symbol = take(in, "+-"); symbol; symbol = take(in, "+-")) {
+        double term = 0;
+        if (!read_product(in, &term)) return false;
+        *value += symbol == '+' ? term : -term;
+    }
+    return true;
+}
+
+bool formula_evaluate(const char *text, const formula_inputs *inputs, double *value, problem *error) {
+    parser in = {text, inputs, error, 0};
+    bool read = read_sum(&in, value);
+    if (read && *in.next) read = problem_set(error, "an operator is missing at \"%s\"", in.next);
+    return read || problem_prefix(error, "in the formula \"%s\": ", text);
+}

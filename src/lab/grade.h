@@ -1,0 +1,47 @@
+/* Grades a submission by its pictures, its counters and its predictions, never by time.
+ *
+ * The lab's starter is the reference: it draws the right picture, and its counters answer the questions. So
+ * grading needs no model solution. */
+#ifndef TBDR_LAB_GRADE_H
+#define TBDR_LAB_GRADE_H
+
+#include "lab/lab.h"
+
+typedef struct grading_options {
+    const char *lab;     /* the trusted copy; null takes the built-in lab that each submission names */
+    const char *student; /* null takes each directory's name */
+    bool has_seed;       /* without one, everyone gets the lab's own size and scene */
+    uint64_t seed;
+    uint32_t timeout_seconds;
+} grading_options;
+
+typedef struct check_result {
+    check_kind kind;
+    char name[LAB_NAME_BYTES];
+    bool passed;
+    double score;
+    double max_score;
+    problem output; /* what was found, passed or not */
+} check_result;
+
+typedef struct grade {
+    const char *directory;
+    char student[LAB_NAME_BYTES];
+    char lab_name[LAB_NAME_BYTES];
+    uint32_t width;
+    uint32_t height;
+    uint64_t scene_seed;
+    check_result checks[MAX_LAB_CHECKS];
+    uint32_t check_count;
+} grade;
+
+/* Keeps a lab's compiled starter and true answers from one submission to the next. */
+typedef struct grader grader;
+
+grader *grader_create(const grading_options *options, problem *error);
+void grader_destroy(grader *judge);
+
+/* Whatever is wrong with the submission goes into the grade. False means that the lab itself is at fault. */
+bool grader_grade(grader *judge, const char *directory, grade *result, problem *error);
+
+#endif
