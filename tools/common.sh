@@ -6,10 +6,10 @@ build_dir=${TBDR_BUILD_DIR:-$root/build}
 cores=$(getconf _NPROCESSORS_ONLN)
 
 # Packages go by their Debian names.
-program_packages="gcc libc6-dev cmake ninja-build libsdl2-dev libstb-dev libdeflate-dev libcglm-dev
+program_packages="gcc libc6-dev cmake ninja-build pkg-config libsdl2-dev libstb-dev libdeflate-dev libcglm-dev
     libjansson-dev fonts-dejavu-core"
 test_packages="libcmocka-dev libegl-dev libegl-mesa0 libgl-dev libgles-dev libgl1-mesa-dri g++ git make
-    pkg-config dpkg-dev file jq unzip xvfb xauth xdotool"
+    dpkg-dev file jq unzip xvfb xauth xdotool"
 
 say() { echo "==> $*" >&2; }
 

@@ -1,5 +1,5 @@
 # CPack's .deb names what it needs, and its contents build and run a scene.
-. "$(dirname "$0")/common.sh"
+. "$TBDR_SOURCE_DIR/tests/support/script.sh"
 need jq cpack dpkg-deb dpkg-shlibdeps file
 
 quietly cpack --config "$TBDR_BUILD_DIR/CPackConfig.cmake" -B "$work/packed"

@@ -1,6 +1,6 @@
 # FetchContent from a git URL builds a scene, and none of tbdr's tests. It uses add_subdirectory, so that is
 # tested too. The core configures with no library but libc.
-. "$(dirname "$0")/common.sh"
+. "$TBDR_SOURCE_DIR/tests/support/script.sh"
 need jq git
 
 # A repository of the working tree, which may itself have no history.

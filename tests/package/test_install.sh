@@ -1,5 +1,5 @@
 # `cmake --install` gives a complete tree that still works once it has been moved.
-. "$(dirname "$0")/common.sh"
+. "$TBDR_SOURCE_DIR/tests/support/script.sh"
 need jq pkg-config c++ nm
 
 quietly cmake --install "$TBDR_BUILD_DIR" --prefix "$work/first"

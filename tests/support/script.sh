@@ -1,4 +1,4 @@
-# Shared by the package tests, which use tbdr as a stranger's project would, outside the checkout.
+# Shared by test scripts: moves to a scratch directory outside the checkout, and defines their checks.
 set -euo pipefail
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT

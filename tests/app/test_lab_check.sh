@@ -1,0 +1,119 @@
+# The checker, on a lecturer's own small lab: a class with every kind of bad submission, and an autograder.
+. "$TBDR_SOURCE_DIR/tests/support/script.sh"
+need jq unzip
+
+mkdir tint class
+cat >tint/lab.h <<'C'
+static float red(const tbdr_scene_context *context) { return (float)((context->seed + context->frame) % 200 + 50) / 255; }
+C
+cat >tint/scene.c <<'C'
+#include <stdlib.h>
+#include <tbdr/kit.h>
+#include "lab.h"
+static void setup(const tbdr_scene_context *context) {
+    *(tbdr_texture *)context->state = tbdr_create_attachment(context, "color", TBDR_FORMAT_RGBA8UNORM, 0);
+}
+static void draw(const tbdr_scene_context *context) {
+    tbdr_texture color = *(tbdr_texture *)context->state;
+    for (int pass = 0; pass < 2; pass++) {
+        tbdr_begin_render_pass(context->device, &(tbdr_render_pass_desc){.colors[0] = {color, .clear = {red(context)}}});
+        tbdr_end_render_pass(context->device);
+    }
+    /* more */
+    tbdr_present(context->device, color);
+}
+const tbdr_scene scene = {.state_bytes = sizeof(tbdr_texture), .setup = setup, .draw = draw};
+C
+cat >tint/lab.ini <<'INI'
+[lab]
+format = 1
+size = 64x48
+[budget traffic]
+measure = dram
+at_most = starter.dram / 2
+points = 4
+[budget uploads]
+measure = setup.host.upload_bytes + host.upload_bytes
+at_most = 0
+required = yes
+points = 0
+[question bytes]
+text = How many bytes?
+answer = dram
+INI
+
+# submit NAME SED_SCRIPT: the starter, edited, with the right prediction.
+submit() {
+    quietly "$TBDR" lab new tint "class/$1"
+    sed -e "$2" tint/scene.c >"class/$1/scene.c"
+    printf '\357\273\277[answers]\r\nBytes = 24,576\r\n' >"class/$1/answers.ini"
+}
+once='s/pass < 2/pass < 1/'
+never='s/pass < 2/pass < 0/'
+submit good "$once"
+submit wasteful ''
+submit nothing "$never"
+submit host "$never"'; s|/\* more \*/|static uint8_t p[9999][4]; for (int i = 0; i < 9999; i++) p[i][0] = red(context) * 255 + 0.5f; tbdr_write_texture(context->device, \&(tbdr_region){color}, p, sizeof p);|'
+submit resets 's|/\* more \*/|tbdr_begin_frame(context->device);|'
+submit crashes 's|/\* more \*/|abort();|'
+submit exits 's|/\* more \*/|exit(0);|'
+submit typo 's|/\* more \*/|nonsense|'
+submit invalid 's|/\* more \*/|tbdr_draw(context->device, 3, 1, 0, 0);|'
+submit inputs "$once"
+echo '#error "the trusted lab.h must replace this one"' >class/inputs/lab.h
+submit guess "$once"
+printf '[answers]\nbytes = 12288\n' >class/guess/answers.ini
+mkdir class/empty
+
+check() { "$TBDR" lab check "$@" >report.txt 2>&1 && status=0 || status=$?; }
+
+# expect NAME SCORE TEXT: of the last grades.json.
+expect() {
+    jq -e --arg name "$1" --argjson score "$2" --arg text "$3" '.submissions[] | select(.student == $name)
+        | .score == $score and any(.tests[]; .output | contains($text))' grades.json >/dev/null ||
+        fail "$1 should score $2 and be told \"$3\": $(cat report.txt)"
+}
+
+check class/* --lab tint --seed 7 --csv grades.csv --json grades.json
+[ $status = 1 ] || fail "status $status: $(cat report.txt)"
+expect good 6 "within the budget"
+expect inputs 6 "within the budget"
+expect guess 5 "too low"
+expect wasteful 2 "By stream: attachment"
+expect nothing 1 "the first wrong pixel is 0,0"
+expect host 1 'no points until "uploads" passes'
+expect resets 1 tbdr_begin_frame
+expect crashes 1 "crashed"
+expect exits 1 "exit()"
+expect typo 1 "scene.c:13"
+expect invalid 1 "pass"
+expect empty 0 "holds no scene.c"
+[ "$(wc -l <grades.csv)" -eq 13 ] && grep -q '^good,class/good,tint,passed,6,6,1,4,1,' grades.csv || fail "$(cat grades.csv)"
+jq -e '[.submissions[] | [.width, .height]] | unique | length > 6' grades.json >/dev/null || fail "the sizes do not vary"
+
+check class/nothing --lab tint --seed 7 --csv again.csv
+grep -qxF "$(tail -n 1 again.csv)" grades.csv || fail "a regrade differs"
+
+submit hangs 's|/\* more \*/|for (;;) {}|'
+check class/hangs --lab tint --timeout 3 --json grades.json
+expect hangs 1 "stopped after 3 s"
+
+"$TBDR" lab new tint class/good 2>/dev/null && fail "lab new overwrote a student's work"
+grep -q 'pass < 1' class/good/scene.c || fail "lab new changed a student's work"
+
+cp -R tint mistyped
+sed 's/^measure = dram$/measure = dramm/' tint/lab.ini >mistyped/lab.ini
+check class/good --lab mistyped
+[ $status = 1 ] && grep -q 'budget traffic.*"dramm"' report.txt || fail "a mistyped budget: $(cat report.txt)"
+
+# The bundle, in Gradescope's layout. The program under test stands in for the one that setup.sh would build.
+quietly "$TBDR" lab export tint --seed 7 -o bundle.zip
+mkdir -p autograder/submission
+unzip -q bundle.zip -d autograder/source
+quietly cmake -S autograder/source/tbdr -B autograder/source/build -DTBDR_TESTS=OFF -DTBDR_INSTALL=OFF
+ln -s "$TBDR" autograder/source/build/tbdr
+cp -R class/wasteful autograder/submission/
+echo '{"users": [{"email": "student@example.invalid"}]}' >autograder/submission_metadata.json
+AUTOGRADER_DIR=$work/autograder quietly autograder/source/run_autograder
+jq -e '.score == 2 and ([.tests[] | has("name", "score", "max_score", "status", "output")] | all)
+    and .student == "student@example.invalid"' autograder/results/results.json >/dev/null || fail "wrong results.json"
