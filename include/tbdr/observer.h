@@ -19,9 +19,12 @@ typedef struct tbdr_triangle_event {
     float x[3]; /* pixels */
     float y[3];
     bool front_facing;
+    uint64_t serial; /* its place among the pass's triangle_binned events, from 0 */
+    bool shades;     /* its draw has a fragment shader that writes colour */
+    bool opaque;     /* and replaces what was there: no blending, no tile read */
 } tbdr_triangle_event;
 
-/* Under imr a "tile" is only the host's 16x16 block of the screen. */
+/* Under imr a "tile" is only the host's 16x16 block of the screen, and the tile counters stay at zero. */
 typedef struct tbdr_tile_event {
     uint32_t index; /* row by row, then by view */
     uint32_t x;
@@ -113,13 +116,16 @@ typedef struct tbdr_observer {
     void (*instruction)(void *user, const tbdr_instruction_event *instruction);
     void (*sample)(void *user, const tbdr_sample_event *sample);
     void (*transfer)(void *user, const tbdr_transfer_event *transfer);
+    void (*group_end)(void *user,
+                      const tbdr_group_event *group); /* a fragment group's results are in the tile */
 } tbdr_observer;
 
 /* Copies the observer, outside a pass. Null stops observing. */
 TBDR_API tbdr_error tbdr_set_observer(tbdr_device *device, const tbdr_observer *observer);
 
 /* Reads one sample of an attachment as it is on chip: width x height texels, as tbdr_decode_texels() gives
- * them. `attachment` is an index into the pass's attachment stats; a resolve target gives the average. */
+ * them. `attachment` is an index into the pass's attachment stats; a resolve target gives the average.
+ * A copy of the tile_begin event, narrowed to any rectangle of the tile, works until tile_end. */
 TBDR_API tbdr_error tbdr_read_tile(const tbdr_tile_event *tile, uint32_t attachment, uint32_t sample,
                                    float *rgba);
 

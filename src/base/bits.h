@@ -28,6 +28,9 @@ HOT_INLINE uint32_t count_bits(uint64_t bits) { return (uint32_t)__builtin_popco
 HOT_INLINE uint32_t lowest_bit(uint64_t bits) { return (uint32_t)__builtin_ctzll(bits); }
 HOT_INLINE uint32_t highest_bit(uint64_t bits) { return 63 - (uint32_t)__builtin_clzll(bits); }
 
+/* How many bits it takes to write x. */
+HOT_INLINE uint32_t bit_width(uint32_t x) { return highest_bit(2 * (uint64_t)x + 1); }
+
 /* The lowest `count` bits, for 0 to 64. */
 HOT_INLINE uint64_t low_bits(uint32_t count) { return count >= 64 ? UINT64_MAX : ((uint64_t)1 << count) - 1; }
 

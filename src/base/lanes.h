@@ -34,6 +34,8 @@ HOT_INLINE i32x8x4 load_records(const uint8_t *const records[8], size_t offset) 
                            i32x8_load_quads(records[3] + offset, records[7] + offset));
 }
 
+static const uint32_t lanes_in_order[8] = {0, 1, 2, 3, 4, 5, 6, 7};
+
 /* Lane n's four words go to base + index[n] * stride, lane 0 first. */
 HOT_INLINE void store_records(void *base, const uint32_t index[8], size_t stride_bytes, i32x8 a, i32x8 b,
                               i32x8 c, i32x8 d) {
@@ -62,6 +64,16 @@ HOT_INLINE i32x8 gather_words(const uint8_t *base, size_t stride_bytes, i32x8 in
 #define WORD(lane) word_at(base + at[lane] * stride_bytes)
     return (i32x8){WORD(0), WORD(1), WORD(2), WORD(3), WORD(4), WORD(5), WORD(6), WORD(7)};
 #undef WORD
+}
+
+/* Lane n gets the four words at base + index[n] * stride. */
+HOT_INLINE i32x8x4 gather_records(const uint8_t *base, size_t stride_bytes, i32x8 index) {
+    uint32_t at[8];
+    i32x8_store(at, index);
+    keep_in_memory(at);
+    const uint8_t *records[8];
+    UNROLLED for (uint32_t lane = 0; lane < 8; lane++) records[lane] = base + at[lane] * stride_bytes;
+    return load_records(records, 0);
 }
 
 /* In every lane, the OR of its quad. */

@@ -39,7 +39,7 @@ uint32_t compress_line(const uint8_t *line, uint32_t line_bytes, uint32_t pixel_
             highest = max_u32(highest, line[at]);
         }
         bases[c] = lowest;
-        widths[c] = highest_bit(2 * (highest - lowest) + 1);
+        widths[c] = bit_width(highest - lowest);
         total_bits += BASE_BITS + WIDTH_BITS + widths[c] * (line_bytes / pixel_bytes);
     }
     const uint32_t size_bytes = divide_up(total_bits, 8 * BURST_BYTES) * BURST_BYTES;

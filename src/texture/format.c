@@ -11,8 +11,8 @@
     }
 #define FOUR_FORMAT_CASES(first, statement) \
     FORMAT_CASE(first, statement) \
-    FORMAT_CASE((first) + 1, statement) FORMAT_CASE((first) + 2, statement) \
-        FORMAT_CASE((first) + 3, statement)
+    FORMAT_CASE((first) + 1, statement) \
+    FORMAT_CASE((first) + 2, statement) FORMAT_CASE((first) + 3, statement)
 #define SWITCH_ON_FORMAT(format, statement) \
     switch ((uint32_t)(format)) { \
         FOUR_FORMAT_CASES(0, statement) \
@@ -33,14 +33,10 @@ void texels_decode(tbdr_format format, const i32x8x4 *words, f32x8x4 *color) {
 
 /* Reads whole words even of smaller texels, which the heap's slack allows. */
 void texels_gather(const uint8_t *texels, uint32_t texel_bytes, const i32x8 *index, i32x8x4 *words) {
-    if (texel_bytes <= 4) {
+    if (texel_bytes <= 4)
         words->v[0] = gather_words(texels, texel_bytes, *index);
-        return;
-    }
-    const uint8_t *at[8];
-    UNROLLED for (uint32_t lane = 0; lane < 8; lane++) at[lane] =
-        texels + (size_t)(uint32_t)(*index)[lane] * texel_bytes;
-    *words = load_records(at, 0);
+    else
+        *words = gather_records(texels, texel_bytes, *index);
 }
 
 void texels_load(const uint8_t *texels, uint32_t texel_bytes, uint32_t count, i32x8x4 *words) {
@@ -60,9 +56,8 @@ void texels_store(uint8_t *texels, uint32_t texel_bytes, uint32_t count, const i
         return;
     }
     /* Each record's spare bytes are overwritten by the next. */
-    static const uint32_t in_order[8] = {0, 1, 2, 3, 4, 5, 6, 7};
     uint8_t copy[9 * 16];
-    store_records(copy, in_order, texel_bytes, words->v[0], words->v[1], words->v[2], words->v[3]);
+    store_records(copy, lanes_in_order, texel_bytes, words->v[0], words->v[1], words->v[2], words->v[3]);
     memcpy(texels, copy, (size_t)count * texel_bytes);
 }
 
