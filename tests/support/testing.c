@@ -94,6 +94,12 @@ const tbdr_pass_stats *test_last_pass(const tbdr_device *device) {
     return &frame->passes[frame->pass_count - 1];
 }
 
+tbdr_frame_stats *test_copy_stats(const tbdr_device *device) {
+    tbdr_frame_stats *copy = tbdr_copy_frame_stats(tbdr_get_frame_stats(device));
+    if (!copy) test_fail("no memory for a copy of the counters");
+    return copy;
+}
+
 /* ---- Pictures ---- */
 
 test_image test_new_image(uint32_t width, uint32_t height, uint32_t samples) {
@@ -106,13 +112,11 @@ void test_free_image(test_image *image) {
     *image = (test_image){0};
 }
 
-static uint32_t level_size(uint32_t size, uint32_t level) { return size >> level ? size >> level : 1; }
-
 test_image test_read_image(tbdr_device *device, tbdr_texture texture, uint32_t level, uint32_t layer) {
     const tbdr_texture_desc *desc = tbdr_get_texture_desc(device, texture);
     if (!desc) test_fail("not a texture; %s", tbdr_error_message(device));
-    test_image image =
-        test_new_image(level_size(desc->width, level), level_size(desc->height, level), desc->samples);
+    test_image image = test_new_image(test_level_size(desc->width, level),
+                                      test_level_size(desc->height, level), desc->samples);
     size_t count = (size_t)image.width * image.height * image.samples;
     size_t texel_bytes = tbdr_get_format_info(desc->format)->block_bytes;
     void *texels = test_allocate(count, texel_bytes);
@@ -169,11 +173,11 @@ static void same_traffic(const tbdr_traffic *a, const tbdr_traffic *b, const cha
     SAME_FIELD(a, b, write_bytes, where, group);
 }
 
-static void same_dram(const tbdr_dram *a, const tbdr_dram *b, const char *where) {
+void assert_dram_equal(const tbdr_dram *actual, const tbdr_dram *expected, const char *what) {
     for (int stream = 0; stream < TBDR_STREAM_COUNT; stream++)
-        same_traffic(&a->streams[stream], &b->streams[stream], where,
+        same_traffic(&actual->streams[stream], &expected->streams[stream], what,
                      tbdr_get_stream_info((tbdr_stream)stream)->name);
-    same_traffic(&a->total, &b->total, where, "dram");
+    same_traffic(&actual->total, &expected->total, what, "dram");
 }
 
 static void same_work(const tbdr_pass_stats *a, const tbdr_pass_stats *b, const char *where) {
@@ -221,10 +225,10 @@ void assert_stats_equal(const tbdr_frame_stats *actual, const tbdr_frame_stats *
         char where[512];
         snprintf(where, sizeof where, "%s, pass \"%s\"", what, a->label);
         same_work(a, b, where);
-        same_dram(&a->dram, &b->dram, where);
+        assert_dram_equal(&a->dram, &b->dram, where);
         same_resources(a, b, where);
     }
-    same_dram(&actual->dram, &expected->dram, what);
+    assert_dram_equal(&actual->dram, &expected->dram, what);
     SAME_FIELD(&actual->host, &expected->host, upload_bytes, what, "host");
     SAME_FIELD(&actual->host, &expected->host, readback_bytes, what, "host");
     SAME_FIELD(&actual->host, &expected->host, scanout_bytes, what, "host");

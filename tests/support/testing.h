@@ -18,6 +18,13 @@
 /* Defines a cmocka test that has no state. */
 #define TEST(name) static void name(void **state __attribute__((unused)))
 
+/* Runs the tests, or those whose names match the program's argument, which may hold wildcards. */
+#define RUN_TESTS(tests, argc, argv) \
+    (cmocka_set_test_filter((argc) > 1 ? (argv)[1] : NULL), cmocka_run_group_tests(tests, NULL, NULL))
+
+/* The exit status of a program that cannot run its tests here. */
+enum { TEST_SKIPPED = 77 };
+
 /* Fails the test with a message formatted as by printf. Unlike fail_msg(), it is known not to return. */
 #define test_fail(...) test_fail_at(__FILE__, __LINE__, __VA_ARGS__)
 _Noreturn void test_fail_at(const char *file, int line, const char *format, ...)
@@ -56,7 +63,14 @@ void test_check_refused(tbdr_device *device, tbdr_error returned, tbdr_error exp
 /* The counters of the frame's latest pass. */
 const tbdr_pass_stats *test_last_pass(const tbdr_device *device);
 
+/* The frame's counters. Release them with free(). */
+tbdr_frame_stats *test_copy_stats(const tbdr_device *device);
+
 /* ---- Pictures ---- */
+
+static inline uint32_t test_level_size(uint32_t size, uint32_t level) {
+    return size >> level ? size >> level : 1;
+}
 
 typedef struct test_image {
     uint32_t width;
@@ -84,7 +98,8 @@ void assert_texture_filled(tbdr_device *device, tbdr_texture texture, const floa
 
 /* ---- Counters ---- */
 
-/* Fails at the first byte count, counter or lane figure that differs. */
+/* Each fails at the first byte count, counter or lane figure that differs. */
+void assert_dram_equal(const tbdr_dram *actual, const tbdr_dram *expected, const char *what);
 void assert_stats_equal(const tbdr_frame_stats *actual, const tbdr_frame_stats *expected, const char *what);
 
 #endif

@@ -1,0 +1,51 @@
+/* Frame times, by the clock and by CPU. */
+#include <stdlib.h>
+#include <time.h>
+
+#include "bench.h"
+
+/* Enough for llvmpipe to compile its shaders, and for both sides to grow their arenas. */
+enum { WARM_UP_FRAMES = 2 };
+
+static double now_ms(clockid_t clock) {
+    struct timespec time;
+    clock_gettime(clock, &time);
+    return (double)time.tv_sec * 1e3 + (double)time.tv_nsec * 1e-6;
+}
+
+timing time_frame(side *renderer) {
+    double cpu_start = now_ms(CLOCK_PROCESS_CPUTIME_ID), start = now_ms(CLOCK_MONOTONIC);
+    renderer->draw(renderer);
+    double elapsed = now_ms(CLOCK_MONOTONIC) - start;
+    return (timing){elapsed, elapsed, now_ms(CLOCK_PROCESS_CPUTIME_ID) - cpu_start};
+}
+
+static int by_value(const void *a, const void *b) {
+    double x = *(const double *)a, y = *(const double *)b;
+    return (x > y) - (x < y);
+}
+
+static double sort_for_median(double *values, size_t count) {
+    qsort(values, count, sizeof *values, by_value);
+    return (values[(count - 1) / 2] + values[count / 2]) / 2;
+}
+
+void time_alternately(side *const *sides, size_t side_count, uint32_t frames, timing *results) {
+    double *wall = bench_allocate(side_count * frames, sizeof *wall);
+    double *cpu = bench_allocate(side_count * frames, sizeof *cpu);
+    for (size_t turn = 0; turn < side_count * WARM_UP_FRAMES; turn++) time_frame(sides[turn % side_count]);
+    for (size_t frame = 0; frame < frames; frame++) {
+        for (size_t i = 0; i < side_count; i++) {
+            timing one = time_frame(sides[i]);
+            wall[i * frames + frame] = one.median_ms;
+            cpu[i * frames + frame] = one.cpu_ms;
+        }
+    }
+    for (size_t i = 0; i < side_count; i++) {
+        results[i].median_ms = sort_for_median(wall + i * frames, frames);
+        results[i].min_ms = wall[i * frames];
+        results[i].cpu_ms = sort_for_median(cpu + i * frames, frames);
+    }
+    free(wall);
+    free(cpu);
+}
