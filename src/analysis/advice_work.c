@@ -125,7 +125,8 @@ static void heavy_divergence(adviser *review) {
             "%s of the %s lane slots are idle, because lanes of one group take different branches "
             "or leave loops at different times.",
             format_percent(idle, slots).text, tbdr_stage_name((tbdr_stage)stage));
-        say(item->mend, "Make neighbouring lanes agree; `tbdr trace` shows the lines that idle most.");
+        say(item->mend,
+            "Make neighbouring lanes agree; `tbdr trace --lines` shows the lines that idle most.");
     }
 }
 

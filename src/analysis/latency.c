@@ -34,3 +34,14 @@ uint64_t latency_default_cycles(uint32_t work, uint32_t latency) {
 uint64_t latency_groups_needed(double work, double latency) {
     return (uint64_t)ceil((work + latency) / work);
 }
+
+uint64_t latency_cycles_to_show(const latency_run *run) {
+    const latency_setup *setup = &run->setup;
+    uint64_t waiting = (uint64_t)setup->work + setup->latency;
+    uint64_t working = (uint64_t)setup->work * setup->groups;
+    uint64_t cycles = (5 * (waiting > working ? waiting : working) + 1) / 2;
+    uint64_t recorded = run->burst_count < LATENCY_MAX_BURSTS
+                            ? setup->cycles
+                            : run->bursts[run->burst_count - 1].start_cycle + setup->work;
+    return cycles < recorded ? cycles : recorded;
+}

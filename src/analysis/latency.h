@@ -36,6 +36,9 @@ bool latency_simulate(latency_run *run, latency_setup setup);
 /* LATENCY_DEFAULT_CYCLES, or 100 rounds of work and wait if fewer than 10 would fit in those. */
 uint64_t latency_default_cycles(uint32_t work, uint32_t latency);
 
+/* For a timeline: two and a half rounds, or as far as the recorded bursts reach. */
+uint64_t latency_cycles_to_show(const latency_run *run);
+
 /* The fewest groups that keep the core busy: ceil((work + latency) / work). */
 uint64_t latency_groups_needed(double work, double latency);
 

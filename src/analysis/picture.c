@@ -79,3 +79,27 @@ bool picture_close_up(image *close_up, const image *picture, pixel_rect crop, ui
                    picture_pixel(picture, crop.x + x / zoom, crop.y + y / zoom), 4);
     return true;
 }
+
+static void average_square(const image *picture, uint32_t left, uint32_t top, uint32_t side,
+                           uint8_t *average) {
+    uint32_t sums[4] = {0};
+    uint32_t count = 0;
+    for (uint32_t y = top; y < top + side && y < picture->height; y++)
+        for (uint32_t x = left; x < left + side && x < picture->width; x++, count++)
+            for (int channel = 0; channel < 4; channel++)
+                sums[channel] += picture_pixel(picture, x, y)[channel];
+    for (int channel = 0; count && channel < 4; channel++)
+        average[channel] = (uint8_t)((sums[channel] + count / 2) / count);
+}
+
+bool picture_shrink(image *small, const image *picture, uint32_t max_side) {
+    uint32_t side =
+        ((picture->width > picture->height ? picture->width : picture->height) + max_side - 1) / max_side;
+    if (side <= 1) return picture_copy(small, picture);
+    if (!image_resize(small, (picture->width + side - 1) / side, (picture->height + side - 1) / side))
+        return false;
+    for (uint32_t y = 0; y < small->height; y++)
+        for (uint32_t x = 0; x < small->width; x++)
+            average_square(picture, x * side, y * side, side, picture_pixel(small, x, y));
+    return true;
+}

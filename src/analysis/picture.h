@@ -37,6 +37,9 @@ void picture_paste(image *picture, pixel_rect rect, const uint8_t *pixels);
 /* Each of these fills an image as for image_resize(), and returns false without memory. */
 bool picture_copy(image *copy, const image *picture);
 
+/* Averages squares of pixels, as small as will bring both sides to `max_side` or less. */
+bool picture_shrink(image *small, const image *picture, uint32_t max_side);
+
 /* A rectangle inside `picture`, each pixel repeated `zoom` times each way. */
 bool picture_close_up(image *close_up, const image *picture, pixel_rect crop, uint32_t zoom);
 

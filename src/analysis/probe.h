@@ -34,7 +34,7 @@ int32_t find_main_pass(const tbdr_frame_stats *frame, pass_choice choice);
 bool names_match(const char *a, const char *b);
 
 /* Lets several probes watch one frame. Start from zero. */
-enum { OBSERVER_SET_CAPACITY = 16 };
+enum { OBSERVER_SET_CAPACITY = 48 };
 typedef struct observer_set {
     tbdr_observer members[OBSERVER_SET_CAPACITY];
     uint32_t count;

@@ -3,6 +3,7 @@
 #include "analysis/roofline.h"
 
 #include <math.h>
+#include <stdio.h>
 
 #include "analysis/latency.h"
 
@@ -23,6 +24,20 @@ roofline_point roofline_place(double operations, double bytes, const hardware *d
 
 double roofline_balance(const hardware *device) {
     return (double)device->operations_per_second / (double)device->dram_bytes_per_second;
+}
+
+number_text format_duration(double seconds) {
+    static const struct {
+        double from_seconds;
+        double per_second;
+        const char *name;
+    } units[] = {{10, 1, "s"}, {1e-5, 1e3, "ms"}, {1e-8, 1e6, "us"}, {0, 1e9, "ns"}};
+    size_t unit = 0;
+    while (seconds < units[unit].from_seconds) unit++;
+    number_text text;
+    snprintf(text.text, sizeof text.text, "%.40s %s", format_fixed(seconds * units[unit].per_second, 3).text,
+             units[unit].name);
+    return text;
 }
 
 const char *roofline_limit_name(const roofline_point *point) {

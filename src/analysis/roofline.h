@@ -4,6 +4,7 @@
 #define TBDR_ANALYSIS_ROOFLINE_H
 
 #include "analysis/hardware.h"
+#include "analysis/numbers.h"
 
 typedef struct roofline_point {
     double operations;
@@ -19,6 +20,9 @@ roofline_point roofline_place(double operations, double bytes, const hardware *d
 
 /* The intensity at which the two times are equal. */
 double roofline_balance(const hardware *device);
+
+/* 0.249 ms; ns, us or s where ms would hide the digits. */
+number_text format_duration(double seconds);
 
 /* "memory" or "compute". */
 const char *roofline_limit_name(const roofline_point *point);

@@ -8,6 +8,9 @@
     X(list) \
     X(render) \
     X(bench) \
+    X(trace) \
+    X(report) \
+    X(explain) \
     X(lab) \
     /* End of the list */
 /* clang-format on */

@@ -4,6 +4,7 @@
 
 #include "analysis/numbers.h"
 #include "cli/command.h"
+#include "cli/inspection.h"
 #include "cli/results.h"
 #include "report/estimates.h"
 #include "report/memory_trace.h"
@@ -44,6 +45,8 @@ typedef struct render_job {
     int64_t budget_bytes; /* -1 without one */
 
     session *run;
+    inspection *look;
+    held_report held; /* the last frame's, in a sequence of reports */
     png_batch *batch;
     image picture;
     const tbdr_observer *observer;
@@ -107,9 +110,11 @@ static bool read_options(render_job *job, problem *error) {
 /* ---- Drawing ---- */
 
 static bool draw_frame(render_job *job, uint32_t frame, problem *error) {
-    const bool drawn = frame == job->first ? session_render(job->run, frame, job->observer, error)
-                                           : session_draw(job->run, frame, job->observer, error);
-    return drawn && (!job->png || session_picture(job->run, &job->picture, error));
+    const tbdr_observer *observer = job->observer;
+    if (!inspection_begin_frame(job->look, job->run, frame, &observer, error)) return false;
+    const bool drawn = frame == job->first ? session_render(job->run, frame, observer, error)
+                                           : session_draw(job->run, frame, observer, error);
+    return drawn && (!job->png || inspection_picture(job->look, job->run, &job->picture, error));
 }
 
 static void note_totals(render_job *job, uint32_t frame) {
@@ -134,9 +139,10 @@ static bool draw_frames(render_job *job, problem *error) {
         note_totals(job, frame);
         if (job->png && !png_batch_add(job->batch, &job->picture, path_of_frame(job->png, frame).text, error))
             return false;
-        const frame_path json = path_of_frame(job->json ? job->json : "", frame);
-        if (json.numbered && frame < job->last && !save_report_in_sequence(job->run, json.text, error))
-            return false;
+        const frame_path json = path_of_frame(job->json ? job->json : "", frame - 1);
+        if (!json.numbered) continue;
+        if (frame > job->first && !save_held_report(job->run, &job->held, json.text, error)) return false;
+        if (frame < job->last && !hold_report(job->run, &job->held, error)) return false;
     }
     print_progress("drawing", count, count);
     return png_batch_flush(job->batch, error);
@@ -196,12 +202,19 @@ static bool run_render(const invocation *call, problem *error) {
         .budget_bytes = -1,
     };
     if (!read_options(&job, error)) return false;
-    job.run = session_open(&call->scenes, &call->options, error);
-    if (!job.run) return false;
+    job.look = inspection_create(call, error);
+    job.run = job.look ? session_open(&call->scenes, &call->options, error) : NULL;
+    if (!job.run) {
+        inspection_destroy(job.look);
+        return false;
+    }
     job.batch = png_batch_create(call->options.threads);
     const bool ok = (job.batch || problem_out_of_memory(error)) &&
                     (job.trace_path ? draw_frames_traced(&job, error) : draw_frames(&job, error)) &&
+                    inspection_save_figures(job.look, session_report(job.run), error) &&
                     write_results(&job, error) && check_budget(&job, error);
+    inspection_destroy(job.look);
+    drop_held_report(&job.held);
     table_free(&job.totals);
     image_free(&job.picture);
     png_batch_destroy(job.batch);
@@ -219,6 +232,7 @@ static const option_info render_options[] = {
     {"budget", "BYTES", "fail if a frame reads and writes more than this, such as 20MB"},
     {"memory-trace", "FILE", "write every DRAM transfer of the GPU, in order"},
     {"memory-trace-format", MEMORY_TRACE_FORMATS, "the trace's format [csv]"},
+    INSPECTION_OPTIONS,
     {0},
 };
 
@@ -229,6 +243,7 @@ const command command_render = {
     .details = "Examples:\n"
                "  tbdr render deferred --set gbuffer=memory -o deferred.png --json deferred.json\n"
                "  tbdr render model.glb --samples 4 --device mali --budget 20MB\n"
+               "  tbdr render city --overlay overdraw --annotate -o overdraw.png\n"
                "  tbdr render city --frames 0:59 -o city%04d.png\n",
     .options = render_options,
     .groups = OPTIONS_ALL,

@@ -1,24 +1,71 @@
 /* The one place where the bill and the JSON report are put together, so that every command gives the same. */
 #include "cli/results.h"
 
+#include <stdlib.h>
+
+#include "report/analysis_report.h"
 #include "report/bill.h"
+
+static bool advise_on_last_frame(session *run, bool keep_device, advice_list *list, problem *error) {
+    const tbdr_profile *profile = &session_hardware(run)->profile;
+    if (keep_device || !advice_needs_next_frame(session_stats(run)))
+        return advise(list, session_stats(run), NULL, profile) || problem_out_of_memory(error);
+    tbdr_frame_stats *stats = tbdr_copy_frame_stats(session_stats(run));
+    if (!stats) return problem_out_of_memory(error);
+    /* A fault in a frame that nobody asked for is no reason to fail this one. */
+    problem ignored;
+    const bool has_next = session_draw(run, session_report(run)->frame + 1, NULL, &ignored);
+    const bool advised = advise(list, stats, has_next ? session_stats(run) : NULL, profile);
+    free(stats);
+    return advised || problem_out_of_memory(error);
+}
+
+bool make_advice(session *run, advice_list *list, problem *error) {
+    return advise_on_last_frame(run, false, list, error);
+}
 
 bool make_results(session *run, const results_request *request, problem *error) {
     const frame_report *report = session_report(run);
-    if (request->text && !print_bill(request->text, report, request->everything))
+    if (request->text && !(print_bill(request->text, report, request->everything) &&
+                           print_pass_models(request->text, report->stats, report->device)))
         return problem_out_of_memory(error);
-    if (request->json) *request->json = json_of_report(report);
-    return !request->json || *request->json || problem_out_of_memory(error);
-}
-
-bool save_report_in_sequence(session *run, const char *path, problem *error) {
-    json_t *document = NULL;
-    return make_results(run, &(results_request){.json = &document, .keep_device = true}, error) &&
-           json_save(document, path, error);
+    json_t *document = request->json ? json_of_report(report) : NULL;
+    advice_list list;
+    if (!advise_on_last_frame(run, request->keep_device, &list, error)) {
+        json_decref(document);
+        return false;
+    }
+    if (request->text) print_advice(request->text, &list);
+    if (request->json) json_put(&document, "advice", json_of_advice(&list));
+    advice_list_free(&list);
+    if (request->json) *request->json = document;
+    return !request->json || document || problem_out_of_memory(error);
 }
 
 bool save_report(session *run, const char *path, problem *error) {
     json_t *document = NULL;
     return make_results(run, &(results_request){.json = &document}, error) &&
            json_save(document, path, error);
+}
+
+bool hold_report(session *run, held_report *held, problem *error) {
+    *held = (held_report){json_of_report(session_report(run)), tbdr_copy_frame_stats(session_stats(run))};
+    return (held->document && held->stats) || problem_out_of_memory(error);
+}
+
+bool save_held_report(session *run, held_report *held, const char *path, problem *error) {
+    advice_list list;
+    if (!advise(&list, held->stats, session_stats(run), &session_hardware(run)->profile))
+        return problem_out_of_memory(error);
+    json_t *document = json_incref(held->document);
+    json_put(&document, "advice", json_of_advice(&list));
+    advice_list_free(&list);
+    drop_held_report(held);
+    return json_save(document, path, error);
+}
+
+void drop_held_report(held_report *held) {
+    json_decref(held->document);
+    free(held->stats);
+    *held = (held_report){0};
 }

@@ -2,6 +2,7 @@
 #ifndef CLI_RESULTS_H
 #define CLI_RESULTS_H
 
+#include "analysis/advice.h"
 #include "report/json.h"
 #include "runner/session.h"
 
@@ -18,7 +19,17 @@ bool make_results(session *run, const results_request *request, problem *error);
 /* The JSON report alone, to a file. */
 bool save_report(session *run, const char *path, problem *error);
 
-/* The same with `keep_device`, between two frames of a sequence. */
-bool save_report_in_sequence(session *run, const char *path, problem *error);
+/* Advice on the session's last frame alone. It too may draw the frame after. */
+bool make_advice(session *run, advice_list *list, problem *error);
+
+/* In a sequence, a frame's report waits for the next frame, which says which of its stores are read. */
+typedef struct held_report {
+    json_t *document;
+    tbdr_frame_stats *stats;
+} held_report;
+
+bool hold_report(session *run, held_report *held, problem *error);
+bool save_held_report(session *run, held_report *held, const char *path, problem *error); /* and drop it */
+void drop_held_report(held_report *held);
 
 #endif

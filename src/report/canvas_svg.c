@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 #include "report/canvas_backend.h"
-#include "report/font.h"
+#include "report/markup.h"
 #include "report/png.h"
 
 typedef struct svg_canvas {
@@ -78,34 +78,6 @@ static void open_path(FILE *stream, const char *element, const canvas_point *poi
     fputc('"', stream);
 }
 
-/* Null for `end` runs to the terminator. */
-static void write_escaped(FILE *stream, const char *text, const char *end) {
-    while (*text && text != end) {
-        const char *start = text;
-        uint32_t codepoint = font_next_codepoint(&text);
-        switch (codepoint) {
-        case '<': fputs("&lt;", stream); break;
-        case '>': fputs("&gt;", stream); break;
-        case '&': fputs("&amp;", stream); break;
-        case ' ': fputc(' ', stream); break;
-        case FONT_REPLACEMENT: fputs("\xef\xbf\xbd", stream); break;
-        default: fwrite(start, 1, (size_t)(text - start), stream);
-        }
-    }
-}
-
-static void write_base64(FILE *stream, const uint8_t *bytes, size_t size_bytes) {
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    for (size_t i = 0; i < size_bytes; i += 3) {
-        size_t count = size_bytes - i < 3 ? size_bytes - i : 3;
-        uint32_t bits = 0;
-        for (size_t j = 0; j < count; j++) bits |= (uint32_t)bytes[i + j] << (16 - 8 * j);
-        char group[4] = {'=', '=', '=', '='};
-        for (size_t j = 0; j <= count; j++) group[j] = digits[bits >> (18 - 6 * j) & 63];
-        fwrite(group, 1, sizeof group, stream);
-    }
-}
-
 /* ---- The back end ---- */
 
 static void draw_rect(canvas *target, canvas_rect rect, float radius, canvas_color color) {
@@ -166,7 +138,7 @@ static void draw_image(canvas *target, canvas_rect rect, const uint8_t *rgba, ui
     if (rect.width > (float)width)
         fputs(" image-rendering=\"optimizeSpeed\" style=\"image-rendering:pixelated\"", stream);
     fputs(" preserveAspectRatio=\"none\" href=\"data:image/png;base64,", stream);
-    write_base64(stream, png, size_bytes);
+    markup_write_base64(stream, png, size_bytes);
     fputs("\"/>\n", stream);
     free(png);
 }
@@ -194,7 +166,7 @@ static void draw_text(canvas *target, const canvas_run *run) {
     write_attribute(stream, "font-size", run->style.size);
     write_paint(stream, "fill", run->style.color);
     fprintf(stream, "%s%s>", fonts[run->style.font], anchors[run->style.align]);
-    write_escaped(stream, run->begin, run->end);
+    markup_write_text(stream, run->begin, run->end);
     fputs(run->ellipsis ? "\xe2\x80\xa6</text>\n" : "</text>\n", stream);
 }
 
@@ -239,7 +211,7 @@ canvas *canvas_create_svg(float width, float height, canvas_color background, co
           self->stream);
     if (title) {
         fputs("<title>", self->stream);
-        write_escaped(self->stream, title, NULL);
+        markup_write_text(self->stream, title, NULL);
         fputs("</title>\n", self->stream);
     }
     canvas_fill_rect(target, (canvas_rect){0, 0, width, height}, background);

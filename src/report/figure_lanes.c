@@ -75,6 +75,7 @@ static void draw_step(canvas *target, const theme *colors, const lane_trace *tra
             target,
             (canvas_rect){columns.lanes_x + (float)lane * columns.pitch, y + 1, columns.pitch - gap, 16},
             slot_color(colors, step, lane));
+    if (!step->file[0]) return;
     float x = columns.lanes_x + (float)trace->width * columns.pitch + 10;
     code.color = colors->muted;
     char place[SOURCE_NAME_BYTES + 16];
@@ -110,7 +111,8 @@ float figure_lane_trace(canvas *target, const figure_style *style, const lane_tr
     draw_lane_numbers(target, colors, trace, columns, y + 9);
     y += FIGURE_ROW;
     uint32_t index = 0;
-    for (uint32_t row = 0; row < MAX_LISTED_ROWS && index < trace->step_count; row++, y += 18) {
+    for (uint32_t row = 0; (style->whole || row < MAX_LISTED_ROWS) && index < trace->step_count;
+         row++, y += 18) {
         draw_step(target, colors, trace, index, columns, y);
         index += lane_trace_run_length(trace, index);
     }
@@ -140,18 +142,6 @@ static void draw_span(canvas *target, timeline axis, uint64_t start, uint64_t le
         color);
 }
 
-/* Two and a half rounds, or as much as the recorded bursts reach. */
-static uint64_t cycles_to_show(const latency_run *run) {
-    const latency_setup *setup = &run->setup;
-    uint64_t waiting = (uint64_t)setup->work + setup->latency;
-    uint64_t working = (uint64_t)setup->work * setup->groups;
-    uint64_t cycles = (5 * (waiting > working ? waiting : working) + 1) / 2;
-    uint64_t recorded = run->burst_count < LATENCY_MAX_BURSTS
-                            ? setup->cycles
-                            : run->bursts[run->burst_count - 1].start_cycle + setup->work;
-    return cycles < recorded ? cycles : recorded;
-}
-
 static void draw_cycle_axis(canvas *target, const theme *colors, timeline axis, float y) {
     static const uint64_t multiples[] = {2, 5, 10};
     uint64_t decade = 1;
@@ -174,7 +164,7 @@ static void draw_cycle_axis(canvas *target, const theme *colors, timeline axis, 
 float figure_latency(canvas *target, const figure_style *style, const latency_run *run, float width) {
     const theme *colors = style->colors;
     const latency_setup *setup = &run->setup;
-    timeline axis = {72, width - 72 - 20, cycles_to_show(run)};
+    timeline axis = {72, width - 72 - 20, latency_cycles_to_show(run)};
     uint32_t rows = setup->groups < MAX_TIMELINE_GROUPS ? setup->groups : MAX_TIMELINE_GROUPS;
     float pitch = rows > 12 ? 13 : 20;
     float core_y = (float)rows * pitch + (rows < setup->groups ? FIGURE_ROW : 0) + 8;

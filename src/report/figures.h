@@ -32,6 +32,7 @@ typedef struct figure_style {
     const theme *colors;
     byte_unit unit;
     uint32_t fps; /* for the units that are rates */
+    bool whole;   /* a lane trace lists every instruction that it kept, for a panel that scrolls */
 } figure_style;
 
 /* A frame's bytes, in the style's unit. */

@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "report/analysis_report.h"
 #include "report/estimates.h"
 
 static void put_count(json_t **object, const char *key, uint64_t count) {
@@ -136,11 +137,11 @@ static void put_tiling(json_t **object, const tbdr_pass_stats *pass, const tbdr_
     put_count(object, "parameter_peak_bytes", pass->parameter_peak_bytes);
 }
 
-static json_t *json_of_pass(const tbdr_pass_stats *pass, const tbdr_profile *profile) {
+static json_t *json_of_pass(const tbdr_pass_stats *pass, const hardware *device) {
     json_t *object = json_object();
     put_text(&object, "label", pass->label);
     put_text(&object, "kind", tbdr_pass_kind_name(pass->kind));
-    if (pass->kind == TBDR_PASS_RENDER) put_tiling(&object, pass, profile);
+    if (pass->kind == TBDR_PASS_RENDER) put_tiling(&object, pass, &device->profile);
     if (pass->kind == TBDR_PASS_COMPUTE) json_put(&object, "dispatch", json_of_dispatch(&pass->dispatch));
     json_put(&object, "dram", json_of_dram(&pass->dram));
     put_count(&object, "partial_renders", pass->partial_renders);
@@ -150,6 +151,7 @@ static json_t *json_of_pass(const tbdr_pass_stats *pass, const tbdr_profile *pro
     json_put(&object, "attachments", attachments);
     put_counters(&object, pass->counters);
     json_put(&object, "lanes", json_of_lanes(pass->lanes));
+    json_put_pass_model(&object, pass, device);
     json_put(&object, "resources", json_of_resources(pass->resources, pass->resource_count));
     return object;
 }
@@ -201,7 +203,7 @@ json_t *json_of_report(const frame_report *report) {
     json_put(&object, "resources", json_of_resources(stats->resources, stats->resource_count));
     json_t *passes = json_array();
     for (uint32_t i = 0; i < stats->pass_count; i++) {
-        json_t *pass = json_of_pass(&stats->passes[i], &report->device->profile);
+        json_t *pass = json_of_pass(&stats->passes[i], report->device);
         if (report->stand_in) put_count(&pass, "stand_in_bytes", stand_in_bytes(report, i));
         json_push(&passes, pass);
     }

@@ -1,0 +1,111 @@
+/* Text grows with the picture, so that a plate reads the same whatever size it is shown at. */
+#include "report/plate.h"
+
+#include <math.h>
+#include <string.h>
+
+static void draw_borders(canvas *target, const close_up *view, uint32_t view_width, uint32_t step_x,
+                         uint32_t step_y, float thickness, canvas_color color) {
+    pixel_rect crop = view->crop;
+    float zoom = (float)view->zoom;
+    for (uint32_t x = 0; x < crop.width; x++)
+        if ((crop.x + x) % view_width % step_x == 0)
+            canvas_fill_rect(target,
+                             (canvas_rect){(float)x * zoom - floorf(thickness / 2), 0, thickness,
+                                           (float)crop.height * zoom},
+                             color);
+    for (uint32_t y = 0; y < crop.height; y++)
+        if ((crop.y + y) % step_y == 0)
+            canvas_fill_rect(target,
+                             (canvas_rect){0, (float)y * zoom - floorf(thickness / 2),
+                                           (float)crop.width * zoom, thickness},
+                             color);
+}
+
+/* Each sample is a dot of its own colour, on its pixel's average. */
+static void draw_samples(canvas *target, const close_up *view) {
+    static const canvas_point standard_positions[4] = {
+        {0.375f, 0.125f}, {0.875f, 0.375f}, {0.125f, 0.625f}, {0.625f, 0.875f}};
+    float zoom = (float)view->zoom;
+    draw_borders(target, view, UINT32_MAX, 1, 1, 1, 0x80808080);
+    for (uint32_t y = 0; y < view->crop.height; y++) {
+        for (uint32_t x = 0; x < view->crop.width; x++) {
+            for (int sample = 0; sample < 4; sample++) {
+                const uint8_t *pixel =
+                    picture_pixel(&view->samples->each[sample], view->crop.x + x, view->crop.y + y);
+                canvas_color color =
+                    (uint32_t)pixel[0] << 24 | (uint32_t)pixel[1] << 16 | (uint32_t)pixel[2] << 8 | 0xff;
+                canvas_point at = {((float)x + standard_positions[sample].x) * zoom,
+                                   ((float)y + standard_positions[sample].y) * zoom};
+                canvas_fill_circle(target, at, 0.115f * zoom,
+                                   canvas_mix(color, canvas_ink_for(color), 0.55f));
+                canvas_fill_circle(target, at, 0.115f * zoom - fmaxf(0.5f, zoom / 48), color);
+            }
+        }
+    }
+}
+
+static void replace(image *picture, image *with) {
+    image_free(picture);
+    *picture = *with;
+}
+
+bool plate_close_up(image *picture, const close_up *view) {
+    image enlarged = {0};
+    if (!picture_close_up(&enlarged, picture, view->crop, view->zoom)) return false;
+    replace(picture, &enlarged);
+    canvas *target = canvas_create_pixels(1, 1, 1, 0);
+    if (!target) return false;
+    canvas_retarget(
+        target,
+        (canvas_surface){picture->rgba, picture->width, picture->height, (size_t)4 * picture->width, false},
+        1);
+    if (view->samples && view->zoom >= PLATE_SAMPLES_FROM_ZOOM) draw_samples(target, view);
+    if (view->tiles) {
+        const overlay *tiles = view->tiles;
+        if (view->zoom >= 4)
+            draw_borders(target, view, tiles->width, tiles->tile_width, tiles->tile_height, 3, 0x00000070);
+        draw_borders(target, view, tiles->width, tiles->tile_width, tiles->tile_height, 1,
+                     view->zoom >= 4 ? 0xffffffff : 0xffffff90);
+    }
+    bool drawn = canvas_get_pixels(target).pixels != NULL;
+    canvas_destroy(target);
+    return drawn;
+}
+
+static bool draw_page(const figure *page, float width, float scale, image *drawn) {
+    if (!page) return true;
+    figure sized = *page;
+    sized.width = width;
+    return figure_to_picture(&sized, scale, drawn);
+}
+
+static void paste_at(image *plate, uint32_t x, uint32_t y, const image *part) {
+    if (part->rgba) picture_paste(plate, (pixel_rect){x, y, part->width, part->height}, part->rgba);
+}
+
+static uint32_t larger(uint32_t a, uint32_t b) { return a > b ? a : b; }
+
+bool plate_add_pages(image *picture, const figure *below, const figure *beside) {
+    if (!below && !beside) return true;
+    float scale = fmaxf(1, floorf(fminf((float)picture->height / 720, (float)picture->width / 960) * 4) / 4);
+    image under = {0};
+    image side = {0};
+    image plate = {0};
+    bool done = draw_page(below, fmaxf(floorf((float)picture->width / scale), 460), scale, &under) &&
+                draw_page(beside, 460, scale, &side);
+    uint32_t left_width = larger(picture->width, under.width);
+    done = done &&
+           image_resize(&plate, left_width + side.width, larger(picture->height + under.height, side.height));
+    if (done) {
+        const uint8_t *background = below ? under.rgba : side.rgba; /* a page's corner */
+        for (size_t at = 0; at < image_bytes(&plate); at += 4) memcpy(plate.rgba + at, background, 4);
+        paste_at(&plate, 0, 0, picture);
+        paste_at(&plate, 0, picture->height, &under);
+        paste_at(&plate, left_width, 0, &side);
+        replace(picture, &plate);
+    }
+    image_free(&under);
+    image_free(&side);
+    return done;
+}
