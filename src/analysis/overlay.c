@@ -50,6 +50,7 @@ static void on_pass_end(void *user, const tbdr_pass_stats *pass) {
     if (pass_watch_end(&probe->watch, pass)) {
         free_cells(&probe->kept);
         probe->kept = probe->draft;
+        probe->kept.immediate = !pass->counters[TBDR_COUNTER_TILES_RENDERED];
         probe->draft = (overlay_cells){0};
     }
     free_cells(&probe->draft);

@@ -8,7 +8,8 @@
 typedef struct overlay_cells {
     overlay_kind kind;
     pass_shape shape;
-    bool by_tile; /* otherwise a cell is a pixel */
+    bool by_tile;   /* otherwise a cell is a pixel */
+    bool immediate; /* imr has no tiles: they are only the host's blocks of the screen */
     size_t count;
     uint64_t *values;
     uint64_t *extras; /* lanes: the slots offered. mip: 1 + the coarsest level that the last shader read */

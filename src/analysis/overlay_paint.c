@@ -119,6 +119,11 @@ static void summarize(overlay *result, const overlay_cells *cells) {
     number_text total = format_count(result->total);
     number_text mean = format_fixed((double)result->total / (double)result->whole, 2);
     number_text share = format_percent((double)result->total, (double)result->whole);
+    if (cells->immediate && (cells->kind == OVERLAY_TILES || cells->kind == OVERLAY_TRIANGLES)) {
+        snprintf(text, size, "imr has no tiles and no lists: these are only %ux%u blocks of the screen",
+                 result->tile_width, result->tile_height);
+        return;
+    }
     switch (cells->kind) {
     case OVERLAY_TILES:
         snprintf(text, size, "%s tiles of %ux%u pixels, begun %s times", format_count(result->whole).text,
@@ -136,7 +141,8 @@ static void summarize(overlay *result, const overlay_cells *cells) {
                  format_count(result->whole).text);
         break;
     case OVERLAY_BYTES:
-        snprintf(text, size, "Tiles move %s of the pass's %s", format_bytes(result->total).text,
+        snprintf(text, size, "%s move %s of the pass's %s",
+                 cells->immediate ? "Blocks of the screen" : "Tiles", format_bytes(result->total).text,
                  format_bytes(result->whole).text);
         break;
     default:

@@ -65,6 +65,7 @@ static void on_pass_end(void *user, const tbdr_pass_stats *pass) {
     tile_bill *bill = probe->draft;
     probe->draft = probe->kept;
     probe->kept = bill;
+    bill->immediate = !pass->counters[TBDR_COUNTER_TILES_RENDERED];
     for (uint32_t i = 0; i < bill->attachment_count; i++) {
         float range[2];
         picture_finish(probe->sources[i].format, &bill->attachments[i].after, range);

@@ -31,6 +31,7 @@ typedef struct tile_attachment {
 typedef struct tile_bill {
     uint32_t pass; /* its index in the frame */
     char pass_label[TBDR_MAX_LABEL_BYTES];
+    bool immediate; /* imr has no tiles: this is only the host's block of the screen */
     uint32_t index;
     pixel_rect rect;
     uint32_t view_x; /* where its view begins in `rect`'s coordinates; triangles are in the view's own */

@@ -94,6 +94,7 @@ static bool save_lane_figure(const tracing *work, const pixel_history *history, 
 static bool save_tile_figure(const tracing *work, const tile_bill *bill, problem *error) {
     if (!option_value(work->call, "tile-svg")) return true;
     if (!bill) return problem_set(error, "--tile-svg: no render pass has a tile at this pixel");
+    if (bill->immediate) return problem_usage(error, "--tile-svg: imr has no tiles; use --arch tbdr or tbr");
     figure page = work->page;
     char caption[1536];
     snprintf(caption, sizeof caption, "%s. Pass \"%s\", %ux%u pixels at %u,%u.",

@@ -176,7 +176,8 @@ bool print_pixel_history(FILE *stream, const pixel_history *history, uint32_t ma
 }
 
 bool print_tile_bill(FILE *stream, const tile_bill *bill, uint32_t max_rows) {
-    print_styled(stream, STYLE_BOLD, "\nTile %u of pass \"%s\"", bill->index, bill->pass_label);
+    print_styled(stream, STYLE_BOLD, "\n%s %u of pass \"%s\"", bill->immediate ? "Screen block" : "Tile",
+                 bill->index, bill->pass_label);
     fprintf(stream, ": %ux%u pixels at %u,%u, with %s triangle%s\n", bill->rect.width, bill->rect.height,
             bill->rect.x, bill->rect.y, format_count(bill->triangle_count).text,
             plural(bill->triangle_count));
