@@ -6,6 +6,7 @@
 /* clang-format off */
 #define COMMANDS(X) \
     X(list) \
+    X(view) \
     X(render) \
     X(bench) \
     X(trace) \

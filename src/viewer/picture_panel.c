@@ -1,0 +1,176 @@
+/* The picture, and what is drawn over it: a legend, the picked pixel, and the marks of slow motion. */
+#include <math.h>
+
+#include "viewer/panels.h"
+
+#define MARK_WHITE 0xffffffffu
+#define MARK_BLACK 0x000000c8u
+#define MARK_TRIANGLE 0xffd23cffu
+#define LEGEND_WIDTH 620.0f
+
+/* Maps the pixels of a pass onto the picture's place in the window. */
+typedef struct picture_space {
+    canvas *target;
+    canvas_rect rect;
+    float across; /* units a pixel */
+    float down;
+} picture_space;
+
+static picture_space space_of(canvas *target, canvas_rect rect, uint32_t width, uint32_t height) {
+    return (picture_space){target, rect, rect.width / (float)width, rect.height / (float)height};
+}
+
+static canvas_point place(const picture_space *space, float x, float y) {
+    return (canvas_point){space->rect.x + x * space->across, space->rect.y + y * space->down};
+}
+
+static void outline_triangle(const picture_space *space, const float x[3], const float y[3], float x_offset,
+                             float thickness, canvas_color color) {
+    canvas_point corners[4];
+    for (size_t i = 0; i < 4; i++) corners[i] = place(space, x[i % 3] + x_offset, y[i % 3]);
+    canvas_polyline(space->target, corners, 4, thickness, color);
+}
+
+/* Light on dark, so that it shows on any picture. */
+static void outline_tile(const picture_space *space, pixel_rect tile, canvas_color color) {
+    canvas_point corner = place(space, (float)tile.x, (float)tile.y);
+    canvas_rect rect = {corner.x, corner.y, (float)tile.width * space->across,
+                        (float)tile.height * space->down};
+    canvas_stroke_rect(space->target, rect_inset(rect, -3, -3), 3, MARK_BLACK);
+    canvas_stroke_rect(space->target, rect_inset(rect, -2, -2), 2, color);
+}
+
+static void highlight_triangle(const picture_space *space, const triangle_record *triangle, uint32_t view_x) {
+    outline_triangle(space, triangle->x, triangle->y, (float)view_x, 3.5f, MARK_BLACK);
+    outline_triangle(space, triangle->x, triangle->y, (float)view_x, 1.5f, MARK_TRIANGLE);
+}
+
+/* Four arms that stop short of the tile, to lead the eye there from the back of a room. */
+static void paint_crosshair(canvas *target, canvas_point center) {
+    static const canvas_point ways[] = {{1, 0}, {-1, 0}, {0, 1}, {0, -1}};
+    for (size_t i = 0; i < 4; i++) {
+        canvas_point from = {center.x + 4 * ways[i].x, center.y + 4 * ways[i].y};
+        canvas_point to = {center.x + 30 * ways[i].x, center.y + 30 * ways[i].y};
+        canvas_line(target, from, to, 3, MARK_BLACK);
+        canvas_line(target, from, to, 1, MARK_WHITE);
+    }
+}
+
+static void paint_picked(viewer *self, canvas_rect rect) {
+    const picked_pixel *picked = &self->picked;
+    canvas *target = self->ui.target;
+    picture_space pixels = space_of(target, rect, picked->picture_width, picked->picture_height);
+    const tile_bill *bill = self->probes.tile ? tile_probe_result(self->probes.tile) : NULL;
+    const pixel_history *history = self->probes.pixel ? pixel_probe_result(self->probes.pixel) : NULL;
+    if (bill && bill->pass < self->stats->pass_count) {
+        const tbdr_pass_stats *pass = &self->stats->passes[bill->pass];
+        picture_space tiles = space_of(target, rect, pass->width * pass->views, pass->height);
+        outline_tile(&tiles, bill->rect, self->tab == TAB_TILE ? MARK_WHITE : canvas_fade(MARK_WHITE, 0.5f));
+        if (self->tab == TAB_TILE && (uint32_t)picked->entry < bill->entry_count)
+            highlight_triangle(&tiles, &bill->entries[picked->entry].triangle, bill->view_x);
+    }
+    if (history && self->tab == TAB_PIXEL && (uint32_t)picked->fragment < history->fragment_count)
+        highlight_triangle(&pixels, &history->fragments[picked->fragment].triangle, bill ? bill->view_x : 0);
+    if (self->tab != TAB_TILE)
+        paint_crosshair(target, place(&pixels, (float)picked->x + 0.5f, (float)picked->y + 0.5f));
+}
+
+/* Binned triangles stay as a wireframe until their tiles are drawn over them. */
+static void paint_slow_marks(viewer *self, canvas_rect rect) {
+    const recording_moment *moment = &self->slow.moment;
+    picture_space space = space_of(self->ui.target, rect, moment->picture->width, moment->picture->height);
+    if (moment->phase == PHASE_DONE) return;
+    bool on_tile = moment->tile.width > 0;
+    canvas_rect waiting = rect;
+    if (on_tile) waiting.y = place(&space, 0, (float)(moment->tile.y + moment->tile.height)).y;
+    canvas_push_clip(space.target, waiting);
+    for (uint32_t i = self->slow.info.immediate ? moment->first_new_outline : 0; i < moment->outline_count;
+         i++) {
+        bool fresh = !on_tile && i >= moment->first_new_outline;
+        outline_triangle(&space, moment->outlines[i].x, moment->outlines[i].y, 0, fresh ? 1.25f : 0.75f,
+                         fresh ? MARK_TRIANGLE : canvas_fade(theme_dark.accent, on_tile ? 0.3f : 0.6f));
+    }
+    canvas_pop(space.target);
+    if (on_tile) outline_tile(&space, moment->tile, MARK_TRIANGLE);
+}
+
+/* ---- Captions ---- */
+
+/* A card in the panel's lower left corner, or in the upper while the pointer needs that one. */
+static canvas_rect paint_caption_card(viewer *self, float width, float height) {
+    canvas_rect area = rect_inset(self->layout.picture, 10, 10);
+    canvas_rect card = {area.x, rect_bottom(area) - height - 16, width + 24, height + 16};
+    if (rect_holds(rect_inset(card, -8, -8), self->ui.pointer)) card.y = area.y;
+    canvas_fill_rounded_rect(self->ui.target, card, CORNER_RADIUS,
+                             canvas_fade(self->ui.colors->panel, 0.94f));
+    return rect_inset(card, 12, 8);
+}
+
+static void paint_legend(viewer *self, const overlay *painted) {
+    canvas *target = self->ui.target;
+    figure_style style = viewer_figure_style(self);
+    float height = figure_legend(NULL, &style, &painted->legend, LEGEND_WIDTH);
+    canvas_rect inside = paint_caption_card(self, LEGEND_WIDTH, height + ROW_HEIGHT);
+    float used = canvas_text(target, inside.x, inside.y + 8, bold_text(TEXT_BODY, style.colors->text),
+                             painted->legend.title);
+    canvas_textf(target, rect_right(inside), inside.y + 8,
+                 at_most(right_text(TEXT_SMALL, style.colors->muted), inside.width - used - MARGIN),
+                 "pass %s", painted->pass_label);
+    canvas_push_transform(target, inside.x, inside.y + ROW_HEIGHT, 1);
+    figure_legend(target, &style, &painted->legend, LEGEND_WIDTH);
+    canvas_pop(target);
+}
+
+static void paint_caption(viewer *self, const char *text) {
+    canvas_text_style style =
+        at_most(plain_text(TEXT_BODY, self->ui.colors->text), self->layout.picture.width - 48);
+    canvas_rect inside = paint_caption_card(self, canvas_text_width(style, text), 14);
+    canvas_text(self->ui.target, inside.x, rect_middle(inside), style, text);
+}
+
+static void paint_capture_caption(viewer *self, const capture *captured) {
+    char range[128] = "", text[512];
+    if (format_is_stretched(captured->format))
+        snprintf(range, sizeof range, "  \u00b7  black %s, white %s",
+                 format_fixed(captured->range[0], 4).text, format_fixed(captured->range[1], 4).text);
+    snprintf(text, sizeof text, "%s.%s  \u00b7  %s  \u00b7  %s%s", captured->pass_label, captured->label,
+             tbdr_get_format_info(captured->format)->name,
+             captured->stored ? "stored to DRAM" : "as it was on chip; never stored", range);
+    paint_caption(self, text);
+}
+
+static void paint_captions(viewer *self) {
+    const overlay *painted = self->probes.overlay ? overlay_probe_result(self->probes.overlay) : NULL;
+    const capture *captured = self->probes.capture ? capture_probe_result(self->probes.capture) : NULL;
+    if (painted)
+        paint_legend(self, painted);
+    else if (captured)
+        paint_capture_caption(self, captured);
+    else if (self->view.kind != VIEW_FRAME && !self->slow.active)
+        paint_caption(self, "This frame has no such pass or attachment, so this is its own picture");
+}
+
+static void fill_around(canvas *target, canvas_rect outer, canvas_rect inner, canvas_color color) {
+    const canvas_rect sides[] = {
+        {outer.x, outer.y, outer.width, inner.y - outer.y},
+        {outer.x, rect_bottom(inner), outer.width, rect_bottom(outer) - rect_bottom(inner)},
+        {outer.x, inner.y, inner.x - outer.x, inner.height},
+        {rect_right(inner), inner.y, rect_right(outer) - rect_right(inner), inner.height},
+    };
+    for (size_t i = 0; i < 4; i++) canvas_fill_rect(target, sides[i], color);
+}
+
+void paint_picture(viewer *self) {
+    canvas *target = self->ui.target;
+    const image *picture = shown_picture(self);
+    canvas_rect rect = layout_picture(&self->layout, picture);
+    fill_around(target, self->layout.picture, rect, self->ui.colors->background);
+    canvas_image(target, rect, picture->rgba, picture->width, picture->height);
+    canvas_push_clip(target, rect);
+    if (self->slow.active) paint_slow_marks(self, rect);
+    if (self->picked.valid) paint_picked(self, rect);
+    canvas_pop(target);
+    canvas_push_clip(target, self->layout.picture);
+    paint_captions(self);
+    canvas_pop(target);
+}

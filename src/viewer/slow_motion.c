@@ -1,0 +1,150 @@
+/* Slow motion: plays back a recording of one pass. Its controls take the place of the graphs. */
+#include <math.h>
+
+#include "viewer/panels.h"
+
+#define BINNING_SECONDS 3.0
+#define FIRST_STEPS_PER_SECOND 2.0
+#define CRUISE_SECONDS 12.0 /* the whole pass, at full speed */
+#define CLOSE_UP_SIZE 112.0f
+
+void slow_motion_seek(viewer *self, double position) {
+    slow_motion *slow = &self->slow;
+    slow->position = fmax(0, fmin(position, slow->info.step_count - 1));
+    slow->moment = recording_seek(self->probes.record, (uint32_t)slow->position);
+    slow->held |= slow->moment.phase == PHASE_DONE;
+    self->repaint_all = true;
+}
+
+void slow_motion_adopt(viewer *self) {
+    slow_motion *slow = &self->slow;
+    const recording_info *info = self->probes.record ? recording_result(self->probes.record) : NULL;
+    slow->active = info != NULL;
+    if (!info) return;
+    if (info->step_count != slow->info.step_count) {
+        slow->position = 0;
+        slow->held = false;
+    }
+    slow->info = *info;
+    slow->bin_steps = 0;
+    while (recording_seek(self->probes.record, slow->bin_steps).phase == PHASE_BIN) slow->bin_steps++;
+    slow_motion_seek(self, slow->position);
+}
+
+/* The first tiles go slowly enough to follow each phase; then the pace builds until the pass takes seconds.
+ */
+static double steps_per_second(const slow_motion *slow) {
+    double past_binning = slow->position - slow->bin_steps;
+    if (past_binning < 0) return fmax(FIRST_STEPS_PER_SECOND, slow->bin_steps / BINNING_SECONDS);
+    double cruise = fmax(FIRST_STEPS_PER_SECOND, slow->info.step_count / CRUISE_SECONDS);
+    return fmin(cruise, fmax(FIRST_STEPS_PER_SECOND, past_binning * 0.6 - 2));
+}
+
+void slow_motion_advance(viewer *self, double elapsed_seconds) {
+    slow_motion *slow = &self->slow;
+    double position = slow->position + elapsed_seconds * ldexp(steps_per_second(slow), slow->speed);
+    if (floor(position) == floor(slow->position))
+        slow->position = position;
+    else
+        slow_motion_seek(self, position);
+}
+
+/* ---- The controls ---- */
+
+static void paint_phases(viewer *self, canvas_rect row) {
+    static const recording_phase tiled[] = {PHASE_BIN, PHASE_LOAD, PHASE_SHADE, PHASE_STORE, PHASE_DONE};
+    static const recording_phase immediate[] = {PHASE_DRAW, PHASE_DONE};
+    widgets *ui = &self->ui;
+    const recording_phase *phases = self->slow.info.immediate ? immediate : tiled;
+    size_t count = self->slow.info.immediate ? 2 : 5;
+    canvas_rect cell = {row.x, row.y, (row.width + 2) / (float)count - 2, row.height};
+    for (size_t i = 0; i < count; i++, cell.x += cell.width + 2)
+        widget_colored_button(ui, cell, recording_phase_name(phases[i]),
+                              phases[i] == self->slow.moment.phase ? ui->colors->warning
+                                                                   : ui->colors->background,
+                              (control){0});
+}
+
+static void describe_moment(const slow_motion *slow, char *text, size_t size_bytes) {
+    static const char *const tile_phases[] = {
+        [PHASE_LOAD] = "is cleared on chip, or loaded from DRAM",
+        [PHASE_SHADE] = "is shaded on chip",
+        [PHASE_STORE] = "is stored, resolved or dropped",
+    };
+    const recording_moment *moment = &slow->moment;
+    if (moment->phase == PHASE_DONE)
+        snprintf(text, size_bytes, "The pass is over, and the cache has been written back.");
+    else if (moment->phase == PHASE_BIN || moment->phase == PHASE_DRAW)
+        snprintf(text, size_bytes, "%s of %s triangles %s.", format_count(moment->triangles_done).text,
+                 format_count(slow->info.triangle_count).text,
+                 moment->phase == PHASE_BIN ? "are sorted into the tiles' lists"
+                                            : "are drawn, through the cache");
+    else
+        snprintf(text, size_bytes, "Tile %s of %s, with %s in its list, %s.",
+                 format_count(moment->tiles_done + (moment->phase != PHASE_STORE)).text,
+                 format_count(slow->info.tile_count).text, format_count(moment->tile_triangles).text,
+                 tile_phases[moment->phase]);
+}
+
+static void paint_tile_memory(viewer *self, canvas_rect rect) {
+    widgets *ui = &self->ui;
+    const recording_moment *moment = &self->slow.moment;
+    pixel_rect tile = moment->tile;
+    canvas_fill_rect(ui->target, rect, ui->colors->background);
+    image close_up = {0};
+    if (tile.width > 0 && picture_close_up(&close_up, moment->picture, tile, 1)) {
+        float zoom = rect.width / (float)(tile.width > tile.height ? tile.width : tile.height);
+        canvas_image(ui->target,
+                     (canvas_rect){rect.x, rect.y, (float)tile.width * zoom, (float)tile.height * zoom},
+                     close_up.rgba, tile.width, tile.height);
+    }
+    image_free(&close_up);
+    canvas_stroke_rect(ui->target, rect, 1, ui->colors->grid);
+    canvas_text(ui->target, rect.x + rect.width / 2, rect_bottom(rect) + 11,
+                aligned(plain_text(TEXT_SMALL, ui->colors->muted), CANVAS_CENTER), "tile memory");
+}
+
+static void paint_scrubber(viewer *self, canvas_rect row) {
+    widgets *ui = &self->ui;
+    const slow_motion *slow = &self->slow;
+    canvas_rect track = rect_inset(row, 8, 0);
+    widget_hotspot(ui, track, (control){scrub_slow_motion, 0, "Drag to any moment of the pass"},
+                   HOTSPOT_SLIDER_ACROSS);
+    float done = track.width * (float)(floor(slow->position) / fmax(1, slow->info.step_count - 1));
+    float y = rect_middle(track);
+    canvas_fill_rounded_rect(ui->target, (canvas_rect){track.x, y - 3, track.width, 6}, 3,
+                             ui->colors->raised);
+    canvas_fill_rounded_rect(ui->target, (canvas_rect){track.x, y - 3, done, 6}, 3, ui->colors->accent);
+    canvas_fill_circle(ui->target, (canvas_point){track.x + done, y}, 8, ui->colors->accent);
+}
+
+static void paint_speed(viewer *self, canvas_rect row) {
+    widgets *ui = &self->ui;
+    int32_t speed = self->slow.speed;
+    widget_button(ui, (canvas_rect){row.x, row.y, 70, row.height}, "Slower", false,
+                  (control){change_slow_speed, -1, "Halve the speed (Comma)"});
+    canvas_textf(ui->target, row.x + 96, rect_middle(row),
+                 aligned(plain_text(TEXT_BODY, ui->colors->text), CANVAS_CENTER),
+                 speed < 0 ? "1/%d" : "%d\u00d7", 1 << (speed < 0 ? -speed : speed));
+    widget_button(ui, (canvas_rect){row.x + 122, row.y, 70, row.height}, "Faster", false,
+                  (control){change_slow_speed, 1, "Double the speed (Period)"});
+    widget_button(ui, (canvas_rect){rect_right(row) - 70, row.y, 70, row.height}, "Leave", false,
+                  (control){toggle_slow_motion, 0, "Go back to the running scene (M)"});
+}
+
+void paint_slow_motion(viewer *self) {
+    canvas_rect area = self->layout.graphs;
+    if (!self->slow.info.immediate) {
+        paint_tile_memory(self, (canvas_rect){area.x, area.y + 4, CLOSE_UP_SIZE, CLOSE_UP_SIZE});
+        area.x += CLOSE_UP_SIZE + MARGIN;
+        area.width -= CLOSE_UP_SIZE + MARGIN;
+    }
+    char text[256];
+    describe_moment(&self->slow, text, sizeof text);
+    paint_phases(self, (canvas_rect){area.x, area.y + 4, area.width, BUTTON_HEIGHT});
+    canvas_paragraph(self->ui.target, area.x, area.y + 38, area.width,
+                     plain_text(TEXT_BODY, self->ui.colors->text), text);
+    paint_scrubber(self, (canvas_rect){area.x, area.y + 98, area.width, 24});
+    paint_speed(self,
+                (canvas_rect){area.x, rect_bottom(area) - BUTTON_HEIGHT - 4, area.width, BUTTON_HEIGHT});
+}

@@ -1,0 +1,127 @@
+/* The tabs that follow from the counters alone: Counters, Advice and Roofline. */
+#include <string.h>
+
+#include "analysis/occupancy.h"
+#include "report/estimates.h"
+#include "viewer/panels.h"
+
+/* ---- Counters ---- */
+
+static void paint_counter_rows(column *list, const tbdr_pass_stats *pass) {
+    const char *group = "";
+    for (tbdr_counter counter = 0; counter < TBDR_COUNTER_COUNT; counter++) {
+        const tbdr_counter_info *info = tbdr_get_counter_info(counter);
+        if (pass->counters[counter] == 0) continue;
+        if (strcmp(group, info->group) != 0) column_take(list, 6);
+        group = info->group;
+        char name[96];
+        snprintf(name, sizeof name, "%s.%s", info->group, info->name);
+        widget_hotspot(list->ui, (canvas_rect){list->left, list->y, list->width, ROW_HEIGHT},
+                       (control){.hint = info->description}, HOTSPOT_BUTTON);
+        column_pair(list, name, format_count(pass->counters[counter]).text);
+    }
+}
+
+static void paint_lane_use(column *list, const tbdr_pass_stats *pass) {
+    for (tbdr_stage stage = 0; stage < TBDR_STAGE_COUNT; stage++) {
+        const tbdr_lane_stats *lanes = &pass->lanes[stage];
+        if (lanes->issued == 0) continue;
+        char name[64], value[128];
+        snprintf(name, sizeof name, "%s lanes", tbdr_stage_name(stage));
+        snprintf(value, sizeof value, "%s used, %s instructions", format_percent(lane_use(lanes), 1).text,
+                 format_count(lanes->issued).text);
+        column_pair(list, name, value);
+    }
+}
+
+static void paint_occupancy(const viewer *self, column *list, const tbdr_pass_stats *pass) {
+    block_needs needs = dispatch_needs(&pass->dispatch);
+    if (pass->kind != TBDR_PASS_COMPUTE || needs.threads == 0) return;
+    occupancy resident = occupancy_of(needs, session_hardware(self->run));
+    char value[128];
+    snprintf(value, sizeof value, "%s, limited by %s", format_percent(resident.share, 1).text,
+             occupancy_limit_name(resident.limit));
+    column_pair(list, "occupancy (a model)", value);
+    column_pair(list, "registers (stated, not measured)", format_count(needs.registers).text);
+}
+
+static void paint_whole_frame(const viewer *self, column *list) {
+    const tbdr_frame_stats *stats = self->stats;
+    column_heading(list, "The whole frame, apart from the GPU's total");
+    column_pair(list, "uploaded", shown_bytes(self, stats->host.upload_bytes).text);
+    column_pair(list, "read back", shown_bytes(self, stats->host.readback_bytes).text);
+    column_pair(list, "scanned out", shown_bytes(self, stats->host.scanout_bytes).text);
+    column_pair(list, "peak DRAM footprint", format_binary_bytes(stats->peak_footprint_bytes).text);
+}
+
+void paint_counters_tab(viewer *self, column *list) {
+    const tbdr_pass_stats *pass = chosen_pass(self);
+    column_pass_chips(self, list, pass, false);
+    if (pass) {
+        column_heading(list, "Work in pass %s", pass->label);
+        paint_lane_use(list, pass);
+        paint_occupancy(self, list, pass);
+        paint_counter_rows(list, pass);
+        column_heading(list, "Its DRAM traffic, by resource");
+        for (uint32_t i = 0; i < pass->resource_count; i++) {
+            uint64_t bytes = traffic_bytes(pass->resources[i].dram.total);
+            if (bytes > 0) column_pair(list, pass->resources[i].label, shown_bytes(self, bytes).text);
+        }
+    }
+    paint_whole_frame(self, list);
+}
+
+/* ---- Advice ---- */
+
+void paint_advice_tab(viewer *self, column *list) {
+    widgets *ui = &self->ui;
+    const theme *colors = ui->colors;
+    if (self->advice.count == 0)
+        column_note(list, colors->muted,
+                    "The counters show no waste in this frame. Flip a discard to store, and look again.");
+    for (uint32_t i = 0; i < self->advice.count; i++) {
+        const advice *item = &self->advice.items[i];
+        if (i > 0) canvas_fill_rect(ui->target, rect_inset(column_take(list, 9), 0, 4), colors->grid);
+        canvas_rect row = column_take(list, 26);
+        canvas_text(ui->target, row.x, rect_middle(row), bold_text(TEXT_BODY, colors->warning),
+                    advice_name(item->kind));
+        if (item->saves_bytes > 0)
+            canvas_textf(ui->target, rect_right(row), rect_middle(row),
+                         aligned(bold_text(TEXT_BODY, colors->good), CANVAS_RIGHT), "saves %s",
+                         shown_bytes(self, item->saves_bytes).text);
+        column_note(list, colors->text, "%s", item->cause);
+        column_note(list, colors->muted, "%s", item->mend);
+    }
+}
+
+/* ---- Roofline ---- */
+
+static void paint_estimates(const viewer *self, column *list) {
+    frame_report report = *session_report(self->run);
+    report.stats = self->stats;
+    frame_estimates estimates = estimate_frame(&report);
+    char text[96];
+    snprintf(text, sizeof text, "%s ms",
+             format_fixed(model_frame_seconds(report.stats, report.device) * 1e3, 3).text);
+    column_pair(list, "a frame takes at least", text);
+    column_pair(list, "share of the DRAM's bandwidth", format_percent(estimates.bandwidth_share, 1).text);
+    snprintf(text, sizeof text, "%s mW", format_fixed(estimates.dram_watts * 1e3, 0).text);
+    column_pair(list, "DRAM power", text);
+}
+
+void paint_roofline_tab(viewer *self, column *list) {
+    const hardware *device = session_hardware(self->run);
+    figure_style style = viewer_figure_style(self);
+    column_heading(list, "A model of %s, at %u frames a second", device->name, style.fps);
+    paint_estimates(self, list);
+    column_take(list, 6);
+    roofline_chart chart = roofline_chart_of(self->stats, device);
+    column_end_figure(list, figure_roofline(column_begin_figure(list), &style, &chart, list->width));
+
+    pass_graph graph = {0};
+    if (pass_graph_build(&graph, self->stats)) {
+        column_heading(list, "Where the bytes go");
+        column_end_figure(list, figure_pass_graph(column_begin_figure(list), &style, &graph, list->width));
+    }
+    pass_graph_free(&graph);
+}
