@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "runner/runner.h"
+#include "scenes/frame_scene.h"
 
 /* Two, so that a scene which alternates between textures shows both. */
 enum { SURVEYED_FRAMES = 2 };
@@ -68,6 +69,8 @@ static void refresh_report(session *run) {
     if (!runner) return;
     run->report.frame = runner->context.frame;
     run->report.stats = tbdr_get_frame_stats(runner->context.device);
+    if (run->source.kind == SOURCE_FRAME_FILE)
+        run->report.stand_in = frame_scene_stand_ins(&run->source.scene);
     run->report.figures = runner->figures;
     run->report.figure_count = runner->figure_count;
 }

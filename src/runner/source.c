@@ -5,6 +5,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "scenes/frame_scene.h"
 #include "scenes/model_scene.h"
 #include "scenes/spelling.h"
 
@@ -52,13 +53,15 @@ bool source_open(scene_source *source, const scene_list *scenes, const char *nam
     snprintf(source->path, sizeof source->path, "%s", name);
     if (!note_file(source) && !strpbrk(name, "./")) return refuse_name(scenes, name, error);
     if (has_extension(name, ".c")) return open_native(source, warnings, error);
-    source->kind = SOURCE_MODEL;
+    source->kind = has_extension(name, ".ini") ? SOURCE_FRAME_FILE : SOURCE_MODEL;
+    if (source->kind == SOURCE_FRAME_FILE) return frame_scene_open(source->path, &source->scene, error);
     return model_scene_open(source->path, &source->scene, error);
 }
 
 void source_close(scene_source *source) {
     if (source->kind == SOURCE_NATIVE) native_scene_close(source->native);
     if (source->kind == SOURCE_MODEL) model_scene_close(&source->scene);
+    if (source->kind == SOURCE_FRAME_FILE) frame_scene_close(&source->scene);
 }
 
 const char *source_name(const scene_source *source) {
@@ -68,6 +71,7 @@ const char *source_name(const scene_source *source) {
 
 void source_set_options(const scene_source *source, const model_options *options) {
     if (source->kind == SOURCE_MODEL) model_scene_set_options(&source->scene, options);
+    if (source->kind == SOURCE_FRAME_FILE) frame_scene_set_options(&source->scene, options);
 }
 
 bool source_changed(scene_source *source) {

@@ -1,0 +1,20 @@
+/* A frame file as a scene. Each of its passes is one render pass, in the file's order. */
+#ifndef SCENES_FRAME_SCENE_H
+#define SCENES_FRAME_SCENE_H
+
+#include "report/problem.h"
+#include "scenes/model_renderer.h"
+
+/* Reads the file and the models that it names, once for all set-ups, and fills *scene. */
+bool frame_scene_open(const char *path, tbdr_scene *scene, problem *error);
+
+/* Gives the options of the set-ups that follow. */
+void frame_scene_set_options(const tbdr_scene *scene, const model_options *options);
+
+/* For each pass, whether it draws stock geometry. */
+const bool *frame_scene_stand_ins(const tbdr_scene *scene);
+
+/* After the last teardown. */
+void frame_scene_close(tbdr_scene *scene);
+
+#endif
