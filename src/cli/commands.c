@@ -9,6 +9,8 @@
     X(view) \
     X(render) \
     X(bench) \
+    X(compare) \
+    X(diff) \
     X(trace) \
     X(report) \
     X(explain) \

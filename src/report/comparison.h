@@ -1,0 +1,30 @@
+/* Variants of one scene side by side, as text, CSV and JSON. Each is measured against the first. */
+#ifndef REPORT_COMPARISON_H
+#define REPORT_COMPARISON_H
+
+#include <stdio.h>
+
+#include "report/json.h"
+
+typedef struct picture_change {
+    bool same_size;
+    uint64_t pixels; /* that differ */
+    uint64_t of_pixels;
+    uint32_t largest_step; /* in any channel, of 255 */
+} picture_change;
+
+typedef struct comparison {
+    const char *const *labels;
+    const frame_report *reports;
+    const picture_change *pictures;
+    size_t count;
+} comparison;
+
+static inline bool picture_is_same(picture_change change) { return change.same_size && change.pixels == 0; }
+
+/* False without memory. */
+bool print_comparison(FILE *stream, const comparison *variants);
+void write_comparison_csv(FILE *stream, const comparison *variants);
+json_t *json_of_comparison(const comparison *variants);
+
+#endif
