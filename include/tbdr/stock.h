@@ -57,11 +57,13 @@ typedef enum tbdr_stock_gbuffer {
     TBDR_STOCK_GBUFFER_EMISSIVE    /* rg11b10float; physically based shading only */
 } tbdr_stock_gbuffer;
 
+enum { TBDR_STOCK_UV_SETS = 4 };
+
 typedef struct tbdr_stock_desc {
     tbdr_shading shading;
     uint32_t features; /* tbdr_stock_feature bits */
     tbdr_stock_output output;
-    uint8_t uv_sets[TBDR_STOCK_MAP_COUNT]; /* the texture coordinates of each map, 0 to 4 */
+    uint8_t uv_sets[TBDR_STOCK_MAP_COUNT]; /* the texture coordinates of each map, below TBDR_STOCK_UV_SETS */
     bool position_shader; /* shade positions first, and the rest only for triangles that survive culling */
 } tbdr_stock_desc;
 
@@ -75,10 +77,10 @@ typedef enum tbdr_stock_attribute {
     TBDR_STOCK_ATTRIBUTE_TANGENT,  /* snorm16x4; w is the handedness */
     TBDR_STOCK_ATTRIBUTE_UV,       /* float32x2; set n is at this location + n */
     /* Three of float32x4: the rows of an affine transform that applies before the object's. */
-    TBDR_STOCK_ATTRIBUTE_INSTANCE = TBDR_STOCK_ATTRIBUTE_UV + TBDR_STOCK_MAP_COUNT
+    TBDR_STOCK_ATTRIBUTE_INSTANCE = TBDR_STOCK_ATTRIBUTE_UV + TBDR_STOCK_UV_SETS
 } tbdr_stock_attribute;
 
-/* Uniform slots. */
+/* Uniform slots. Every pipeline reads the object and the material. */
 enum { TBDR_STOCK_UNIFORM_OBJECT, TBDR_STOCK_UNIFORM_MATERIAL, TBDR_STOCK_UNIFORM_FRAME };
 
 /* Unlit shading reads the first matrix, and Lambert shading the first two. */
