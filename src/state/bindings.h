@@ -2,6 +2,7 @@
 #ifndef TBDR_STATE_BINDINGS_H
 #define TBDR_STATE_BINDINGS_H
 
+#include "base/thread_pool.h"
 #include "texture/sampler.h"
 
 typedef struct buffer {
