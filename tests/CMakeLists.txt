@@ -69,6 +69,18 @@ if(TBDR_INSTALL)
   add_test_scripts(package)
 endif()
 
+# The scripts above compile the labs and the examples. These targets only show them to clang-tidy and editors.
+file(GLOB coursework CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/labs/*/scene.c ${PROJECT_SOURCE_DIR}/examples/*.c)
+foreach(source IN LISTS coursework)
+  get_filename_component(directory ${source} DIRECTORY)
+  file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR} ${source})
+  string(MAKE_C_IDENTIFIER ${name} name)
+  file(GLOB solution ${directory}/solution/*.c)
+  add_library(${name} OBJECT EXCLUDE_FROM_ALL ${source} ${solution})
+  tbdr_compile_as_ours(${name})
+  target_include_directories(${name} PRIVATE ${directory})
+endforeach()
+
 # llvmpipe, reached through EGL, is the oracle for pictures and the peer for speed.
 option(TBDR_PEER "Build the tests and the benchmark against llvmpipe, if EGL is there" ON)
 if(TBDR_PEER)

@@ -120,7 +120,7 @@ static bool all_passed(const json_t *entries, problem *error) {
 }
 
 static bool check_submissions(const invocation *call, problem *error) {
-    grading_options options;
+    grading_options options = {0};
     if (!read_grading_options(call, &options, error)) return false;
     if (call->operand_count > 2 && (options.student || option_value(call, "gradescope")))
         return problem_usage(error,
@@ -135,7 +135,7 @@ static bool check_submissions(const invocation *call, problem *error) {
 }
 
 static bool export_lab(const invocation *call, problem *error) {
-    grading_options options;
+    grading_options options = {0};
     if (!read_grading_options(call, &options, error)) return false;
     const char *path = option_value(call, "output");
     if (path && call->operand_count > 2)
