@@ -7,10 +7,9 @@ if(tbdr_build_app)
   return()
 endif()
 
-# Without the application library, the demos are compiled here, leaving out the scenes that read files.
-tbdr_glob(demo_sources src/scenes/*.c shaders_c/*.c)
-list(FILTER demo_sources EXCLUDE REGEX "/src/scenes/(model|frame|ini_file|spelling)[^/]*$")
-add_library(tbdr_demo_archive STATIC EXCLUDE_FROM_ALL ${demo_sources})
+# Without the application library, the demos and the kit are compiled here.
+tbdr_glob(kit_sources src/scenes/kit*.c)
+add_library(tbdr_demo_archive STATIC EXCLUDE_FROM_ALL ${demo_sources} ${kit_sources})
 tbdr_compile_as_ours(tbdr_demo_archive)
 set_target_properties(tbdr-hashes PROPERTIES EXCLUDE_FROM_ALL ON)
 target_link_libraries(tbdr-hashes PRIVATE tbdr_demo_archive tbdr_core_archive $<$<PLATFORM_ID:Windows>:-static>)
