@@ -191,7 +191,7 @@ static void add_placement(workload *work, const model *loaded, const model_place
                           tbdr_matrix clip_from_world) {
     const model_part *part = &loaded->parts[placement->part];
     const model_material *material = &loaded->materials[part->material];
-    uint32_t image = material->maps[MODEL_MAP_BASE].image;
+    uint32_t image = material->maps[TBDR_STOCK_SLOT_BASE].image;
     if (part->corners_per_primitive != 3 || !part->uvs[0] || image == MODEL_NONE)
         bench_fail("every part of Sponza must be textured triangles");
     uint32_t base = work->mesh.vertex_count, first_index = work->mesh.index_count;
