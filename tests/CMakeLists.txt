@@ -80,6 +80,10 @@ foreach(source IN LISTS coursework)
   tbdr_compile_as_ours(${name})
   target_include_directories(${name} PRIVATE ${directory})
 endforeach()
+add_executable(tbdr-png-bench EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/tools/png_bench/main.c)
+tbdr_compile_as_ours(tbdr-png-bench)
+set_target_properties(tbdr-png-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_libraries(tbdr-png-bench PRIVATE tbdr_app_archive)
 
 # llvmpipe, reached through EGL, is the oracle for pictures and the peer for speed.
 option(TBDR_PEER "Build the tests and the benchmark against llvmpipe, if EGL is there" ON)

@@ -1,0 +1,78 @@
+#!/usr/bin/env bash
+# --ops, --format, --samples and --poison, on scenes that know nothing of them. 50x30 is 1500 pixels.
+source "$TBDR_SOURCE_DIR/tests/app/support/checks.sh"
+size=(--size 50x30)
+attachments='[.passes[].attachments[] | [.label, .samples, .load, .store, .read_bytes, .write_bytes]]'
+
+# frame NAME LINE...: writes NAME.ini.
+frame() {
+    printf '%s\n' "${@:2}" >"$1.ini"
+}
+
+frame simple '[pass main]' 'color = color, rgba8unorm-srgb' 'depth = depth, transient' 'draw = stock triangles=1000'
+report simple simple.ini "${size[@]}"
+
+# Storing a transient attachment makes it ordinary, and says so.
+report stored simple.ini "${size[@]}" --ops main.depth=clear,store
+says stored.err "main.depth was transient"
+holds stored.json '.passes[0].attachments[1] | .write_bytes == 6000 and .transient == false'
+(($(jq .footprint_bytes stored.json) >= $(jq .footprint_bytes simple.json) + 6000)) || fail "no memory for depth"
+same simple.png stored.png
+
+# A discarded picture is black, or magenta under --poison: the same as one that is only cleared to those.
+for pair in "000000 " "ff00ff --poison"; do
+    frame blank '[pass main]' 'color = color' "clear = ${pair% *}"
+    report blank blank.ini "${size[@]}"
+    report discarded simple.ini "${size[@]}" --ops main.color=clear,discard ${pair#* }
+    same blank.png discarded.png
+done
+
+# A load shows the frame before, even at frame 0.
+report loaded simple.ini "${size[@]}" --fps 1 --ops main.color=load,store
+report unwarmed simple.ini "${size[@]}" --fps 1 --ops main.color=load,store --warmup 0
+differ loaded.png unwarmed.png
+
+# Another format has another price, at both ends of a resolve.
+report wide simple.ini "${size[@]}" --format main.color=VK_FORMAT_R16G16B16A16_SFLOAT
+holds wide.json '.passes[0].attachments[0] | .format == "rgba16float" and .write_bytes == 12000'
+report swapped simple.ini "${size[@]}" --format main.color=bgra8unorm-srgb
+same simple.png swapped.png
+report wide msaa "${size[@]}" --set resolve=tile --format main.resolved=rgba16float
+holds wide.json '.dram.streams.resolve.write_bytes == 12000 and .passes[0].attachments[0].format == "rgba16float"'
+
+# --samples 4 gives the frame that would have been written for it, and --samples 1 takes it back.
+frame four '[pass main]' 'samples = 4' 'color = color, transient, resolve=resolved' 'depth = depth, transient' \
+    'draw = stock triangles=1000'
+report four four.ini "${size[@]}"
+report raised simple.ini "${size[@]}" --samples 4
+report lowered four.ini "${size[@]}" --samples 1
+same four.png raised.png
+same simple.png lowered.png
+differ simple.png four.png
+holds raised.json "$attachments == $(jq -c "$attachments" four.json)"
+holds lowered.json "$attachments == $(jq -c "$attachments" simple.json)"
+report raised simple.ini "${size[@]}" --samples 4 --ops main.color=clear,store
+holds raised.json '.dram.streams | .attachment.write_bytes == 24000 and .resolve.write_bytes == 6000'
+refuses 2 "resolve target" render four.ini "${size[@]}" --ops main.resolved=load,store
+
+# Across passes, a prepass follows the pass that loads its depth, loaded samples are stored first, and the shadow
+# map and the post-processing stay as they are.
+frame many '[pass shadow]' 'size = 32x32' 'camera = light' 'depth = map, d16' 'draw = stock triangles=1000' \
+    '[pass prepass]' 'depth = depth' 'draw = stock triangles=1000' \
+    '[pass solid]' 'color = lit' 'depth = depth, load, store' 'inputs = map' 'draw = stock triangles=1000' \
+    '[pass glass]' 'color = lit, load, store' 'depth = depth, read-only' 'draw = stock triangles=1000 blend=add' \
+    '[pass post]' 'color = screen' 'inputs = lit' 'draw = fullscreen'
+report many many.ini "${size[@]}" --samples 4
+holds many.json "$attachments | map([.[0], .[1], .[4], .[5]]) == [
+    [\"map\", 1, 0, 2048], [\"depth\", 4, 0, 24000],
+    [\"lit\", 4, 0, 24000], [\"depth\", 4, 24000, 24000], [\"resolved\", 1, 0, 6000],
+    [\"lit\", 4, 24000, 0], [\"depth\", 4, 24000, 0], [\"resolved\", 1, 0, 6000], [\"screen\", 1, 0, 6000]]"
+
+# Depth that a shader reads cannot be resolved, so its pass stays, and the user is told.
+report sampled "$TBDR_SOURCE_DIR/assets/frames/deferred-history.ini" "${size[@]}" --samples 4
+says sampled.err 'leaves pass "gbuffer" as it is'
+holds sampled.json 'all(.passes[].attachments[]; .samples == 1)'
+
+# Two views are resolved into two layers, which the picture shows side by side.
+report stereo stereo --size 64x32 --samples 4
+holds stereo.json '.dram.streams.resolve.write_bytes > 0'

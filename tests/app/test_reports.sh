@@ -1,0 +1,64 @@
+#!/usr/bin/env bash
+# What holds of every scene's report, picture and memory trace, through the program.
+source "$TBDR_SOURCE_DIR/tests/app/support/checks.sh"
+
+"$TBDR" list --json - >list.json
+holds list.json '[.devices[].name] == ["lesson", "adreno", "apple", "desktop", "mali"]'
+holds list.json '.scenes[0].name == "city" and all(.scenes[]; .passes | length > 0)'
+
+adds_up='def both(f): [([f | .read_bytes] | add // 0), ([f | .write_bytes] | add // 0)];
+    both(.dram) as $total | both(.dram.streams[]) == $total and both(.passes[].dram) == $total and
+    both(.resources[]) == $total and all(.passes[]; both(.dram.streams[]) == both(.dram) and
+        both(.attachments[]) == both(.dram.streams | .attachment, .resolve))'
+
+# The trace's rows, summed by pass, stream and direction, are the report's.
+check_trace() {
+    [[ $(head -1 "$1.csv") == pass,stream,resource,address,bytes,op ]] || fail "$1.csv: the header"
+    awk -F, 'NR > 1 {sum[$1 "," $2 "," $NF] += $(NF - 1)} END {for (key in sum) printf "%s,%.0f\n", key, sum[key]}' \
+        "$1.csv" | sort >traced.txt
+    jq -r '[.passes[] | .label as $pass | .dram.streams | to_entries[] |
+            ["\($pass),\(.key),R", .value.read_bytes], ["\($pass),\(.key),W", .value.write_bytes]] |
+        group_by(.[0])[] | [.[0][0], (map(.[1]) | add)] | select(.[1] > 0) | "\(.[0]),\(.[1])"' "$1.json" |
+        sort >billed.txt
+    diff traced.txt billed.txt || fail "$1: the trace does not sum to the ledger"
+}
+
+# Every count that a scene offers is turned down, to keep this quick.
+for scene in $(jq -r '.scenes[].name' list.json); do
+    small=$(jq -r --arg name "$scene" '.scenes[] | select(.name == $name) | .parameters[] |
+        select(.default | numbers > 1000) | "--set \(.name)=\([.min, 1000] | max)"' list.json)
+    for arch in tbdr tbr imr; do
+        report "$scene-$arch" "$scene" $small --size 50x34 --warmup 0 --arch $arch --memory-trace "$scene-$arch.csv"
+        holds "$scene-$arch.json" "$adds_up"
+        check_trace "$scene-$arch"
+        same "$scene-tbdr.png" "$scene-$arch.png"
+    done
+done
+
+# The keys that scripts depend on.
+holds loadstore-tbdr.json '[.schema, .scene, .width, .height, .fps, .frame, .device, .arch] ==
+    [1, "loadstore", 50, 34, 60, 0, "lesson", "tbdr"] and (.dram.streams | length == 11) and
+    ([.model_version, .host.upload_bytes, .host.readback_bytes] | all(type == "number")) and
+    .host.scanout_bytes == 50 * 34 * 4 and (.advice | type == "array") and
+    (.passes[0] | .kind == "render" and .partial_renders == 0 and .triangles.submitted >= .triangles.binned and
+        .fragments.rasterized >= .fragments.shaded and
+        (.lanes.fragment | .issued * 8 == .total_slots and .used_slots + .helper_slots <= .total_slots))'
+
+# A device changes the bill and no pixel.
+for device in adreno apple desktop mali; do
+    report "$device" deferred --size 50x34 --warmup 0 --device $device --memory-trace "$device.csv"
+    holds "$device.json" ".device == \"$device\""
+    check_trace "$device"
+done
+report lesson deferred --size 50x34 --warmup 0
+for device in adreno apple desktop mali; do same lesson.png $device.png; done
+
+# A copy of a profile is that profile, and the report names no directory.
+mkdir copies && "$TBDR" list --profile mali >copies/mali.ini
+report copy deferred --size 50x34 --warmup 0 --device copies/mali.ini
+same mali.json copy.json
+
+# Ramulator's requests are whole bursts. A stored attachment of 32 x 16 x 4 bytes is 32 of them.
+printf '[pass main]\ncolor = color\n' >clear.ini
+quietly "$TBDR" render clear.ini --size 32x16 --memory-trace bursts.txt --memory-trace-format ramulator
+(($(sort -u bursts.txt | grep -cE '^0x[0-9a-f]+ W$') == 32 && $(wc -l <bursts.txt) == 32)) || fail "the bursts"
