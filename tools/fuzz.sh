@@ -1,14 +1,14 @@
 #!/usr/bin/env bash
-# Fuzzes the model readers with libFuzzer under ASan and UBSan, all at once. Needs Clang.
+# Fuzzes the file readers with libFuzzer under ASan and UBSan, all at once. Needs Clang.
 #
-#   tools/fuzz.sh [SECONDS [READER...]]      600 seconds; gltf obj ply stl
+#   tools/fuzz.sh [SECONDS [READER...]]      600 seconds; gltf obj ply stl profile frame report
 #
 # Corpora, logs and findings stay in build/fuzz, and a later run starts from those corpora.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 seconds=${1:-600}
 readers=("${@:2}")
-((${#readers[@]})) || readers=(gltf obj ply stl)
+((${#readers[@]})) || readers=(gltf obj ply stl profile frame report)
 out=$root/build/fuzz
 mkdir -p "$out/objects"
 
@@ -21,11 +21,22 @@ compile=("${CC:-clang}" -std=gnu11 -O1 -g -ffp-contract=off "-fsanitize=fuzzer,a
 
 jobs=()
 for reader in "${readers[@]}"; do
-    "${compile[@]}" "$root/tests/fuzz/fuzz_$reader.c" "$out"/objects/*.o "${libraries[@]}" -o "$out/fuzz_$reader"
+    # What each reader needs beside those objects, and the files that it starts from.
+    sources=() seeds=("$root/tests/variants/$reader" "$root/tests/fuzz/seeds")
+    ini=("$root"/src/scenes/{ini_file,spelling}.c "$root"/src/texture/format.c "$root"/src/base/platform.c)
+    case $reader in
+    profile) sources=("${ini[@]}" "$root"/src/{runner,memory}/profile.c) seeds=("$root/assets/devices") ;;
+    frame) sources=("${ini[@]}" "$root"/src/scenes/frame_{parse,link}.c) seeds=("$root"/{assets,tests/app}/frames) ;;
+    report)
+        sources=("$root"/src/{runner/report_diff,report/{json,output,table},analysis/numbers}.c)
+        seeds=("$root/tests/fuzz/reports")
+        ;;
+    esac
+    "${compile[@]}" "$root/tests/fuzz/fuzz_$reader.c" ${sources[@]+"${sources[@]}"} "$out"/objects/*.o \
+        "${libraries[@]}" -o "$out/fuzz_$reader"
     mkdir -p "$out/corpus_$reader"
     "$out/fuzz_$reader" -max_total_time="$seconds" -max_len=8192 -timeout=60 -print_final_stats=1 \
-        -artifact_prefix="$out/$reader-" "$out/corpus_$reader" "$root/tests/variants/$reader" \
-        "$root/tests/fuzz/seeds" >"$out/$reader.log" 2>&1 &
+        -artifact_prefix="$out/$reader-" "$out/corpus_$reader" "${seeds[@]}" >"$out/$reader.log" 2>&1 &
     jobs+=($!)
 done
 
