@@ -22,7 +22,7 @@ compile=("${CC:-clang}" -std=gnu11 -O1 -g -ffp-contract=off "-fsanitize=fuzzer,a
 jobs=()
 for reader in "${readers[@]}"; do
     # What each reader needs beside those objects, and the files that it starts from.
-    sources=() seeds=("$root/tests/variants/$reader" "$root/tests/fuzz/seeds")
+    sources=() seeds=("$root/tests/variants/$reader" "$root/tests/fuzz/seeds/$reader")
     ini=("$root"/src/scenes/{ini_file,spelling}.c "$root"/src/texture/format.c "$root"/src/base/platform.c)
     case $reader in
     profile) sources=("${ini[@]}" "$root"/src/{runner,memory}/profile.c) seeds=("$root/assets/devices") ;;

@@ -130,7 +130,9 @@ static bool read_face(obj_reader *obj) {
         if (!read_corner(obj, &corner) || !LIST_APPEND(soup->reader, soup->corners, corner)) return false;
         if (count++ == 0) first = corner;
     }
-    if (count < 3) return words_fail(&obj->cursor, "a face has %u vertices, and needs at least 3", count);
+    if (count < 3)
+        return words_fail(&obj->cursor, "%s face has %u vertices, and needs at least 3",
+                          *obj->cursor.at ? "a" : "the last", count);
     if (!*obj->cursor.at && !same_form(&first, &corner))
         return words_fail(&obj->cursor, "the line is incomplete: the file ends inside a face");
     return soup_add_face(soup, count, obj->material, obj->smoothing);

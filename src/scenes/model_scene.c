@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "model/reader.h"
+#include "scenes/spelling.h"
 
 enum { DEFAULT_BACKGROUND = 0x3a404c };
 enum { FORWARD, PREPASS, DEFERRED };
@@ -166,7 +166,7 @@ static void tear_down(const tbdr_scene_context *context) {
 }
 
 bool model_scene_open(const char *path, tbdr_scene *scene, problem *error) {
-    const char *name = reader_base_name(path);
+    const char *name = base_name(path);
     model_file *file = calloc(1, sizeof *file + strlen(name) + 1);
     if (!file) return problem_out_of_memory(error);
     memcpy(file->name, name, strlen(name) + 1);
