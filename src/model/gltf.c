@@ -38,9 +38,11 @@ static json_t *parse_json(model_reader *reader, input_bytes *text) {
     json_error_t error;
     json_t *root = json_loadb(text->data, text->size_bytes, JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &error);
     if (root) return root;
+    /* A cut inside a word or a number is a syntax error to the parser. */
+    const bool in_last_word =
+        (size_t)error.position >= text->size_bytes && text->data[text->size_bytes - 1] != '}';
     if (json_error_code(&error) == json_error_premature_end_of_input ||
-        (json_error_code(&error) != json_error_end_of_input_expected &&
-         (size_t)error.position >= text->size_bytes))
+        (in_last_word && json_error_code(&error) != json_error_end_of_input_expected))
         reader_fail(reader, "line %d: the JSON ends early", error.line);
     else
         reader_fail(reader, "line %d, column %d: bad JSON: %s", error.line, error.column, error.text);

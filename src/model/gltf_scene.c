@@ -139,7 +139,9 @@ static void place_mesh(gltf_reader *gltf, gltf_object node, gltf_object mesh) {
         gltf_has(node, "skin") ? tbdr_matrix_identity() : gltf->world_from_node[node.index];
     const gltf_object instances =
         gltf_child(gltf, gltf_extension(gltf, node, "EXT_mesh_gpu_instancing"), "attributes");
-    if (instances.json && parts.count > 0) {
+    const bool instanced =
+        gltf_has(instances, "TRANSLATION") || gltf_has(instances, "ROTATION") || gltf_has(instances, "SCALE");
+    if (instanced && parts.count > 0) {
         place_instances(gltf, instances, parts, world);
         return;
     }

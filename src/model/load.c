@@ -56,10 +56,17 @@ static const model_format *format_of_name(const char *path) {
     return NULL;
 }
 
+/* Only the formats that people type have their first word in either case. */
+static bool has_signature(const char *start, const model_format *format) {
+    if (format->read == read_stl || format->read == read_ply)
+        return input_starts_with(start, format->signature);
+    return strncmp(start, format->signature, strlen(format->signature)) == 0;
+}
+
 static const model_format *format_of_start(const char *start) {
     start += strspn(start, " \t\r\n");
     for (size_t i = 0; i < COUNT_OF(formats); i++)
-        if (formats[i].signature && input_starts_with(start, formats[i].signature)) return &formats[i];
+        if (formats[i].signature && has_signature(start, &formats[i])) return &formats[i];
     return NULL;
 }
 
