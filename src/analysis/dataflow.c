@@ -2,15 +2,15 @@
  * resource. */
 #include "analysis/dataflow.h"
 
-void dram_add(tbdr_dram *dram, tbdr_stream stream, bool write, uint64_t size_bytes) {
+void dram_add_bytes(tbdr_dram *dram, tbdr_stream stream, bool write, uint64_t size_bytes) {
     *(write ? &dram->total.write_bytes : &dram->total.read_bytes) += size_bytes;
     *(write ? &dram->streams[stream].write_bytes : &dram->streams[stream].read_bytes) += size_bytes;
 }
 
 void dram_add_all(tbdr_dram *dram, const tbdr_dram *more) {
     for (int stream = 0; stream < TBDR_STREAM_COUNT; stream++) {
-        dram_add(dram, (tbdr_stream)stream, false, more->streams[stream].read_bytes);
-        dram_add(dram, (tbdr_stream)stream, true, more->streams[stream].write_bytes);
+        dram_add_bytes(dram, (tbdr_stream)stream, false, more->streams[stream].read_bytes);
+        dram_add_bytes(dram, (tbdr_stream)stream, true, more->streams[stream].write_bytes);
     }
 }
 

@@ -18,7 +18,7 @@ static inline bool stream_fills_tiles(tbdr_stream stream) {
 }
 
 /* Adds one transfer to its stream and to the total. */
-void dram_add(tbdr_dram *dram, tbdr_stream stream, bool write, uint64_t size_bytes);
+void dram_add_bytes(tbdr_dram *dram, tbdr_stream stream, bool write, uint64_t size_bytes);
 void dram_add_all(tbdr_dram *dram, const tbdr_dram *more);
 
 /* These take stencil ops, read-only depth and resolve targets into account. */

@@ -212,15 +212,15 @@ static void on_transfer(void *user, const tbdr_transfer_event *transfer) {
     recording *record = user;
     take *film = &record->draft;
     if (!record->watch.watching) return;
-    dram_add(&film->info.dram, transfer->stream, transfer->write, transfer->size_bytes);
+    dram_add_bytes(&film->info.dram, transfer->stream, transfer->write, transfer->size_bytes);
     if (transfer->work == TBDR_WORK_TILE && !record->immediate) {
         uint32_t visit = film->latest_visit[transfer->work_index];
         if (visit)
-            dram_add(&film->episodes[visit - 1].dram, transfer->stream, transfer->write,
-                     transfer->size_bytes);
+            dram_add_bytes(&film->episodes[visit - 1].dram, transfer->stream, transfer->write,
+                           transfer->size_bytes);
         return;
     }
-    dram_add(&film->outside_tiles, transfer->stream, transfer->write, transfer->size_bytes);
+    dram_add_bytes(&film->outside_tiles, transfer->stream, transfer->write, transfer->size_bytes);
     bool final_write_back = record->immediate && transfer->work == TBDR_WORK_OTHER;
     if (open_run(film) && !final_write_back && !keep_checkpoint(film)) pass_watch_fail(&record->watch);
 }

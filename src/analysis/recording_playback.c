@@ -49,7 +49,8 @@ static void play_tile_step(playback *player, const take *film, const episode *vi
         tbdr_stream stream = (tbdr_stream)row;
         bool write = phase == PHASE_STORE;
         if (write || stream_fills_tiles(stream) == (phase == PHASE_LOAD))
-            dram_add(&player->tile_dram, stream, write, traffic_one_way(visit->dram.streams[stream], write));
+            dram_add_bytes(&player->tile_dram, stream, write,
+                           traffic_one_way(visit->dram.streams[stream], write));
     }
 }
 

@@ -146,7 +146,7 @@ static void on_transfer(void *user, const tbdr_transfer_event *transfer) {
     tile_bill *bill = probe->draft;
     if (!probe->watch.watching || transfer->work != TBDR_WORK_TILE || transfer->work_index != bill->index)
         return;
-    dram_add(&bill->dram, transfer->stream, transfer->write, transfer->size_bytes);
+    dram_add_bytes(&bill->dram, transfer->stream, transfer->write, transfer->size_bytes);
     for (uint32_t i = 0; i < bill->attachment_count; i++) {
         if (probe->textures[i] != transfer->resource || transfer->stream == TBDR_STREAM_TEXTURE) continue;
         tbdr_traffic *traffic = &bill->attachments[i].dram;

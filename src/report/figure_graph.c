@@ -143,7 +143,7 @@ float figure_pass_graph(canvas *target, const figure_style *style, const pass_gr
     tbdr_dram streams_shown = {0};
     for (uint32_t i = 0; i < graph->edge_count; i++) {
         if (graph->edges[i].bytes > layout.most_bytes) layout.most_bytes = graph->edges[i].bytes;
-        dram_add(&streams_shown, graph->edges[i].stream, false, 1);
+        dram_add_bytes(&streams_shown, graph->edges[i].stream, false, 1);
     }
     uint32_t tracks =
         draw_links(&layout, NULL, graph->edge_count < MAX_EDGES ? graph->edge_count : MAX_EDGES);
