@@ -133,6 +133,21 @@ HOT_INLINE f32x8x4 texels_decode_inline(const format_layout *format, const i32x8
 void texels_encode(tbdr_format format, const f32x8x4 *color, i32x8x4 *words);
 void texels_decode(tbdr_format format, const i32x8x4 *words, f32x8x4 *color);
 
+/* For a loop that is compiled both for a `known` format and, with that null, for any. */
+HOT_INLINE i32x8x4 texels_encode_as(const format_layout *known, tbdr_format format, const f32x8x4 *color) {
+    if (known) return texels_encode_inline(known, color);
+    i32x8x4 words;
+    texels_encode(format, color, &words);
+    return words;
+}
+
+HOT_INLINE f32x8x4 texels_decode_as(const format_layout *known, tbdr_format format, const i32x8x4 *words) {
+    if (known) return texels_decode_inline(known, words);
+    f32x8x4 color;
+    texels_decode(format, words, &color);
+    return color;
+}
+
 /* Lane n gets the words of texel index[n] of an array in memory. Words that the texel lacks stay unset. */
 void texels_gather(const uint8_t *texels, uint32_t texel_bytes, const i32x8 *index, i32x8x4 *words);
 

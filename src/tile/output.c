@@ -1,0 +1,143 @@
+/* The output merger: blends a run's colours, rounds them to the attachment's format and writes them to tile
+ * memory. One loop serves every state; copies of it are compiled for the usual formats and blends. */
+#include "tile/blend.h"
+#include "tile/depth_stencil.h"
+
+/* One attachment's share of a run. */
+typedef struct color_job {
+    tbdr_lane_row *rows;
+    const uint32_t *spots;
+    size_t first_group;
+    size_t end_group;
+    int32_t *planes;
+    size_t plane_words;
+    uint32_t samples;
+    tbdr_format format;
+    const uint32_t *word_bits;
+    const tbdr_blend *blend; /* null for none */
+    float constant[4];
+} color_job;
+
+/* What a copy of the loop is compiled for. */
+typedef struct color_mode {
+    const format_layout *format; /* null for any */
+    bool blends;
+    const tbdr_blend *blend; /* null for any */
+    bool solid;              /* whole quads in a row, every channel, one sample */
+} color_mode;
+
+HOT_INLINE i32x8 load_group(const int32_t *plane, const uint32_t spots[2], bool solid) {
+    const int32_t *const first = &plane[(size_t)spot_quad(spots[0]) * QUAD_LANES];
+    return solid ? i32x8_load(first)
+                 : i32x8_load_quads(first, &plane[(size_t)spot_quad(spots[1]) * QUAD_LANES]);
+}
+
+/* One quad after the other, so that the later wins where both lie at one place. */
+HOT_INLINE void store_group(int32_t *plane, const uint32_t spots[2], i32x8 words, i32x8 mask) {
+    int32_t *const first = &plane[(size_t)spot_quad(spots[0]) * QUAD_LANES],
+                   *const second = &plane[(size_t)spot_quad(spots[1]) * QUAD_LANES];
+    i32x4_store(first, (i32x4_load(first) & ~i32x8_low(mask)) | i32x8_low(words & mask));
+    i32x4_store(second, (i32x4_load(second) & ~i32x8_high(mask)) | i32x8_high(words & mask));
+}
+
+HOT_INLINE i32x8x4 blend_sample(const color_job *job, color_mode mode, const f32x8x4 *source,
+                                const int32_t *planes, const uint32_t spots[2], uint32_t word_count) {
+    i32x8x4 words;
+    for (uint32_t word = 0; word < word_count; word++)
+        words.v[word] =
+            load_group(planes + (size_t)word * job->samples * job->plane_words, spots, mode.solid);
+    const blend_inputs inputs = {*source, texels_decode_as(mode.format, job->format, &words), job->constant};
+    const f32x8x4 color = blend_colors(mode.blend ? mode.blend : job->blend, &inputs);
+    return texels_encode_as(mode.format, job->format, &color);
+}
+
+HOT_INLINE void write_groups(const color_job *shared_job, color_mode mode) {
+    const color_job job = *shared_job;
+    const format_layout *const format = mode.format ? mode.format : &format_layouts[job.format];
+    const uint32_t word_count = format_words(format), samples = mode.solid ? 1 : job.samples;
+    const i32x8 first_sample_bits = (i32x8){1, 2, 4, 8, 1, 2, 4, 8} << SPOT_SAMPLES_SHIFT;
+    for (size_t group = job.first_group; group < job.end_group; group++) {
+        const uint32_t spots[2] = {job.spots[2 * group], job.spots[2 * group + 1]};
+        const i32x8 spot_lanes =
+            i32x8_join(i32x8_low(i32x8_splat((int32_t)spots[0])), i32x8_low(i32x8_splat((int32_t)spots[1])));
+        f32x8x4 source;
+        UNROLLED for (uint32_t c = 0; c < 4; c++) {
+            source.v[c] = f32x8_load(&job.rows[c][group * TBDR_LANES]);
+            if (mode.blends && format->info.normalized) source.v[c] = f32x8_clamp(source.v[c], 0, 1);
+        }
+        i32x8x4 words = {0};
+        if (!mode.blends) words = texels_encode_as(mode.format, job.format, &source);
+        for (uint32_t sample = 0; sample < samples; sample++) {
+            int32_t *const planes = job.planes + sample * job.plane_words;
+            const i32x8 bits = i32x8_shift_left_by(first_sample_bits, 4 * sample),
+                        covered = i32x8_equal(spot_lanes & bits, bits);
+            if (mode.blends) words = blend_sample(&job, mode, &source, planes, spots, word_count);
+            for (uint32_t word = 0; word < word_count; word++) {
+                int32_t *const plane = planes + (size_t)word * samples * job.plane_words;
+                if (mode.solid)
+                    i32x8_store(&plane[(size_t)spot_quad(spots[0]) * QUAD_LANES], words.v[word]);
+                else
+                    store_group(plane, spots, words.v[word], covered & (int32_t)job.word_bits[word]);
+            }
+        }
+    }
+}
+
+static const tbdr_blend alpha_blend = TBDR_BLEND_ALPHA;
+
+typedef void color_writer(const color_job *job);
+
+#define COLOR_WRITER(name, format, blends, blend, solid) \
+    static void name(const color_job *job) { write_groups(job, (color_mode){format, blends, blend, solid}); }
+#define COLOR_WRITERS(name, format) \
+    COLOR_WRITER(name##_plain, format, false, NULL, false) \
+    COLOR_WRITER(name##_plain_solid, format, false, NULL, true) \
+    COLOR_WRITER(name##_alpha, format, true, &alpha_blend, false) \
+    COLOR_WRITER(name##_alpha_solid, format, true, &alpha_blend, true) \
+    COLOR_WRITER(name##_blended, format, true, NULL, false) \
+    static color_writer *const name[3][2] = {{name##_plain, name##_plain_solid}, \
+                                             {name##_alpha, name##_alpha_solid}, \
+                                             {name##_blended, name##_blended}};
+COLOR_WRITERS(unorm_writers, &format_layouts[TBDR_FORMAT_RGBA8UNORM])
+COLOR_WRITERS(srgb_writers, &format_layouts[TBDR_FORMAT_RGBA8UNORM_SRGB])
+COLOR_WRITER(write_plain, NULL, false, NULL, false)
+COLOR_WRITER(write_plain_solid, NULL, false, NULL, true)
+COLOR_WRITER(write_blended, NULL, true, NULL, false)
+
+static color_writer *choose_writer(const color_job *job, bool solid, bool shortcuts) {
+    const bool srgb = job->format == TBDR_FORMAT_RGBA8UNORM_SRGB;
+    if (!shortcuts || !(srgb || job->format == TBDR_FORMAT_RGBA8UNORM))
+        return job->blend ? write_blended : solid ? write_plain_solid : write_plain;
+    const uint32_t kind = !job->blend ? 0 : memcmp(job->blend, &alpha_blend, sizeof alpha_blend) == 0 ? 1 : 2;
+    return (srgb ? srgb_writers : unorm_writers)[kind][solid];
+}
+
+void write_colors(tile_worker *worker, const quad_run *run, uint32_t first_group, uint32_t end_group) {
+    const draw_state *const state = run->draw->state;
+    const tile_memory *const tile = &worker->tile;
+    worker->use.touched |= state->color_slots;
+    FOR_EACH_BIT (slot, state->color_slots) {
+        const color_write *const write = &state->colors[slot];
+        const tbdr_format_info *const info = &format_layouts[tile->formats[slot]].info;
+        color_job job = {&worker->core->outputs[4 * slot],
+                         run->spots,
+                         first_group,
+                         end_group,
+                         tile->planes[slot],
+                         tile->pixels,
+                         tile->samples,
+                         tile->formats[slot],
+                         write->word_bits,
+                         write->blends ? &state->pipeline->desc.colors[slot].blend : NULL,
+                         {0}};
+        for (uint32_t c = 0; write->blends && c < 4; c++) {
+            const float value = state->dynamic.blend_constant[c];
+            job.constant[c] = !info->normalized ? value : value < 0 ? 0 : value > 1 ? 1 : value;
+        }
+        const bool every_channel = (state->channels >> 4 * slot & 15) == low_bits(info->channels);
+        choose_writer(&job, run->solid && every_channel && tile->samples == 1, worker->core->shortcuts)(&job);
+        for (uint32_t i = 2 * first_group; i < 2 * end_group && (worker->access.slots >> slot & 1); i++)
+            note_access(worker, (uint32_t)slot, spot_quad(run->spots[i]),
+                        write->replaces ? 0 : spot_samples(run->spots[i]), spot_samples(run->spots[i]));
+    }
+}

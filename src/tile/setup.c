@@ -1,0 +1,198 @@
+/* Triangle set-up, eight list entries at a time: edge functions for this tile, and the planes of depth and of
+ * the barycentric weights.
+ *
+ * From one pixel to the next an edge function changes by a multiple of 256, so its low 8 bits never matter
+ * and are dropped. What is left changes by under 2^30 across a tile (a and b are under 2^24, and a tile is at
+ * most 32 pixels wide), so a value clamped to 2^30 keeps its sign, and the rasteriser needs only 32 bits. */
+#include "geometry/edges.h"
+#include "tile/depth_stencil.h"
+
+enum { EDGE_LIMIT = 1 << 30 };
+
+typedef struct lane_vertices {
+    lane_triangles corners;
+    f32x8 depth[3];
+    f32x8 inverse_w[3];
+} lane_vertices;
+
+static void bill_positions(tile_worker *worker, uint32_t offsets[3][TBDR_LANES], uint32_t count) {
+    request_log *const log = &worker->core->log;
+    const int32_t first_line = (int32_t)(PARAMETER_ADDRESS >> log->line_shift);
+    for (uint32_t lane = 0; lane < count; lane++)
+        UNROLLED for (uint32_t n = 0; n < 3; n++) log_read_line(
+            log, parameter_port(), (uint32_t)first_line + (offsets[n][lane] >> log->line_shift));
+}
+
+/* Lanes beyond `count` repeat the first triangle. */
+HOT_INLINE lane_vertices read_entries(tile_worker *worker, uint32_t list_place, uint32_t count) {
+    const list_entry *const entries = &worker->render->parameters->entries.items[list_place];
+    const size_t host_floats = worker->draw->state->pipeline->varyings.host_floats;
+    tile_triangle *const triangles = &worker->triangles.items[worker->triangles.count];
+    const uint8_t *vertices[3][TBDR_LANES];
+    uint32_t offsets[3][TBDR_LANES];
+    for (uint32_t lane = 0; lane < count; lane++) {
+        const list_entry entry = entries[lane];
+        const chunk_output *const chunk = chunk_of(worker, entry);
+        tile_triangle *const triangle = &triangles[lane];
+        UNROLLED for (uint32_t n = 0; n < 3; n++) {
+            const uint32_t vertex = entry_vertex(entry, n);
+            vertices[n][lane] = (const uint8_t *)&chunk->vertices[vertex];
+            offsets[n][lane] = chunk->position_offset + vertex * POSITION_BYTES;
+            triangle->varyings[n] = chunk->varyings + vertex * host_floats;
+        }
+        triangle->entry = entry;
+        triangle->list_place = list_place + lane;
+        triangle->draw_place = (uint32_t)worker->draws.count - 1;
+        triangle->varyings_read = false;
+    }
+    for (uint32_t lane = count; lane < TBDR_LANES; lane++)
+        UNROLLED for (uint32_t n = 0; n < 3; n++) vertices[n][lane] = vertices[n][0];
+    if (!is_immediate(worker)) bill_positions(worker, offsets, count);
+
+    lane_vertices v;
+    UNROLLED for (uint32_t n = 0; n < 3; n++) {
+        const i32x8x4 fields = load_records(vertices[n], 0);
+        v.corners.x[n] = fields.v[0];
+        v.corners.y[n] = fields.v[1];
+        v.depth[n] = (f32x8)fields.v[2];
+        v.inverse_w[n] = (f32x8)fields.v[3];
+    }
+    return v;
+}
+
+/* An edge's value at the tile's first pixel centre: what is above its low 8 bits, and those. */
+typedef struct split_edges {
+    int32_t high[3][TBDR_LANES];
+    int32_t low[3][TBDR_LANES];
+    float area[TBDR_LANES];
+} split_edges;
+
+OUT_OF_LINE static void set_up_large_edges(const lane_triangles *corners, uint32_t lanes, screen_point centre,
+                                           split_edges *edges) {
+    FOR_EACH_BIT (lane, lanes) {
+        screen_point p[3];
+        triangle_of_lane(corners, (uint32_t)lane, p);
+        UNROLLED for (uint32_t n = 0; n < 3; n++) {
+            const int64_t value = edge_value(p[n], p[n == 2 ? 0 : n + 1], centre.x, centre.y);
+            edges->high[n][lane] = (int32_t)min_i64(max_i64(value >> SUBPIXEL_BITS, -EDGE_LIMIT), EDGE_LIMIT);
+            edges->low[n][lane] = (int32_t)(value & (SUBPIXELS - 1));
+        }
+        edges->area[lane] = (float)doubled_area(p);
+    }
+}
+
+/* Fills the edges and `covers_tile`, and returns the doubled areas. */
+HOT_INLINE f32x8 set_up_edges(tile_worker *worker, const lane_triangles *corners, screen_point centre,
+                              uint32_t large) {
+    triangle_setup *const setup = &worker->setup;
+    const tile_grid grid = worker->tile.pass->grid;
+    const i32x8 zero = i32x8_splat(0);
+    split_edges split;
+    lane_edge edges[3];
+    UNROLLED for (uint32_t n = 0; n < 3; n++) {
+        edges[n] = lane_edge_at(corners, n, i32x8_splat(centre.x), i32x8_splat(centre.y));
+        i32x8_store(split.high[n], edges[n].value >> SUBPIXEL_BITS);
+        i32x8_store(split.low[n], edges[n].value & (SUBPIXELS - 1));
+    }
+    f32x8_store(split.area, f32x8_from_int(lane_doubled_area(corners)));
+    if (large != 0) {
+        const lane_triangles copy = *corners;
+        set_up_large_edges(&copy, large, centre, &split);
+    }
+    i32x8 outside_somewhere = zero;
+    UNROLLED for (uint32_t n = 0; n < 3; n++) {
+        const i32x8 high = i32x8_load(split.high[n]), a = edges[n].a, b = edges[n].b;
+        i32x8 lowest = high;
+        if (worker->tile.samples == 1) i32x8_store(setup->edges[0][n], high);
+        for (uint32_t sample = 0; worker->tile.samples > 1 && sample < MAX_SAMPLES; sample++) {
+            const i32x8 eighths = (i32x8_load(split.low[n]) >> (SUBPIXEL_BITS - 3)) +
+                                  a * sample_eighths[sample][0] + b * sample_eighths[sample][1];
+            i32x8_store(setup->edges[sample][n], high + (eighths >> 3));
+            lowest = i32x8_min(lowest, high + (eighths >> 3));
+        }
+        i32x8_store(setup->steps_x[n], a);
+        i32x8_store(setup->steps_y[n], b);
+        outside_somewhere |= lowest + i32x8_min(a, zero) * ((1 << grid.shift_x) - 1) +
+                             i32x8_min(b, zero) * ((1 << grid.shift_y) - 1);
+    }
+    setup->covers_tile = ~i32x8_sign_bits(outside_somewhere);
+    return f32x8_load(split.area);
+}
+
+HOT_INLINE void set_up_boxes(tile_worker *worker, const lane_boxes *boxes) {
+    triangle_setup *const setup = &worker->setup;
+    const tile_memory *const tile = &worker->tile;
+    const i32x8 left = (boxes->min[0] - (int32_t)tile->rect.x) >> 2,
+                top = (boxes->min[1] - (int32_t)tile->rect.y) >> 1;
+    const i32x8 columns = ((boxes->max[0] - (int32_t)tile->rect.x) >> 2) - left + 1,
+                rows = ((boxes->max[1] - (int32_t)tile->rect.y) >> 1) - top + 1;
+    i32x8_store(setup->first_block, (top << (tile->quad_row_shift - 1)) + left);
+    i32x8_store(setup->box_columns, columns);
+    i32x8_store(setup->box_blocks, columns * rows);
+    setup->covers_tile &=
+        i32x8_sign_bits(i32x8_equal(columns * rows, i32x8_splat((int32_t)tile->pixels / TBDR_LANES)));
+}
+
+/* WebGPU's rule: some of the format's smallest steps, plus some of the steepest slope. */
+static f32x8 depth_bias(const tile_worker *worker, const f32x8 depth[3], const f32x8 slopes[2]) {
+    const tbdr_depth_state *const desc = &worker->draw->state->pipeline->desc.depth;
+    const float scale = depth_scale(worker->tile.formats[DEPTH_SLOT]);
+    const f32x8 largest = f32x8_max(f32x8_max(depth[0], depth[1]), depth[2]);
+    const f32x8 step = scale != 0 ? f32x8_splat(1 / scale) : (f32x8)((i32x8)largest & 0x7f800000) * 0x1p-23f;
+    const f32x8 steepest = f32x8_max(f32x8_abs(slopes[0]), f32x8_abs(slopes[1])) * (float)SUBPIXELS;
+    const f32x8 bias = f32x8_fma(steepest, f32x8_splat(desc->bias_slope_scale), step * (float)desc->bias);
+    if (desc->bias_clamp == 0) return bias;
+    return desc->bias_clamp > 0 ? f32x8_min(bias, f32x8_splat(desc->bias_clamp))
+                                : f32x8_max(bias, f32x8_splat(desc->bias_clamp));
+}
+
+HOT_INLINE void set_up_planes(tile_worker *worker, const lane_vertices *v, f32x8 area, screen_point centre) {
+    const lane_triangles *const p = &v->corners;
+    const f32x8 inverse_area = 1.0f / area;
+    /* How the second and third vertex's weights change along x and y on the screen */
+    const f32x8 second[2] = {f32x8_from_int(p->y[2] - p->y[0]) * inverse_area,
+                             f32x8_from_int(p->x[0] - p->x[2]) * inverse_area};
+    const f32x8 third[2] = {f32x8_from_int(p->y[0] - p->y[1]) * inverse_area,
+                            f32x8_from_int(p->x[1] - p->x[0]) * inverse_area};
+    f32x8 w_slopes[2], depth_slopes[2];
+    UNROLLED for (uint32_t axis = 0; axis < 2; axis++) {
+        w_slopes[axis] = f32x8_fma(second[axis], v->inverse_w[1] - v->inverse_w[0],
+                                   third[axis] * (v->inverse_w[2] - v->inverse_w[0]));
+        depth_slopes[axis] =
+            f32x8_fma(second[axis], v->depth[1] - v->depth[0], third[axis] * (v->depth[2] - v->depth[0]));
+    }
+    f32x8 depth = v->depth[0];
+    if (UNLIKELY(worker->draw->state->biases_depth))
+        depth += depth_bias(worker, (f32x8[3]){v->depth[0], v->depth[1], v->depth[2]},
+                            (f32x8[2]){depth_slopes[0], depth_slopes[1]});
+    for (uint32_t sample = 0; worker->tile.samples > 1 && sample < MAX_SAMPLES; sample++)
+        f32x8_store(worker->setup.sample_depths[sample],
+                    depth_to_sample(depth_slopes[0], depth_slopes[1], sample));
+
+    tile_triangle *const triangles = &worker->triangles.items[worker->triangles.count];
+    store_records(&triangles->offset_x, lanes_in_order, sizeof *triangles,
+                  (i32x8)f32x8_from_int(centre.x - p->x[0]), (i32x8)f32x8_from_int(centre.y - p->y[0]),
+                  (i32x8)v->inverse_w[0], (i32x8)depth);
+    store_records(triangles->inverse_w_slopes, lanes_in_order, sizeof *triangles, (i32x8)w_slopes[0],
+                  (i32x8)w_slopes[1], (i32x8)depth_slopes[0], (i32x8)depth_slopes[1]);
+    if (worker->path == PATH_DEPTH_ONLY) return;
+    store_records(triangles->weight_slopes, lanes_in_order, sizeof *triangles,
+                  (i32x8)(second[0] * v->inverse_w[1]), (i32x8)(second[1] * v->inverse_w[1]),
+                  (i32x8)(third[0] * v->inverse_w[2]), (i32x8)(third[1] * v->inverse_w[2]));
+}
+
+void set_up_triangles(tile_worker *worker, uint32_t list_place, uint32_t count) {
+    const tile_memory *const tile = &worker->tile;
+    const screen_point centre = {(int32_t)tile->rect.x * SUBPIXELS + SUBPIXELS / 2,
+                                 (int32_t)tile->rect.y * SUBPIXELS + SUBPIXELS / 2};
+    const lane_vertices vertices = read_entries(worker, list_place, count);
+    const lane_boxes boxes = lane_boxes_of(&vertices.corners, &worker->bounds, sample_reach(tile->samples));
+    const uint32_t large = worker->core->shortcuts ? ~i32x8_sign_bits(boxes.small) : ALL_LANES;
+    const f32x8 area = set_up_edges(worker, &vertices.corners, centre, large & (uint32_t)low_bits(count));
+    set_up_boxes(worker, &boxes);
+    set_up_planes(worker, &vertices, area, centre);
+    worker->setup.count = count;
+    worker->setup.covers_tile &= (uint32_t)low_bits(count);
+    worker->setup.first_triangle = (uint32_t)worker->triangles.count;
+    if (worker->path != PATH_DEPTH_ONLY) worker->triangles.count += count;
+}

@@ -1,0 +1,159 @@
+/* Shades a run of quads: interpolate, run the fragment shader, test late if the draw must, and write. */
+#include "tile/depth_stencil.h"
+
+/* ---- Reading the tile ---- */
+
+static const char *read_tile(tbdr_shader_context *context, uint32_t group, uint32_t slot,
+                             float result[4][TBDR_LANES]) {
+    tile_worker *const worker = context->stage_context;
+    const tile_memory *const tile = &worker->tile;
+    if (slot >= ATTACHMENT_SLOTS || !(tile->pass->slots >> slot & 1)) {
+        memset(result, 0, 4 * sizeof *result);
+        return "the shader reads an attachment that the pass does not have";
+    }
+    const format_layout *const format = &format_layouts[tile->formats[slot]];
+    const uint32_t *const spots = &worker->run->spots[2 * (size_t)group];
+    const uint32_t word_count = format->info.stencil ? 2 : format_words(format);
+    /* A pixel reads its lowest covered sample, and a helper sample 0. */
+    const sample_mask covered[2] = {covered_samples(worker, 2 * group),
+                                    covered_samples(worker, 2 * group + 1)};
+    i32x8x4 words = {0};
+    i32x8 settled = {0};
+    for (uint32_t sample = 0; sample < tile->samples; sample++) {
+        const i32x8 here = lanes_of_sample(covered[0], covered[1], sample);
+        for (uint32_t word = 0; word < word_count; word++) {
+            const int32_t *const plane = tile_plane(tile, slot, word, sample);
+            const i32x8 values = i32x8_load_quads(&plane[(size_t)spot_quad(spots[0]) * QUAD_LANES],
+                                                  &plane[(size_t)spot_quad(spots[1]) * QUAD_LANES]);
+            words.v[word] = sample == 0 ? values : i32x8_select(here & ~settled, values, words.v[word]);
+        }
+        settled |= here;
+    }
+    if (format->info.stencil) words.v[0] |= i32x8_shift_left_by(words.v[1], STENCIL_SHIFT);
+    f32x8x4 color;
+    texels_decode(tile->formats[slot], &words, &color);
+    UNROLLED for (uint32_t c = 0; c < 4; c++) f32x8_store(result[c], color.v[c]);
+
+    worker->use.touched |= 1u << slot;
+    if (slot == DEPTH_SLOT) worker->use.load_needed |= 1u << slot;
+    for (uint32_t half = 0; half < 2 && (worker->access.slots >> slot & 1); half++)
+        note_access(worker, slot, spot_quad(spots[half]), samples_inside(tile, spot_quad(spots[half])), 0);
+    return NULL;
+}
+
+/* ---- Preparing a run ---- */
+
+/* A tile reads a triangle's varyings when it first shades it. */
+static void bill_varyings(tile_worker *worker, const quad_run *run) {
+    const uint32_t size_bytes = run->draw->state->pipeline->varyings.parameter_bytes;
+    if (size_bytes == 0 || is_immediate(worker)) return;
+    list_entry entries[RUN_QUADS + 1];
+    uint32_t unread = 0;
+    tile_triangle *const triangles = worker->triangles.items;
+    for (uint32_t i = 0, end = run->solid ? 1 : run->count; i < end; i++) {
+        tile_triangle *const triangle = &triangles[run->triangles[i]];
+        entries[unread] = triangle->entry;
+        unread += triangle->varyings_read ^ 1;
+        triangle->varyings_read = true;
+    }
+    request_log *const log = &worker->core->log;
+    const uint32_t line_shift = log->line_shift, first_line = (uint32_t)(PARAMETER_ADDRESS >> line_shift);
+    for (uint32_t i = 0; i < unread; i++) {
+        const uint32_t chunk_offset = chunk_of(worker, entries[i])->varying_offset;
+        UNROLLED for (uint32_t n = 0; n < 3; n++) {
+            const uint32_t offset = chunk_offset + entry_vertex(entries[i], n) * size_bytes,
+                           first = offset >> line_shift;
+            log_read_lines(log, parameter_port(), first_line + first,
+                           (2u << (((offset + size_bytes - 1) >> line_shift) - first)) - 1);
+        }
+    }
+}
+
+/* Every pixel of a quad runs: those that the triangle does not cover as helpers. Returns the live lanes. */
+static uint32_t set_lanes(tbdr_shader_context *context, const quad_run *run, uint32_t groups) {
+    if (run->solid) {
+        memset(context->live, ALL_LANES, sizeof context->live);
+        memset(context->present, ALL_LANES, sizeof context->present);
+        return TBDR_RUN_LANES;
+    }
+    uint32_t live_count = 0;
+    for (size_t group = 0; group < groups; group++) {
+        uint64_t samples;
+        memcpy(&samples, &run->spots[2 * group], sizeof samples);
+        samples = (samples | samples >> 8) >> SPOT_SAMPLES_SHIFT;
+        samples |= samples >> 4;
+        const uint32_t live = (uint32_t)(samples & 15) | (uint32_t)(samples >> 28 & 0xf0);
+        context->live[group] = (uint8_t)live;
+        context->present[group] = live > 15 ? ALL_LANES : 15;
+        live_count += count_bits(live);
+    }
+    return live_count;
+}
+
+static void prepare_context(tile_worker *worker, const quad_run *run) {
+    static const tbdr_shader_services services = {CORE_SERVICES, .read_tile = read_tile,
+                                                  .load_built_ins = load_built_ins};
+    const draw_state *const state = run->draw->state;
+    shader_core *const core = worker->core;
+    tbdr_shader_context *const context = &core->context;
+    core_bind(core, state->pipeline->desc.label, run->draw->bindings);
+    context->services = &services;
+    context->stage_context = worker;
+    context->inputs = core->inputs;
+    context->outputs = core->outputs;
+    context->inputs_provided = state->pipeline->varyings.row_bits | (uint64_t)31 << TBDR_ROW_FRAG_COORD;
+    context->outputs_wanted = state->output_rows;
+    context->view = worker->tile.view;
+    context->has_built_ins = false;
+    worker->run = run;
+}
+
+/* ---- Running it ---- */
+
+static void shade_groups(tile_worker *worker, const quad_run *run, uint32_t first, uint32_t end) {
+    core_run(worker->core, run->draw->state->fragment, first, end);
+    if (run->draw->state->tests_late) test_late(worker, run, first, end);
+    write_colors(worker, run, first, end);
+}
+
+static void shade_observed_group(tile_worker *worker, const quad_run *run, uint32_t group) {
+    const tbdr_shader_context *const context = &worker->core->context;
+    const tbdr_observer *const observer = worker->core->observer;
+    tbdr_triangle_event triangles[2];
+    tbdr_group_event event = {.stage = TBDR_STAGE_FRAGMENT,
+                              .shader = run->draw->state->fragment->name,
+                              .live = context->live[group],
+                              .helpers = context->present[group] & ~context->live[group]};
+    for (uint32_t lane = 0; lane < TBDR_LANES; lane++) {
+        const uint32_t half = lane / QUAD_LANES,
+                       place = spot_quad(run->spots[2 * group + half]) * QUAD_LANES + lane % QUAD_LANES;
+        event.x[lane] = worker->tile.rect.x + (uint32_t)worker->pixel_x[place];
+        event.y[lane] = worker->tile.rect.y + (uint32_t)worker->pixel_y[place];
+        event.z[lane] = worker->tile.view;
+        if (lane % QUAD_LANES != 0 || !(context->present[group] >> lane & 1)) continue;
+        triangles[half] = describe_tile_triangle(worker, run_triangle(run, 2 * group + half));
+        event.triangles[half] = &triangles[half];
+    }
+    if (observer->group) observer->group(observer->user, &event);
+    shade_groups(worker, run, group, group + 1);
+    if (observer->group_end) observer->group_end(observer->user, &event);
+}
+
+uint32_t shade_run(tile_worker *worker, const quad_run *run) {
+    const uint32_t groups = (run->count + 1) / 2;
+    if (run->count % 2) {
+        run->triangles[run->count] = run->triangles[run->count - 1];
+        run->spots[run->count] = make_spot(spot_quad(run->spots[run->count - 1]), 0);
+    }
+    bill_varyings(worker, run);
+    interpolate_varyings(worker, run);
+    prepare_context(worker, run);
+    const uint32_t shaded = set_lanes(&worker->core->context, run, groups);
+    if (OBSERVES(worker->core, group) || OBSERVES(worker->core, group_end))
+        for (uint32_t group = 0; group < groups; group++) shade_observed_group(worker, run, group);
+    else
+        shade_groups(worker, run, 0, groups);
+    core_end_run(worker->core);
+    count(worker, TBDR_COUNTER_FRAGMENTS_SHADED, shaded);
+    return shaded;
+}

@@ -1,0 +1,144 @@
+/* Hidden-surface removal.
+ *
+ * An opaque fragment that passes its tests is not shaded. It is only noted as the *owner* of its samples, and
+ * a later one may take them over. Owners are shaded when the tile's list ends, or sooner if a fragment needs
+ * the colour beneath it. They go draw by draw; within a draw, quad by quad; and within a quad, in the order
+ * of each owner's first sample. */
+#include "base/sort.h"
+#include "tile/depth_stencil.h"
+
+/* Lists each owner of a quad with its samples, and takes them away. Returns the list's new length. */
+HOT_INLINE uint32_t collect_quad(tile_worker *worker, uint32_t quad, uint32_t samples, uint32_t count) {
+    int32_t owners[MAX_SAMPLES * QUAD_LANES] = {0};
+    UNROLLED for (uint32_t sample = 0; sample < samples; sample++) {
+        int32_t *const place = &owner_plane(&worker->tile, sample)[(size_t)quad * QUAD_LANES];
+        i32x4_store(&owners[(size_t)sample * QUAD_LANES], i32x4_load(place));
+        i32x4_store(place, (i32x4){0});
+    }
+    const i32x8 low = i32x8_load_quads(owners, owners + 4), high = i32x8_load_quads(owners + 8, owners + 12);
+    sample_mask left = i32x8_sign_bits(-low) | i32x8_sign_bits(-high) << 8;
+    while (left != 0) {
+        const i32x8 owner = i32x8_splat(owners[lowest_bit(left)]);
+        const sample_mask owned =
+            i32x8_sign_bits(i32x8_equal(low, owner)) | i32x8_sign_bits(i32x8_equal(high, owner)) << 8;
+        worker->owned_triangles[0][count] = (uint32_t)owner[0];
+        worker->owned_spots[0][count++] = make_spot(quad, owned);
+        left &= ~owned;
+    }
+    return count;
+}
+
+/* A shortcut for collect_quad() on both quads of a block at one sample, without branches. */
+HOT_INLINE uint32_t collect_block(tile_worker *worker, uint32_t block, uint32_t count) {
+    int32_t *const place = &worker->tile.owners[(size_t)block * TBDR_LANES];
+    const i32x8 owners = i32x8_load(place);
+    i32x8_store(place, i32x8_splat(0));
+    const i32x8 owned = (i32x8_equal(owners, I32X8_QUAD_SPLAT(owners, 0)) & 1) |
+                        (i32x8_equal(owners, I32X8_QUAD_SPLAT(owners, 1)) & 2) |
+                        (i32x8_equal(owners, I32X8_QUAD_SPLAT(owners, 2)) & 4) |
+                        (i32x8_equal(owners, I32X8_QUAD_SPLAT(owners, 3)) & 8);
+    const i32x8 earlier_pixels = {0, 1, 3, 7, 0, 1, 3, 7}, quads = {0, 0, 0, 0, 1, 1, 1, 1};
+    const uint32_t firsts = i32x8_sign_bits(i32x8_equal(owned & earlier_pixels, i32x8_splat(0)) & -owners);
+    const i32x8 order = (i32x8)((u32x8)i32x8_splat((int32_t)worker->packed_lanes[firsts]) >>
+                                (u32x8)(i32x8_lane_numbers() * 4));
+    i32x8_store(&worker->owned_triangles[0][count], i32x8_permute(owners, order));
+    i32x8_store(&worker->owned_spots[0][count],
+                i32x8_permute(owned << SPOT_SAMPLES_SHIFT | (quads + 2 * (int32_t)block), order));
+    return count + count_bits(firsts);
+}
+
+static uint32_t collect_quads(tile_worker *worker, const uint32_t *spots, uint32_t spot_count) {
+    uint32_t count = 0;
+    if (worker->tile.samples == 1)
+        for (uint32_t i = 0; i < spot_count; i++) count = collect_quad(worker, spot_quad(spots[i]), 1, count);
+    else
+        for (uint32_t i = 0; i < spot_count; i++)
+            count = collect_quad(worker, spot_quad(spots[i]), MAX_SAMPLES, count);
+    return count;
+}
+
+static uint32_t collect_tile(tile_worker *worker) {
+    if (worker->tile.samples > 1 || !worker->core->shortcuts)
+        return collect_quads(worker, worker->whole_spots, tile_quads(&worker->tile));
+    uint32_t count = 0;
+    for (uint32_t block = 0, end = worker->tile.pixels / TBDR_LANES; block < end; block++)
+        count = collect_block(worker, block, count);
+    return count;
+}
+
+static const draw *draw_of(const tile_worker *worker, uint32_t triangle) {
+    return worker->draws.items[worker->triangles.items[triangle].draw_place];
+}
+
+static uint32_t shade_quads(tile_worker *worker, uint32_t *triangles, uint32_t *spots, uint32_t count) {
+    uint32_t shaded = 0;
+    /* A run of odd length pads itself with the quad after it, which is the next draw's. */
+    const uint32_t next_triangle = triangles[count], next_spot = spots[count];
+    for (uint32_t first = 0; first < count; first += RUN_QUADS)
+        shaded += shade_run(worker, &(quad_run){draw_of(worker, triangles[0]), triangles + first,
+                                                spots + first, min_u32(count - first, RUN_QUADS), false});
+    triangles[count] = next_triangle;
+    spots[count] = next_spot;
+    return shaded;
+}
+
+static uint32_t shade_collected(tile_worker *worker, uint32_t count) {
+    if (worker->draws.count == 1)
+        return shade_quads(worker, worker->owned_triangles[0], worker->owned_spots[0], count);
+    uint64_t *keys = worker->sort_keys[0];
+    uint32_t lowest = UINT32_MAX, highest = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t place = worker->triangles.items[worker->owned_triangles[0][i]].draw_place;
+        lowest = min_u32(lowest, place);
+        highest = max_u32(highest, place);
+        keys[i] = (uint64_t)place << 32 | i;
+    }
+    if (lowest >= highest)
+        return shade_quads(worker, worker->owned_triangles[0], worker->owned_spots[0], count);
+    keys = radix_sort_keys(keys, worker->sort_keys[1], count, 32, bit_width(highest));
+    uint32_t *const triangles = worker->owned_triangles[1], *const spots = worker->owned_spots[1];
+    for (uint32_t i = 0; i < count; i++) {
+        triangles[i] = worker->owned_triangles[0][(uint32_t)keys[i]];
+        spots[i] = worker->owned_spots[0][(uint32_t)keys[i]];
+    }
+    uint32_t shaded = 0;
+    for (uint32_t first = 0, end = 1; first < count; first = end++) {
+        while (end < count && keys[end] >> 32 == keys[first] >> 32) end++;
+        shaded += shade_quads(worker, triangles + first, spots + first, end - first);
+    }
+    return shaded;
+}
+
+/* A shortcut: if one triangle owns every sample, takes them away and returns it. Otherwise 0. */
+static uint32_t take_sole_owner(tile_worker *worker) {
+    int32_t *const owners = worker->tile.owners;
+    const size_t words = (size_t)worker->tile.pixels * worker->tile.samples;
+    const int32_t first = owners[0];
+    if (first == 0 || owners[words - 1] != first || tile_quads(&worker->tile) < RUN_QUADS ||
+        !worker->core->shortcuts)
+        return 0;
+    i32x8 differences = {0};
+    UNROLLED for (size_t i = 0; i < words; i += TBDR_LANES) differences |= i32x8_load(&owners[i]) ^ first;
+    if (any_lane(-differences)) return 0;
+    memset(owners, 0, words * sizeof *owners);
+    return (uint32_t)first;
+}
+
+static uint32_t shade_whole_tile(tile_worker *worker) {
+    worker->has_owners = false;
+    uint32_t owner = take_sole_owner(worker), shaded = 0;
+    if (owner == 0) return shade_collected(worker, collect_tile(worker));
+    for (uint32_t first = 0; first < tile_quads(&worker->tile); first += RUN_QUADS)
+        shaded += shade_run(worker, &(quad_run){draw_of(worker, owner), &owner, &worker->whole_spots[first],
+                                                RUN_QUADS, true});
+    return shaded;
+}
+
+void shade_owners(tile_worker *worker, const quad_run *run) {
+    if (!worker->has_owners) return;
+    const bool whole_tile = !run || (run->solid && tile_quads(&worker->tile) == RUN_QUADS);
+    const uint32_t shaded = whole_tile
+                                ? shade_whole_tile(worker)
+                                : shade_collected(worker, collect_quads(worker, run->spots, run->count));
+    if (run) count(worker, TBDR_COUNTER_FRAGMENTS_SHADED_FORCED, shaded);
+}

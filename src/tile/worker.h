@@ -1,0 +1,219 @@
+/* A tile on its way through the stages: set-up, rasterising, visibility, shading and output. */
+#ifndef TBDR_TILE_WORKER_H
+#define TBDR_TILE_WORKER_H
+
+#include "tile/tile.h"
+#include "tile/tile_memory.h"
+
+enum {
+    RUN_QUADS = 2 * TBDR_RUN_GROUPS,
+    MAX_TILE_BLOCKS = MAX_TILE_PIXELS / TBDR_LANES,
+    MAX_OWNED_QUADS = MAX_TILE_PIXELS * MAX_SAMPLES
+};
+
+/* What shading needs of a triangle. Its planes are anchored at its first vertex, and positions relative to
+ * that are whole numbers of subpixels that a float holds exactly, so no result depends on the tile. */
+typedef struct tile_triangle {
+    float offset_x; /* from the first vertex to the centre of the tile's first pixel */
+    float offset_y;
+    float inverse_w;
+    float depth;
+    float weight_slopes[4]; /* of the second vertex's weight over w, along x and y; then of the third's */
+    float inverse_w_slopes[2];
+    float depth_slopes[2];
+    const float *varyings[3];
+    list_entry entry;
+    uint32_t list_place;
+    uint32_t draw_place; /* in the worker's `draws` */
+    uint32_t varyings_read;
+} tile_triangle;
+
+/* Eight triangles of one draw, ready to rasterise. Edge values are in units of a pixel's step. */
+typedef struct triangle_setup {
+    int32_t edges[MAX_SAMPLES][3][TBDR_LANES]; /* at each sample of the tile's first pixel */
+    int32_t steps_x[3][TBDR_LANES];
+    int32_t steps_y[3][TBDR_LANES];
+    float sample_depths[MAX_SAMPLES][TBDR_LANES]; /* from a pixel's centre to each sample */
+    int32_t first_block[TBDR_LANES];              /* the box of blocks to visit */
+    int32_t box_columns[TBDR_LANES];
+    int32_t box_blocks[TBDR_LANES];
+    uint32_t covers_tile; /* bit n: triangle n covers every sample */
+    uint32_t count;
+    uint32_t first_triangle; /* in the worker's `triangles` */
+} triangle_setup;
+
+/* Quads to shade. A *spot* is a quad's place in the tile, with its samples above that. */
+enum { SPOT_SAMPLES_SHIFT = 16 };
+HOT_INLINE uint32_t make_spot(uint32_t quad, sample_mask samples) {
+    return quad | samples << SPOT_SAMPLES_SHIFT;
+}
+HOT_INLINE uint32_t spot_quad(uint32_t spot) { return spot & 0xffff; }
+HOT_INLINE sample_mask spot_samples(uint32_t spot) { return spot >> SPOT_SAMPLES_SHIFT; }
+
+/* Up to RUN_QUADS quads of one draw. There is room to add one if the count is odd. */
+typedef struct quad_run {
+    const draw *draw;
+    uint32_t *triangles;
+    uint32_t *spots;
+    uint32_t count;
+    bool solid; /* a shortcut: whole quads of `triangles[0]`, one after another, and RUN_QUADS of them */
+} quad_run;
+
+HOT_INLINE uint32_t run_triangle(const quad_run *run, size_t quad) {
+    return run->triangles[run->solid ? 0 : quad];
+}
+
+/* What becomes of a draw's fragments in this tile. */
+typedef enum fragment_path {
+    PATH_DEPTH_ONLY, /* tested, and never shaded */
+    PATH_DEFERRED,   /* tested, and noted as the owner */
+    PATH_QUEUED      /* shaded in order */
+} fragment_path;
+
+/* Quads that wait to fill a run. */
+typedef struct quad_queue {
+    uint32_t triangles[RUN_QUADS + 2];
+    uint32_t spots[RUN_QUADS + 2];
+    uint16_t covered[RUN_QUADS + 2]; /* before the early test */
+    uint32_t count;
+    uint16_t waiting[MAX_TILE_QUADS]; /* by quad, where a later fragment must see an earlier one's result */
+} quad_queue;
+
+enum { IMR_BLOCK_QUADS = IMR_BLOCK_SIZE * IMR_BLOCK_SIZE / QUAD_LANES };
+
+/* Which samples the fragments have read and written, by attachment and quad. */
+typedef struct access_record {
+    uint32_t slots; /* the attachments that are being followed */
+    uint32_t loads; /* the colour attachments that this tile loaded */
+    uint16_t replaced[TBDR_MAX_COLOR_ATTACHMENTS][MAX_TILE_QUADS];
+    /* Under imr, by the running batch */
+    uint64_t quads[ATTACHMENT_SLOTS];
+    uint16_t read[ATTACHMENT_SLOTS][IMR_BLOCK_QUADS];
+    uint16_t written[ATTACHMENT_SLOTS][IMR_BLOCK_QUADS];
+} access_record;
+
+typedef const draw *draw_pointer;
+
+struct tile_worker {
+    /* By place in a plane: each pixel's position in the tile, in pixels and in subpixels */
+    _Alignas(HEAP_ALIGNMENT) int32_t pixel_x[MAX_TILE_PIXELS];
+    int32_t pixel_y[MAX_TILE_PIXELS];
+    float subpixel_x[MAX_TILE_PIXELS];
+    float subpixel_y[MAX_TILE_PIXELS];
+    /* By a box's width less one: its blocks, row by row, counted from its first */
+    uint32_t box_blocks[MAX_TILE_SIZE / 4][MAX_TILE_BLOCKS];
+    uint32_t packed_lanes[1 << TBDR_LANES]; /* by mask: the numbers of its lanes, 4 bits each */
+    uint32_t whole_spots[MAX_TILE_QUADS];
+    tile_grid tables_grid; /* what these tables were made for */
+    uint32_t tables_samples;
+
+    /* A run's barycentric weights of the second and third vertex */
+    _Alignas(HEAP_ALIGNMENT) float weights[2][TBDR_RUN_LANES];
+    triangle_setup setup;
+
+    shader_core *core;
+    const render *render;
+    tile_memory tile;
+    ARRAY_OF(int32_t) tile_storage;
+    ARRAY_OF(tile_triangle) triangles; /* number 0 is no triangle */
+    ARRAY_OF(draw_pointer) draws;      /* those of this tile that were deferred */
+
+    /* The draw being rasterised */
+    const draw *draw;
+    fragment_path path;
+    bool needs_owners;   /* its fragments need the colours beneath them */
+    bool general_raster; /* it needs more than a depth test */
+    pixel_bounds bounds; /* of its scissor, within the tile */
+    quad_queue queue;
+    const quad_run *run; /* the one being shaded */
+
+    /* Hidden-surface removal */
+    uint32_t owned_channels; /* the channels that deferred draws write */
+    bool has_owners;         /* false only if no sample has an owner */
+    uint32_t owned_triangles[2][MAX_OWNED_QUADS + TBDR_LANES];
+    uint32_t owned_spots[2][MAX_OWNED_QUADS + TBDR_LANES];
+    uint64_t sort_keys[2][MAX_OWNED_QUADS];
+
+    access_record access;
+    attachment_use use;
+};
+
+HOT_INLINE void count(const tile_worker *worker, tbdr_counter counter, uint64_t amount) {
+    worker->core->counts.counters[counter] += amount;
+}
+HOT_INLINE bool is_immediate(const tile_worker *worker) { return worker->tile.pass->arch == TBDR_ARCH_IMR; }
+HOT_INLINE memory_port parameter_port(void) { return (memory_port){PARAMETER_SLOT, TBDR_STREAM_PARAMETER}; }
+HOT_INLINE const chunk_output *chunk_of(const tile_worker *worker, list_entry entry) {
+    return &worker->render->parameters->chunks.items[entry_chunk(entry)];
+}
+
+/* setup.c: reads `count` list entries of the current draw, from `list_place`, into `setup` and `triangles`.
+ */
+void set_up_triangles(tile_worker *worker, uint32_t list_place, uint32_t count);
+
+/* raster.c: finds and tests the samples of the triangles in `setup`, and sends them down the draw's path. */
+void rasterize_triangles(tile_worker *worker);
+void rasterize_in_general(tile_worker *worker); /* raster_general.c */
+
+/* queue.c */
+void shade_queue(tile_worker *worker);
+void shade_queued_run(tile_worker *worker, const quad_run *run);
+
+HOT_INLINE void append_quad(tile_worker *worker, uint32_t triangle, uint32_t spot, sample_mask covered) {
+    quad_queue *const queue = &worker->queue;
+    queue->triangles[queue->count] = triangle;
+    queue->spots[queue->count] = spot;
+    queue->covered[queue->count] = (uint16_t)covered;
+    if (++queue->count == RUN_QUADS) shade_queue(worker);
+}
+
+/* The lanes of a group read the tile all at once, so one that does cannot hold two quads at one place. The
+ * second then waits for the next group. */
+HOT_INLINE void queue_quad(tile_worker *worker, uint32_t triangle, uint32_t quad, sample_mask samples,
+                           sample_mask covered) {
+    const draw_state *const state = worker->draw->state;
+    quad_queue *const queue = &worker->queue;
+    const uint32_t previous = queue->count - queue->count % 2;
+    if ((state->blends | state->tests_late) && spot_quad(queue->spots[previous]) == quad &&
+        previous != queue->count)
+        append_quad(worker, queue->triangles[previous], make_spot(quad, 0), 0);
+    if (state->tests_late | state->reads_tile) queue->waiting[quad] |= (uint16_t)samples;
+    append_quad(worker, triangle, make_spot(quad, samples), covered);
+}
+
+/* What the rasteriser covered of a quad of the queued run that is being shaded. */
+HOT_INLINE sample_mask covered_samples(const tile_worker *worker, uint32_t quad) {
+    return quad < worker->run->count ? worker->queue.covered[quad] : 0;
+}
+
+/* visibility.c: shades the owners of a run's quads, or with a null run of the whole tile. */
+void shade_owners(tile_worker *worker, const quad_run *run);
+
+/* shade.c: interpolates, runs the fragment shader and writes the results. Returns the pixels shaded. */
+uint32_t shade_run(tile_worker *worker, const quad_run *run);
+
+/* interpolate.c: each fills the shader's input rows for a run. */
+void interpolate_varyings(tile_worker *worker, const quad_run *run);
+void load_built_ins(tbdr_shader_context *context);
+
+/* late_test.c: takes the samples that are discarded or fail out of these groups' spots. */
+void test_late(tile_worker *worker, const quad_run *run, uint32_t first_group, uint32_t end_group);
+
+/* output.c: blends these groups' colours into tile memory. */
+void write_colors(tile_worker *worker, const quad_run *run, uint32_t first_group, uint32_t end_group);
+
+/* load_store.c */
+void tile_begin(tile_worker *worker);
+void tile_end(tile_worker *worker);
+
+/* access.c: follows the attachments, to bill them under imr and else to learn whether a load was needed. */
+void access_begin_tile(tile_worker *worker);
+void note_access(tile_worker *worker, uint32_t slot, uint32_t quad, sample_mask read, sample_mask written);
+void access_end_tile(tile_worker *worker);
+void access_end_batch(tile_worker *worker, uint32_t place, uint32_t batch);
+
+/* events.c */
+tbdr_tile_event describe_tile(const tile_worker *worker);
+tbdr_triangle_event describe_tile_triangle(const tile_worker *worker, uint32_t triangle);
+
+#endif
