@@ -39,16 +39,25 @@ void platform_pause(void) {
 #endif
 }
 
+#if defined(__x86_64__)
+/* All our arithmetic is SSE's, whose control register is far quicker to reach than the whole environment. */
+float_environment float_environment_enter(void) {
+    enum { MXCSR_IEEE = 0x1f80 };
+    const float_environment environment = {__builtin_ia32_stmxcsr()};
+    __builtin_ia32_ldmxcsr(MXCSR_IEEE);
+    return environment;
+}
+
+void float_environment_leave(const float_environment *environment) {
+    __builtin_ia32_ldmxcsr(environment->saved);
+}
+#else
 float_environment float_environment_enter(void) {
     float_environment environment;
     fegetenv(&environment.saved);
     fesetenv(FE_DFL_ENV);
-#if defined(__x86_64__)
-    /* Not every C library's default clears flush-to-zero and denormals-are-zero. */
-    enum { MXCSR_IEEE = 0x1f80 };
-    __builtin_ia32_ldmxcsr(MXCSR_IEEE);
-#endif
     return environment;
 }
 
 void float_environment_leave(const float_environment *environment) { fesetenv(&environment->saved); }
+#endif

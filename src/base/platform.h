@@ -17,7 +17,11 @@ void platform_pause(void);
 /* A host program may have changed the rounding mode or turned denormals off. Every thread that renders first
  * restores IEEE's defaults, and afterwards gives the program its own back. */
 typedef struct float_environment {
+#if defined(__x86_64__)
+    uint32_t saved;
+#else
     fenv_t saved;
+#endif
 } float_environment;
 
 float_environment float_environment_enter(void);

@@ -9,11 +9,15 @@
 
 enum { MAX_PASS_ATTACHMENTS = 2 * TBDR_MAX_COLOR_ATTACHMENTS + 1 };
 
+/* The slots of the device's own resources. Buffers and textures follow. */
+enum { PARAMETER_SLOT, UNIFORM_SLOT, FIRST_OBJECT_SLOT };
+
 /* What the memory system knows of a buffer or texture. */
 typedef struct memory_resource {
     uint64_t id;
     const char *label;
     address_range range;
+    uint64_t footprint_bytes; /* of DRAM: none for an attachment that stays on chip */
     /* By line: how many of its bytes DRAM need not supply. All of a fast-cleared line, and some of a
      * compressed one. May be null. */
     uint8_t *saved_bytes;

@@ -8,9 +8,6 @@
 /* Each teller reads every request to find its own, so more would gain little. */
 enum { MAX_TELLERS = 16 };
 
-/* The slots of the device's own resources. Buffers and textures follow. */
-enum { PARAMETER_SLOT, UNIFORM_SLOT, FIRST_OBJECT_SLOT };
-
 typedef struct memory_system {
     teller tellers[MAX_TELLERS];
     uint32_t teller_count;

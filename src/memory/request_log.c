@@ -68,14 +68,6 @@ l1_page *log_find_page_slowly(request_log *log, uint32_t key, uint32_t resource)
     return &log->pages[slot];
 }
 
-/* Capacities are powers of two, so that matching one log to another cannot overshoot. */
-HOT_INLINE void append(request_log *log, request entry) {
-    if (UNLIKELY(!ARRAY_RESERVE(log->heap, log->requests, log->requests.count + 1)))
-        log->out_of_memory = true;
-    else
-        log->requests.items[log->requests.count++] = entry;
-}
-
 static void empty_l1(request_log *log) {
     for (size_t i = 0; i < log->used_slots.count; i++) log->pages[log->used_slots.items[i]].key = 0;
     log->used_slots.count = 0;
@@ -97,10 +89,10 @@ void log_end_run(request_log *log) {
         const uint32_t lines = page->wanted & ~page->held;
         page->held |= lines;
         log->held_lines += count_bits(lines);
-        append(log, (request){.kind = REQUEST_READ,
-                              .resource = page->resource,
-                              .stream = (uint8_t)(page->key & low_bits(STREAM_BITS)),
-                              .cached = {.page = page->key >> STREAM_BITS, .lines = lines}});
+        log_append(log, (request){.kind = REQUEST_READ,
+                                  .resource = page->resource,
+                                  .stream = (uint8_t)(page->key & low_bits(STREAM_BITS)),
+                                  .cached = {.page = page->key >> STREAM_BITS, .lines = lines}});
     }
     if (log->held_lines > log->l1_lines) empty_l1(log);
 }
@@ -108,7 +100,7 @@ void log_end_run(request_log *log) {
 void log_begin_work(request_log *log, tbdr_work_kind kind, uint32_t index, uint32_t draw) {
     log_end_run(log);
     empty_l1(log);
-    if (log->traced) append(log, (request){.kind = REQUEST_WORK, .work = {kind, index, draw}});
+    if (log->traced) log_append(log, (request){.kind = REQUEST_WORK, .work = {kind, index, draw}});
 }
 
 request_span log_take(request_log *log, arena *arena) {
@@ -143,11 +135,11 @@ void log_read_range(request_log *log, memory_port port, uint64_t address, uint64
 
 static void write_page(request_log *log, memory_port port, uint32_t page, uint32_t lines, uint64_t byte_mask,
                        uint32_t saved_bytes) {
-    append(log, (request){.kind = REQUEST_WRITE,
-                          .resource = port.resource,
-                          .stream = (uint8_t)port.stream,
-                          .saved_bytes = (uint8_t)saved_bytes,
-                          .cached = {page, lines, byte_mask}});
+    log_append(log, (request){.kind = REQUEST_WRITE,
+                              .resource = port.resource,
+                              .stream = (uint8_t)port.stream,
+                              .saved_bytes = (uint8_t)saved_bytes,
+                              .cached = {page, lines, byte_mask}});
 }
 
 void log_write_line(request_log *log, memory_port port, uint32_t line, uint64_t byte_mask,
@@ -181,10 +173,10 @@ void log_write_range(request_log *log, memory_port port, uint64_t address, uint6
 }
 
 void log_direct(request_log *log, memory_port port, uint64_t address, uint64_t size_bytes, bool write) {
-    append(log, (request){.kind = write ? REQUEST_DIRECT_WRITE : REQUEST_DIRECT_READ,
-                          .resource = port.resource,
-                          .stream = (uint8_t)port.stream,
-                          .direct = {address, size_bytes}});
+    log_append(log, (request){.kind = write ? REQUEST_DIRECT_WRITE : REQUEST_DIRECT_READ,
+                              .resource = port.resource,
+                              .stream = (uint8_t)port.stream,
+                              .direct = {address, size_bytes}});
 }
 
 void log_move_range(request_log *log, memory_port port, uint64_t address, uint64_t size_bytes, bool write) {

@@ -100,6 +100,13 @@ void log_end_run(request_log *log);
 /* Ends the last run and moves all that was logged into the arena. */
 request_span log_take(request_log *log, arena *arena);
 
+HOT_INLINE void log_append(request_log *log, request entry) {
+    if (UNLIKELY(!ARRAY_RESERVE(log->heap, log->requests, log->requests.count + 1)))
+        log->out_of_memory = true;
+    else
+        log->requests.items[log->requests.count++] = entry;
+}
+
 l1_page *log_find_page_slowly(request_log *log, uint32_t key, uint32_t resource);
 
 HOT_INLINE uint32_t log_first_slot(const request_log *log, uint32_t key) {

@@ -57,15 +57,17 @@ bool texture_place(texture *t, const tbdr_allocator *heap, const tbdr_profile *p
     t->signature_address = address + round_up(t->footprint_bytes, profile->line_bytes);
     for (uint32_t i = 0; i < t->desc.levels; i++)
         t->levels[i].first_line += (uint32_t)(address >> t->line_shift);
-    if (is_compressible(t, profile))
-        t->memory.header_address = address + ((uint64_t)t->line_count << t->line_shift);
-    const bool fast_clears = profile->arch == TBDR_ARCH_IMR && (t->desc.usage & TBDR_USAGE_ATTACHMENT);
-    if (fast_clears || t->memory.header_address) {
-        t->memory.saved_bytes = heap_allocate(heap, t->line_count);
-        if (!t->memory.saved_bytes) return false;
-    }
     t->images = heap_allocate(heap, (size_t)t->desc.levels * t->desc.layers * sizeof *t->images);
     return t->images != NULL;
+}
+
+bool texture_become_attachment(texture *t, const tbdr_allocator *heap, const tbdr_profile *profile) {
+    if (t->memory.saved_bytes || !(profile->arch == TBDR_ARCH_IMR || is_compressible(t, profile)))
+        return true;
+    t->memory.saved_bytes = heap_allocate(heap, t->line_count);
+    if (t->memory.saved_bytes && is_compressible(t, profile))
+        t->memory.header_address = t->memory.range.address + ((uint64_t)t->line_count << t->line_shift);
+    return t->memory.saved_bytes != NULL;
 }
 
 bool texture_allocate_texels(texture *t, const tbdr_allocator *heap) {
@@ -95,6 +97,14 @@ void surface_discard(surface s) {
     image->discarded = image->needs_fill = true;
     image->decoded = false;
     image->tile_shape = 0;
+}
+
+void surface_zero(surface s) {
+    surface_prepare_to_write(s, true);
+    surface_set_saved_bytes(s, surface_rect(s), 0);
+    if (s.texture->texels)
+        memset(surface_texel(s, 0, 0, 0), 0,
+               (size_t)surface_level(s)->layer_texels * s.texture->format->info.block_bytes);
 }
 
 void texture_discarded_texel(const texture *t, uint32_t words[4]) {

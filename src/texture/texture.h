@@ -73,6 +73,9 @@ void texture_lay_out(texture *texture, const tbdr_profile *profile);
 bool texture_place(texture *texture, const tbdr_allocator *heap, const tbdr_profile *profile,
                    uint64_t address);
 
+/* Only a texture that has been drawn to has fast-cleared or compressed lines to keep track of. */
+bool texture_become_attachment(texture *texture, const tbdr_allocator *heap, const tbdr_profile *profile);
+
 bool texture_allocate_texels(texture *texture, const tbdr_allocator *heap);
 void texture_release(texture *texture, const tbdr_allocator *heap);
 
@@ -127,6 +130,9 @@ address_range surface_range(surface s, uint32_t layers);
 
 /* Sets a flag, and moves no bytes. */
 void surface_discard(surface s);
+
+/* For the uncompressed targets of a pass that failed: zero, even on a device that poisons. */
+void surface_zero(surface s);
 
 /* Makes the host's texels what a reader must see. They must be allocated. */
 void surface_prepare_to_read(surface s);

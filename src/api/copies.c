@@ -1,0 +1,134 @@
+/* Copies on the GPU, and mip generation. Each is a pass of its own, billed to the `copy` stream. */
+#include "api/device.h"
+#include "texture/mips.h"
+#include "texture/surface_traffic.h"
+
+static subject copy_subject(const char *label, const char *otherwise) {
+    return (subject){"pass", label && *label ? label : otherwise};
+}
+
+static request_log *copy_log(tbdr_device *device) { return &device->cores.cores[0].log; }
+
+static tbdr_error begin_copy(tbdr_device *device, subject who, tbdr_pass_stats **pass) {
+    RETURN_IF_ERROR(frame_open_pass(device, who.label, TBDR_PASS_COPY, pass));
+    frame_start_pass(device, *pass);
+    log_begin_work(copy_log(device), TBDR_WORK_OTHER, 0, 0);
+    return TBDR_OK;
+}
+
+static tbdr_error end_copy(tbdr_device *device, subject who, tbdr_pass_stats *pass) {
+    const request_span requests = log_take(copy_log(device), &device->renderer.tile_logs);
+    const bool complete = !copy_log(device)->out_of_memory;
+    if (complete) memory_replay(&device->memory, device->cores.pool, &requests, 1);
+    arena_reset(&device->renderer.tile_logs);
+    if (complete) return frame_close_pass(device, pass);
+    frame_abandon_pass(device);
+    return refuse_memory(device, who);
+}
+
+tbdr_error tbdr_copy_buffer(tbdr_device *device, const char *label, tbdr_buffer from_handle,
+                            uint64_t from_offset_bytes, tbdr_buffer to_handle, uint64_t to_offset_bytes,
+                            uint64_t size_bytes) {
+    const subject who = copy_subject(label, "copy");
+    buffer *from, *to;
+    RETURN_IF_ERROR(require_no_pass(device, __func__));
+    RETURN_IF_ERROR(require_buffer(device, who, from_handle, TBDR_USAGE_COPY, &from));
+    RETURN_IF_ERROR(require_buffer(device, who, to_handle, TBDR_USAGE_COPY, &to));
+    RETURN_IF_ERROR(require_range(device, who, from, from_offset_bytes, size_bytes));
+    RETURN_IF_ERROR(require_range(device, who, to, to_offset_bytes, size_bytes));
+    if (from == to)
+        return refuse(device, who, TBDR_ERROR_HAZARD,
+                      "buffer \"%s\" is both ends of the copy; go through another buffer", from->desc.label);
+
+    tbdr_pass_stats *pass;
+    RETURN_IF_ERROR(begin_copy(device, who, &pass));
+    if (!device->desc.dry_run && size_bytes != 0) {
+        memcpy(to->bytes + to_offset_bytes, from->bytes + from_offset_bytes, size_bytes);
+        log_move_range(copy_log(device), (memory_port){from->slot, TBDR_STREAM_COPY},
+                       from->memory.range.address + from_offset_bytes, size_bytes, false);
+        log_move_range(copy_log(device), (memory_port){to->slot, TBDR_STREAM_COPY},
+                       to->memory.range.address + to_offset_bytes, size_bytes, true);
+    }
+    return end_copy(device, who, pass);
+}
+
+static void bill_region(tbdr_device *device, const texture_region *region, surface_move move) {
+    const uint64_t moved_bytes =
+        (uint64_t)region->row_bytes * region->rows * region->surface.texture->desc.samples;
+    log_surface_move(copy_log(device), region->surface, region->rect, TBDR_STREAM_COPY, move, moved_bytes);
+}
+
+static void copy_region(tbdr_device *device, const texture_region *from, const texture_region *to) {
+    surface_prepare_to_read(from->surface);
+    surface_prepare_to_write(to->surface, region_is_whole(to));
+    for (uint32_t sample = 0; sample < from->surface.texture->desc.samples; sample++)
+        for (uint32_t row = 0; row < from->rows; row++)
+            memcpy(region_row(to, sample, row), region_row(from, sample, row), from->row_bytes);
+    bill_region(device, from, SURFACE_READ);
+    bill_region(device, to, SURFACE_WRITE);
+}
+
+tbdr_error tbdr_copy_texture(tbdr_device *device, const char *label, const tbdr_region *from_region,
+                             const tbdr_region *to_corner) {
+    const subject who = copy_subject(label, "copy");
+    RETURN_IF_ERROR(require_no_pass(device, __func__));
+    if (!from_region || !to_corner) return refuse_null(device, __func__);
+    texture_region from, to;
+    RETURN_IF_ERROR(require_region(device, who, from_region, TBDR_USAGE_COPY, &from));
+    tbdr_region to_region = *to_corner;
+    to_region.width = from.rect.width;
+    to_region.height = from.rect.height;
+    RETURN_IF_ERROR(require_region(device, who, &to_region, TBDR_USAGE_COPY, &to));
+    texture *const source = from.surface.texture, *const target = to.surface.texture;
+    if (source->desc.format != target->desc.format)
+        return refuse(device, who, TBDR_ERROR_FORMAT,
+                      "texture \"%s\" is %s but \"%s\" is %s; a copy converts nothing, so draw instead",
+                      source->desc.label, source->format->info.name, target->desc.label,
+                      target->format->info.name);
+    if (source->desc.samples != target->desc.samples)
+        return refuse(device, who, TBDR_ERROR_TEXTURE_SHAPE,
+                      "textures \"%s\" and \"%s\" differ in samples; resolve instead", source->desc.label,
+                      target->desc.label);
+    if (surface_image(from.surface) == surface_image(to.surface))
+        return refuse(device, who, TBDR_ERROR_HAZARD,
+                      "one image of texture \"%s\" is both ends of the copy; go through another",
+                      source->desc.label);
+    if (!texture_allocate_texels(source, device->heap) || !texture_allocate_texels(target, device->heap))
+        return refuse_memory(device, who);
+
+    tbdr_pass_stats *pass;
+    RETURN_IF_ERROR(begin_copy(device, who, &pass));
+    if (!device->desc.dry_run) copy_region(device, &from, &to);
+    return end_copy(device, who, pass);
+}
+
+static void generate_level(tbdr_device *device, surface s) {
+    const texture_region above = whole_region((surface){s.texture, s.level - 1, s.layer}),
+                         here = whole_region(s);
+    surface_prepare_to_read(above.surface);
+    surface_prepare_to_write(s, true);
+    downsample_surface(s, device->cores.threads);
+    bill_region(device, &above, SURFACE_READ);
+    bill_region(device, &here, SURFACE_WRITE);
+}
+
+tbdr_error tbdr_generate_mips(tbdr_device *device, const char *label, tbdr_texture handle) {
+    const subject who = copy_subject(label, "mips");
+    texture *t;
+    RETURN_IF_ERROR(require_no_pass(device, __func__));
+    RETURN_IF_ERROR(require_texture(device, who, handle, TBDR_USAGE_COPY, &t));
+    if (format_is_compressed(t->format) || t->format->info.integer || t->format->info.depth)
+        return refuse(device, who, TBDR_ERROR_FORMAT,
+                      "texture \"%s\" is %s, which cannot be averaged; upload or draw each level",
+                      t->desc.label, t->format->info.name);
+    if (!texture_allocate_texels(t, device->heap)) return refuse_memory(device, who);
+
+    tbdr_pass_stats *pass;
+    RETURN_IF_ERROR(begin_copy(device, who, &pass));
+    const float_environment environment = float_environment_enter();
+    for (uint32_t layer = 0; !device->desc.dry_run && layer < t->desc.layers; layer++)
+        for (uint32_t level = 1; level < t->desc.levels; level++)
+            generate_level(device, (surface){t, level, layer});
+    float_environment_leave(&environment);
+    return end_copy(device, who, pass);
+}

@@ -1,0 +1,66 @@
+/* A deep copy of a frame's counters in one block. One walk measures it, and a second fills it. */
+#include <stdlib.h>
+#include <string.h>
+
+#include <tbdr/counters.h>
+
+#include "base/bits.h"
+
+typedef struct block {
+    uint8_t *bytes; /* null while measuring */
+    size_t size_bytes;
+} block;
+
+static void *append(block *b, const void *data, size_t size_bytes) {
+    uint8_t *const copy = b->bytes ? b->bytes + b->size_bytes : NULL;
+    if (copy && size_bytes != 0) memcpy(copy, data, size_bytes);
+    b->size_bytes += round_up(size_bytes, sizeof(uint64_t));
+    return copy;
+}
+
+static const char *append_label(block *b, const char *label) { return append(b, label, strlen(label) + 1); }
+
+static const tbdr_resource_stats *append_resources(block *b, const tbdr_resource_stats *resources,
+                                                   uint32_t count) {
+    tbdr_resource_stats *const copy = append(b, resources, count * sizeof *resources);
+    for (uint32_t i = 0; i < count; i++) {
+        const char *const label = append_label(b, resources[i].label);
+        if (copy) copy[i].label = label;
+    }
+    return copy;
+}
+
+static tbdr_pass_stats append_parts_of_pass(block *b, tbdr_pass_stats pass) {
+    tbdr_attachment_stats *const attachments =
+        append(b, pass.attachments, pass.attachment_count * sizeof *attachments);
+    for (uint32_t i = 0; i < pass.attachment_count; i++) {
+        const char *const label = append_label(b, pass.attachments[i].label);
+        if (attachments) attachments[i].label = label;
+    }
+    pass.attachments = attachments;
+    pass.label = append_label(b, pass.label);
+    pass.resources = append_resources(b, pass.resources, pass.resource_count);
+    return pass;
+}
+
+static void append_frame(block *b, tbdr_frame_stats frame) {
+    tbdr_frame_stats *const copy = append(b, &frame, sizeof frame);
+    tbdr_pass_stats *const passes = append(b, frame.passes, frame.pass_count * sizeof *passes);
+    for (uint32_t i = 0; i < frame.pass_count; i++) {
+        const tbdr_pass_stats pass = append_parts_of_pass(b, frame.passes[i]);
+        if (passes) passes[i] = pass;
+    }
+    frame.passes = passes;
+    frame.resources = append_resources(b, frame.resources, frame.resource_count);
+    frame.host_reads = append(b, frame.host_reads, frame.host_read_count * sizeof *frame.host_reads);
+    if (copy) *copy = frame;
+}
+
+tbdr_frame_stats *tbdr_copy_frame_stats(const tbdr_frame_stats *stats) {
+    if (!stats) return NULL;
+    block b = {0};
+    append_frame(&b, *stats);
+    b = (block){.bytes = malloc(b.size_bytes)};
+    if (b.bytes) append_frame(&b, *stats);
+    return (void *)b.bytes;
+}

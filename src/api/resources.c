@@ -1,0 +1,246 @@
+/* Creating buffers, textures and samplers. */
+#include <inttypes.h>
+
+#include "api/device.h"
+
+enum {
+    BUFFER_USAGES =
+        TBDR_USAGE_VERTEX | TBDR_USAGE_INDEX | TBDR_USAGE_UNIFORM | TBDR_USAGE_STORAGE | TBDR_USAGE_COPY,
+    EVERY_USAGE = 2 * TBDR_USAGE_TRANSIENT - 1,
+    CUBE_FACES = 6
+};
+
+static tbdr_error check_memory_limit(tbdr_device *device, subject who, uint64_t size_bytes) {
+    const uint64_t limit = device->desc.profile.memory_bytes, used = device->memory.footprint_bytes;
+    if (size_bytes <= limit - used) return TBDR_OK;
+    return refuse(device, who, TBDR_ERROR_MEMORY_LIMIT,
+                  "it needs %" PRIu64 " bytes, but only %" PRIu64 " of the device's %" PRIu64
+                  " are free; destroy other resources, or raise the profile's memory_bytes",
+                  size_bytes, limit - used, limit);
+}
+
+static tbdr_error take_addresses(tbdr_device *device, subject who, uint64_t size_bytes, uint64_t *address) {
+    uint64_t taken = 0;
+    const tbdr_error error = address_space_take(&device->memory.addresses, device->heap, size_bytes, &taken);
+    if (error == TBDR_ERROR_MEMORY_LIMIT)
+        return refuse(device, who, error, "the device has no addresses left for it; destroy other resources");
+    if (error) return refuse_memory(device, who);
+    *address = taken;
+    return TBDR_OK;
+}
+
+/* Publishes an object that is complete, and frees one that is not. */
+static tbdr_error finish_object(tbdr_device *device, object *object, tbdr_error error, uint64_t *id) {
+    if (error) {
+        object_free(device, object);
+        return error;
+    }
+    object_publish(device, object);
+    *id = object->id;
+    return TBDR_OK;
+}
+
+/* ---- Buffers ---- */
+
+static tbdr_error place_buffer(tbdr_device *device, subject who, buffer *new_buffer) {
+    const uint64_t size_bytes = new_buffer->desc.size_bytes;
+    new_buffer->memory.range.size_bytes = new_buffer->memory.footprint_bytes = size_bytes;
+    RETURN_IF_ERROR(take_addresses(device, who, size_bytes, &new_buffer->memory.range.address));
+    new_buffer->bytes = heap_allocate(device->heap, size_bytes);
+    return new_buffer->bytes ? TBDR_OK : refuse_memory(device, who);
+}
+
+tbdr_error tbdr_create_buffer(tbdr_device *device, tbdr_buffer *handle, const tbdr_buffer_desc *desc) {
+    if (handle) handle->id = 0;
+    if (!device || !handle || !desc) return refuse_null(device, __func__);
+    const subject who = subject_of(OBJECT_BUFFER, desc->label);
+    if (desc->usage & ~(uint32_t)EVERY_USAGE)
+        return refuse(device, who, TBDR_ERROR_BAD_ENUM,
+                      "its usage has bits that are no tbdr_usage; use the TBDR_USAGE_ values");
+    if (desc->usage & ~(uint32_t)BUFFER_USAGES)
+        return refuse(device, who, TBDR_ERROR_USAGE,
+                      "only a texture can be sampled, an attachment or transient; remove that usage");
+    if (desc->size_bytes > TBDR_MAX_RESOURCE_SIZE)
+        return refuse(device, who, TBDR_ERROR_LIMIT,
+                      "%" PRIu64 " bytes are more than a buffer can hold, %u; split it", desc->size_bytes,
+                      TBDR_MAX_RESOURCE_SIZE);
+    RETURN_IF_ERROR(check_memory_limit(device, who, desc->size_bytes));
+
+    object *object;
+    RETURN_IF_ERROR(object_create(device, OBJECT_BUFFER, desc->label, &object));
+    buffer *const new_buffer = &object->buffer;
+    new_buffer->slot = (uint32_t)object->id;
+    new_buffer->desc = (tbdr_buffer_desc){.label = object->label,
+                                          .size_bytes = desc->size_bytes,
+                                          .usage = desc->usage ? desc->usage : BUFFER_USAGES};
+    RETURN_IF_ERROR(finish_object(device, object, place_buffer(device, who, new_buffer), &handle->id));
+    if (desc->data) {
+        memcpy(new_buffer->bytes, desc->data, desc->size_bytes);
+        frame_host_wrote(device, new_buffer->memory.range, desc->size_bytes);
+    }
+    return TBDR_OK;
+}
+
+const tbdr_buffer_desc *tbdr_get_buffer_desc(const tbdr_device *device, tbdr_buffer handle) {
+    const object *const object = object_find(device, OBJECT_BUFFER, handle.id);
+    return object ? &object->buffer.desc : NULL;
+}
+
+uint64_t tbdr_buffer_address(const tbdr_device *device, tbdr_buffer handle) {
+    const object *const object = object_find(device, OBJECT_BUFFER, handle.id);
+    return object ? object->buffer.memory.range.address : 0;
+}
+
+/* ---- Textures ---- */
+
+static tbdr_error complete_texture_shape(tbdr_device *device, subject who, tbdr_texture_desc *desc) {
+    if (desc->width == 0 || desc->height == 0)
+        return refuse(device, who, TBDR_ERROR_BAD_VALUE,
+                      "it is %ux%u; give it a width and height of at least 1", desc->width, desc->height);
+    if (desc->width > TBDR_MAX_TEXTURE_SIZE || desc->height > TBDR_MAX_TEXTURE_SIZE ||
+        desc->layers > TBDR_MAX_TEXTURE_LAYERS)
+        return refuse(
+            device, who, TBDR_ERROR_LIMIT,
+            "it is %ux%u with %u layers, but the limits are %d a side and %d layers; make it smaller",
+            desc->width, desc->height, max_u32(desc->layers, 1), TBDR_MAX_TEXTURE_SIZE,
+            TBDR_MAX_TEXTURE_LAYERS);
+    const uint32_t all_levels = bit_width(max_u32(desc->width, desc->height));
+    if (desc->layers == 0) desc->layers = desc->kind == TBDR_TEXTURE_CUBE ? CUBE_FACES : 1;
+    if (desc->samples == 0) desc->samples = 1;
+    desc->levels = desc->levels == TBDR_ALL_LEVELS ? all_levels : max_u32(desc->levels, 1);
+
+    const char *mend = NULL;
+    if (desc->samples != 1 && desc->samples != MAX_SAMPLES)
+        mend = "a texture has 1 or 4 samples; choose one of those";
+    else if (desc->levels > all_levels)
+        mend = "it has more levels than its size allows; use TBDR_ALL_LEVELS, or fewer";
+    else if (desc->kind == TBDR_TEXTURE_2D && desc->layers != 1)
+        mend = "a 2D texture has one layer; make it a TBDR_TEXTURE_ARRAY";
+    else if (desc->kind == TBDR_TEXTURE_CUBE && (desc->layers != CUBE_FACES || desc->width != desc->height))
+        mend = "a cube has 6 square layers; change its size or its kind";
+    else if (desc->samples > 1 && (desc->levels > 1 || desc->kind == TBDR_TEXTURE_CUBE || desc->data))
+        mend = "a multisampled texture has one level and no initial data, and is no cube; resolve it into "
+               "another that is";
+    return mend ? refuse(device, who, TBDR_ERROR_TEXTURE_SHAPE, "%s", mend) : TBDR_OK;
+}
+
+static tbdr_error complete_texture_usage(tbdr_device *device, subject who, tbdr_texture_desc *desc) {
+    const format_layout *const format = &format_layouts[desc->format];
+    uint32_t allowed = TBDR_USAGE_SAMPLED | TBDR_USAGE_COPY;
+    if (!format_is_compressed(format)) allowed |= TBDR_USAGE_ATTACHMENT;
+    if (!format_is_compressed(format) && !format->info.depth && desc->samples == 1)
+        allowed |= TBDR_USAGE_STORAGE;
+
+    if (desc->usage & (TBDR_USAGE_VERTEX | TBDR_USAGE_INDEX | TBDR_USAGE_UNIFORM))
+        return refuse(device, who, TBDR_ERROR_USAGE,
+                      "only a buffer can hold vertices, indices or uniforms; remove that usage");
+    if (desc->usage & TBDR_USAGE_TRANSIENT) {
+        desc->usage |= TBDR_USAGE_ATTACHMENT;
+        if (desc->usage != (TBDR_USAGE_TRANSIENT | TBDR_USAGE_ATTACHMENT) || desc->data)
+            return refuse(device, who, TBDR_ERROR_TRANSIENT,
+                          "a transient texture lives in tile memory alone, so it has no data and no other "
+                          "usage; remove those, or TBDR_USAGE_TRANSIENT");
+    }
+    if (format_is_compressed(format) && desc->samples > 1)
+        return refuse(device, who, TBDR_ERROR_FORMAT,
+                      "%s cannot be multisampled; choose a format that can be drawn to", format->info.name);
+    if (desc->usage & ~(allowed | TBDR_USAGE_TRANSIENT))
+        return refuse(device, who, TBDR_ERROR_FORMAT,
+                      "%s with %u samples cannot be %s; choose another format, or remove that usage",
+                      format->info.name, desc->samples,
+                      desc->usage & ~allowed & TBDR_USAGE_ATTACHMENT ? "an attachment" : "a storage texture");
+    if (desc->usage == 0) desc->usage = allowed;
+    return TBDR_OK;
+}
+
+/* Validates the descriptor, and works out the texture's sizes. */
+static tbdr_error plan_texture(tbdr_device *device, subject who, texture *plan) {
+    tbdr_texture_desc *const desc = &plan->desc;
+    if ((uint32_t)desc->format >= TBDR_FORMAT_COUNT || (uint32_t)desc->kind > TBDR_TEXTURE_CUBE ||
+        (desc->usage & ~(uint32_t)EVERY_USAGE))
+        return refuse(device, who, TBDR_ERROR_BAD_ENUM,
+                      "its format, kind or usage is none of the listed values; use the TBDR_ names");
+    RETURN_IF_ERROR(complete_texture_shape(device, who, desc));
+    RETURN_IF_ERROR(complete_texture_usage(device, who, desc));
+    texture_lay_out(plan, &device->desc.profile);
+    plan->poisoned = device->desc.poison;
+    if (plan->texel_count > TBDR_MAX_RESOURCE_SIZE)
+        return refuse(device, who, TBDR_ERROR_LIMIT,
+                      "its %" PRIu64
+                      " texels are more than a texture can hold, %u; use fewer layers or a smaller size",
+                      plan->texel_count, TBDR_MAX_RESOURCE_SIZE);
+    const bool on_chip = (desc->usage & TBDR_USAGE_TRANSIENT) && device->desc.profile.arch != TBDR_ARCH_IMR;
+    plan->memory.footprint_bytes = on_chip ? 0 : plan->footprint_bytes;
+    return check_memory_limit(device, who, plan->memory.footprint_bytes);
+}
+
+static tbdr_error place_texture(tbdr_device *device, subject who, texture *t, bool has_data) {
+    RETURN_IF_ERROR(take_addresses(device, who, t->memory.range.size_bytes, &t->memory.range.address));
+    const bool placed = texture_place(t, device->heap, &device->desc.profile, t->memory.range.address) &&
+                        (!has_data || texture_allocate_texels(t, device->heap));
+    return placed ? TBDR_OK : refuse_memory(device, who);
+}
+
+tbdr_error tbdr_create_texture(tbdr_device *device, tbdr_texture *handle, const tbdr_texture_desc *desc) {
+    if (handle) handle->id = 0;
+    if (!device || !handle || !desc) return refuse_null(device, __func__);
+    texture plan = {.desc = *desc};
+    if (device->hooks.edit_texture) device->hooks.edit_texture(device->hooks.user, &plan.desc);
+    const subject who = subject_of(OBJECT_TEXTURE, plan.desc.label);
+    RETURN_IF_ERROR(plan_texture(device, who, &plan));
+
+    object *object;
+    RETURN_IF_ERROR(object_create(device, OBJECT_TEXTURE, plan.desc.label, &object));
+    const uint8_t *data = plan.desc.data;
+    plan.slot = (uint32_t)object->id;
+    plan.desc.label = object->label;
+    plan.desc.data = NULL;
+    object->texture = plan;
+    RETURN_IF_ERROR(finish_object(device, object, place_texture(device, who, &object->texture, data != NULL),
+                                  &handle->id));
+    for (uint32_t layer = 0; data && layer < plan.desc.layers; layer++) {
+        const texture_region region = whole_region((surface){&object->texture, 0, layer});
+        data += upload_region(device, &region, data);
+    }
+    return TBDR_OK;
+}
+
+const tbdr_texture_desc *tbdr_get_texture_desc(const tbdr_device *device, tbdr_texture handle) {
+    const object *const object = object_find(device, OBJECT_TEXTURE, handle.id);
+    return object ? &object->texture.desc : NULL;
+}
+
+uint64_t tbdr_texel_address(const tbdr_device *device, const tbdr_region *region) {
+    object *const object = region ? object_find(device, OBJECT_TEXTURE, region->texture.id) : NULL;
+    if (!object || region->level >= object->texture.desc.levels ||
+        region->layer >= object->texture.desc.layers)
+        return 0;
+    const surface s = {&object->texture, region->level, region->layer};
+    return region->x < surface_level(s)->width && region->y < surface_level(s)->height
+               ? surface_address(s, region->x, region->y)
+               : 0;
+}
+
+/* ---- Samplers ---- */
+
+tbdr_error tbdr_create_sampler(tbdr_device *device, tbdr_sampler *handle, const tbdr_sampler_desc *desc) {
+    if (handle) handle->id = 0;
+    if (!device || !handle || !desc) return refuse_null(device, __func__);
+    if ((uint32_t)(desc->mag_filter | desc->min_filter | desc->mip_filter) > TBDR_FILTER_LINEAR ||
+        max_u32(desc->address_u, desc->address_v) > TBDR_ADDRESS_MIRROR_REPEAT ||
+        (uint32_t)desc->compare > TBDR_COMPARE_ALWAYS)
+        return refuse(
+            device, subject_of(OBJECT_SAMPLER, desc->label), TBDR_ERROR_BAD_ENUM,
+            "a filter, address mode or comparison is none of the listed values; use the TBDR_ names");
+    object *object;
+    RETURN_IF_ERROR(object_create(device, OBJECT_SAMPLER, desc->label, &object));
+    object->sampler = (sampler_state){
+        .linear_magnify = desc->mag_filter == TBDR_FILTER_LINEAR,
+        .linear_minify = desc->min_filter == TBDR_FILTER_LINEAR,
+        .linear_mips = desc->mip_filter == TBDR_FILTER_LINEAR,
+        .base_level_only = desc->base_level_only,
+        .address = {(uint8_t)desc->address_u, (uint8_t)desc->address_v},
+        .compare = (uint8_t)desc->compare,
+    };
+    return finish_object(device, object, TBDR_OK, &handle->id);
+}

@@ -1,0 +1,202 @@
+/* The host's side of resources: uploads, read-backs and presenting. */
+#include <inttypes.h>
+
+#include "api/device.h"
+
+/* ---- Buffers ---- */
+
+tbdr_error require_range(tbdr_device *device, subject who, const buffer *b, uint64_t offset_bytes,
+                         uint64_t size_bytes) {
+    if (offset_bytes <= b->desc.size_bytes && size_bytes <= b->desc.size_bytes - offset_bytes) return TBDR_OK;
+    return refuse(device, who, TBDR_ERROR_OUT_OF_RANGE,
+                  "%" PRIu64 " bytes from offset %" PRIu64 " do not fit in buffer \"%s\" of %" PRIu64
+                  "; shorten the range, or make the buffer larger",
+                  size_bytes, offset_bytes, b->desc.label, b->desc.size_bytes);
+}
+
+static tbdr_error find_bytes(tbdr_device *device, const char *function, tbdr_buffer handle,
+                             uint64_t offset_bytes, const void *data, uint64_t size_bytes, buffer **found) {
+    const subject who = {function, NULL};
+    RETURN_IF_ERROR(require_no_pass(device, function));
+    if (!data && size_bytes != 0) return refuse_null(device, function);
+    RETURN_IF_ERROR(require_buffer(device, who, handle, 0, found));
+    return require_range(device, who, *found, offset_bytes, size_bytes);
+}
+
+tbdr_error tbdr_write_buffer(tbdr_device *device, tbdr_buffer handle, uint64_t offset_bytes, const void *data,
+                             uint64_t size_bytes) {
+    buffer *b;
+    RETURN_IF_ERROR(find_bytes(device, __func__, handle, offset_bytes, data, size_bytes, &b));
+    if (size_bytes == 0) return TBDR_OK;
+    memcpy(b->bytes + offset_bytes, data, size_bytes);
+    frame_host_wrote(device, (address_range){b->memory.range.address + offset_bytes, size_bytes}, size_bytes);
+    return TBDR_OK;
+}
+
+static tbdr_error read_bytes(tbdr_device *device, const char *function, tbdr_buffer handle,
+                             uint64_t offset_bytes, void *data, uint64_t size_bytes, bool counted) {
+    buffer *b;
+    RETURN_IF_ERROR(find_bytes(device, function, handle, offset_bytes, data, size_bytes, &b));
+    if (size_bytes == 0) return TBDR_OK;
+    if (counted) {
+        RETURN_IF_ERROR(frame_host_reads(
+            device, &b->memory, (address_range){b->memory.range.address + offset_bytes, size_bytes}));
+        device->frame.stats.host.readback_bytes += size_bytes;
+    }
+    memcpy(data, b->bytes + offset_bytes, size_bytes);
+    return TBDR_OK;
+}
+
+tbdr_error tbdr_read_buffer(tbdr_device *device, tbdr_buffer buffer, uint64_t offset_bytes, void *data,
+                            uint64_t size_bytes) {
+    return read_bytes(device, __func__, buffer, offset_bytes, data, size_bytes, true);
+}
+tbdr_error tbdr_inspect_buffer(tbdr_device *device, tbdr_buffer buffer, uint64_t offset_bytes, void *data,
+                               uint64_t size_bytes) {
+    return read_bytes(device, __func__, buffer, offset_bytes, data, size_bytes, false);
+}
+
+/* ---- Regions of textures ---- */
+
+static texture_region region_of(surface s, pixel_rect rect) {
+    const tbdr_format_info *const info = &s.texture->format->info;
+    return (texture_region){s, rect, (size_t)divide_up(rect.width, info->block_size) * info->block_bytes,
+                            divide_up(rect.height, info->block_size)};
+}
+
+texture_region whole_region(surface s) { return region_of(s, surface_rect(s)); }
+
+bool region_is_whole(const texture_region *region) {
+    return region->rect.width == surface_level(region->surface)->width &&
+           region->rect.height == surface_level(region->surface)->height;
+}
+
+uint8_t *region_row(const texture_region *region, uint32_t sample, uint32_t row) {
+    return surface_texel(region->surface, sample, region->rect.x,
+                         region->rect.y + row * region->surface.texture->format->info.block_size);
+}
+
+static uint64_t region_bytes(const texture_region *region) {
+    return (uint64_t)region->row_bytes * region->rows * region->surface.texture->desc.samples;
+}
+
+static bool is_aligned(uint32_t start, uint32_t size, uint32_t edge, uint32_t block_size) {
+    return start % block_size == 0 && (size % block_size == 0 || start + size == edge);
+}
+
+tbdr_error require_region(tbdr_device *device, subject who, const tbdr_region *region, uint32_t usage,
+                          texture_region *found) {
+    texture *t;
+    RETURN_IF_ERROR(require_texture(device, who, region->texture, usage, &t));
+    if (region->level >= t->desc.levels || region->layer >= t->desc.layers) {
+        refuse(device, who, TBDR_ERROR_OUT_OF_RANGE,
+               "texture \"%s\" has no level %u and layer %u; it has %u levels and %u layers, counted from 0",
+               t->desc.label, region->level, region->layer, t->desc.levels, t->desc.layers);
+        return TBDR_ERROR_OUT_OF_RANGE;
+    }
+    const surface s = {t, region->level, region->layer};
+    const uint32_t width = surface_level(s)->width, height = surface_level(s)->height,
+                   block_size = t->format->info.block_size;
+    const pixel_rect rect = {region->x, region->y, region->width ? region->width : width - region->x,
+                             region->height ? region->height : height - region->y};
+    *found = region_of(s, rect);
+    if (rect.x >= width || rect.y >= height || rect.width > width - rect.x || rect.height > height - rect.y)
+        return refuse(device, who, TBDR_ERROR_OUT_OF_RANGE,
+                      "the region at %u,%u reaches outside the %ux%u of texture \"%s\"; make it smaller",
+                      rect.x, rect.y, width, height, t->desc.label);
+    if (!is_aligned(rect.x, rect.width, width, block_size) ||
+        !is_aligned(rect.y, rect.height, height, block_size))
+        return refuse(device, who, TBDR_ERROR_ALIGNMENT,
+                      "the region cuts through the compressed blocks of texture \"%s\"; put its edges on "
+                      "multiples of %u",
+                      t->desc.label, block_size);
+    return TBDR_OK;
+}
+
+static tbdr_error require_in_memory(tbdr_device *device, subject who, const texture *t) {
+    if (!(t->desc.usage & TBDR_USAGE_TRANSIENT)) return TBDR_OK;
+    return refuse(
+        device, who, TBDR_ERROR_TRANSIENT,
+        "texture \"%s\" is transient, so the host cannot reach it; create it without TBDR_USAGE_TRANSIENT",
+        t->desc.label);
+}
+
+static tbdr_error find_texels(tbdr_device *device, const char *function, const tbdr_region *region,
+                              const void *data, uint64_t size_bytes, texture_region *found) {
+    const subject who = {function, NULL};
+    RETURN_IF_ERROR(require_no_pass(device, function));
+    if (!region || !data) return refuse_null(device, function);
+    RETURN_IF_ERROR(require_region(device, who, region, 0, found));
+    if (size_bytes < region_bytes(found))
+        return refuse(device, who, TBDR_ERROR_OUT_OF_RANGE,
+                      "the region of texture \"%s\" takes %" PRIu64 " bytes, but the data has %" PRIu64
+                      "; pass that many",
+                      found->surface.texture->desc.label, region_bytes(found), size_bytes);
+    return TBDR_OK;
+}
+
+size_t upload_region(tbdr_device *device, const texture_region *region, const uint8_t *data) {
+    surface_prepare_to_write(region->surface, region_is_whole(region));
+    surface_set_saved_bytes(region->surface, region->rect, 0);
+    for (uint32_t row = 0; row < region->rows; row++)
+        memcpy(region_row(region, 0, row), data + row * region->row_bytes, region->row_bytes);
+    frame_host_wrote(device, surface_range(region->surface, 1), region_bytes(region));
+    return region_bytes(region);
+}
+
+tbdr_error tbdr_write_texture(tbdr_device *device, const tbdr_region *region, const void *data,
+                              uint64_t size_bytes) {
+    const subject who = {__func__, NULL};
+    texture_region found;
+    RETURN_IF_ERROR(find_texels(device, __func__, region, data, size_bytes, &found));
+    texture *const t = found.surface.texture;
+    RETURN_IF_ERROR(require_in_memory(device, who, t));
+    if (t->desc.samples > 1)
+        return refuse(device, who, TBDR_ERROR_TEXTURE_SHAPE,
+                      "texture \"%s\" is multisampled, so it cannot be uploaded; draw into it",
+                      t->desc.label);
+    if (!texture_allocate_texels(t, device->heap)) return refuse_memory(device, who);
+    upload_region(device, &found, data);
+    return TBDR_OK;
+}
+
+static tbdr_error read_texels(tbdr_device *device, const char *function, const tbdr_region *region,
+                              uint8_t *data, uint64_t size_bytes, bool counted) {
+    const subject who = {function, NULL};
+    texture_region found;
+    RETURN_IF_ERROR(find_texels(device, function, region, data, size_bytes, &found));
+    texture *const t = found.surface.texture;
+    if (counted) RETURN_IF_ERROR(require_in_memory(device, who, t));
+    if (!texture_allocate_texels(t, device->heap)) return refuse_memory(device, who);
+    if (counted) {
+        RETURN_IF_ERROR(frame_host_reads(device, &t->memory, surface_range(found.surface, 1)));
+        device->frame.stats.host.readback_bytes += region_bytes(&found);
+    }
+    surface_prepare_to_read(found.surface);
+    for (uint32_t sample = 0; sample < t->desc.samples; sample++)
+        for (uint32_t row = 0; row < found.rows; row++, data += found.row_bytes)
+            memcpy(data, region_row(&found, sample, row), found.row_bytes);
+    return TBDR_OK;
+}
+
+tbdr_error tbdr_read_texture(tbdr_device *device, const tbdr_region *region, void *data,
+                             uint64_t size_bytes) {
+    return read_texels(device, __func__, region, data, size_bytes, true);
+}
+tbdr_error tbdr_inspect_texture(tbdr_device *device, const tbdr_region *region, void *data,
+                                uint64_t size_bytes) {
+    return read_texels(device, __func__, region, data, size_bytes, false);
+}
+
+tbdr_error tbdr_present(tbdr_device *device, tbdr_texture handle) {
+    const subject who = {__func__, NULL};
+    texture *t;
+    RETURN_IF_ERROR(require_no_pass(device, __func__));
+    RETURN_IF_ERROR(require_texture(device, who, handle, 0, &t));
+    RETURN_IF_ERROR(require_in_memory(device, who, t));
+    const texture_region first = whole_region((surface){t, 0, 0});
+    RETURN_IF_ERROR(frame_host_reads(device, &t->memory, surface_range(first.surface, t->desc.layers)));
+    device->frame.stats.host.scanout_bytes += region_bytes(&first) * t->desc.layers;
+    device->frame.stats.presented = handle;
+    return TBDR_OK;
+}
