@@ -10,8 +10,9 @@ typedef struct lane_step {
     char name[24];
     char file[SOURCE_NAME_BYTES]; /* without its directory */
     uint32_t line;
-    uint64_t active;  /* bit n: lane n */
-    uint64_t helpers; /* the active lanes that are helpers */
+    uint64_t active;   /* bit n: lane n */
+    uint64_t helpers;  /* the active lanes that are helpers */
+    bool begins_group; /* in a trace that has `inputs` */
 } lane_step;
 
 typedef struct lane_trace {
@@ -27,6 +28,10 @@ typedef struct lane_trace {
     lane_step *steps;      /* the first LANE_TRACE_MAX_STEPS */
     uint32_t step_count;
     uint32_t step_capacity;
+
+    /* `explain lanes` shows several groups one after another, each under its lanes' numbers. */
+    const float *inputs;
+    uint32_t input_count;
 } lane_trace;
 
 void lane_trace_begin(lane_trace *trace, const tbdr_group_event *group, int32_t lane);

@@ -58,6 +58,7 @@ static bool read_lane_inputs(const invocation *call, lane_inputs *inputs, proble
 
 /* The figure shows the groups one after another, as one core would run them. */
 static bool append_trace(lane_trace *all, const lane_trace *group) {
+    uint32_t first = all->step_count;
     all->lanes.groups++;
     all->lanes.issued += group->lanes.issued;
     all->lanes.used_slots += group->lanes.used_slots;
@@ -65,6 +66,7 @@ static bool append_trace(lane_trace *all, const lane_trace *group) {
     for (const lane_step *step = group->steps; step != group->steps + group->step_count; step++)
         if (!lane_trace_keep(all, &(tbdr_instruction_event){step->name, "", step->line, 0, 0}, step->active))
             return false;
+    if (first < all->step_count) all->steps[first].begins_group = true;
     return true;
 }
 
@@ -97,7 +99,8 @@ static bool explain_lanes(lesson *work, problem *error) {
         text,
         "%s\nThe %u lanes of a group share each instruction: # is a lane that uses it, . one that idles.\n",
         work->page.caption, inputs.width);
-    lane_trace all = {.width = inputs.width, .lane = -1};
+    lane_trace all = {
+        .width = inputs.width, .lane = -1, .inputs = inputs.values, .input_count = inputs.count};
     json_t *groups = json_array();
     bool done = run_lane_groups(text, &inputs, &all, &groups) || problem_out_of_memory(error);
     print_styled(text, STYLE_BOLD, "\n%s instructions issued; %s of %s slots used (%s)\n",

@@ -60,6 +60,22 @@ static void draw_lane_numbers(canvas *target, const theme *colors, const lane_tr
     }
 }
 
+/* Returns the height that it took, which is none where the lanes are too narrow for a number. */
+static float draw_inputs(canvas *target, const theme *colors, const lane_trace *trace, uint32_t group,
+                         listing columns, float y) {
+    if (columns.pitch < 17) return group ? 8 : 0;
+    canvas_text_style number =
+        at_most(aligned(in_font(small_text(colors->text), CANVAS_BOLD), CANVAS_CENTER), columns.pitch);
+    canvas_textf(target, columns.name_x, y + 12, in_font(small_text(colors->text), CANVAS_BOLD),
+                 "group %u, given", group + 1);
+    for (uint32_t lane = 0; lane < trace->width && group * trace->width + lane < trace->input_count; lane++) {
+        float value = trace->inputs[group * trace->width + lane];
+        canvas_text(target, columns.lanes_x + ((float)lane + 0.5f) * columns.pitch - 1, y + 12, number,
+                    format_fixed(value, value != floorf(value)).text);
+    }
+    return 22;
+}
+
 static void draw_step(canvas *target, const theme *colors, const lane_trace *trace, uint32_t index,
                       listing columns, float y) {
     const lane_step *step = &trace->steps[index];
@@ -107,12 +123,14 @@ float figure_lane_trace(canvas *target, const figure_style *style, const lane_tr
     listing columns = {.name_x = 36, .lanes_x = width < 560 ? 132 : 156, .width = width};
     columns.pitch =
         floorf(fminf(width < 560 ? 18 : 30, (width - columns.lanes_x - 76) / (float)trace->width));
-    canvas_text(target, columns.name_x, y + 9, small_text(colors->muted), "instruction");
+    canvas_text(target, columns.lanes_x - 8, y + 9, aligned(small_text(colors->muted), CANVAS_RIGHT), "lane");
     draw_lane_numbers(target, colors, trace, columns, y + 9);
     y += FIGURE_ROW;
     uint32_t index = 0;
+    uint32_t group = 0;
     for (uint32_t row = 0; (style->whole || row < MAX_LISTED_ROWS) && index < trace->step_count;
          row++, y += 18) {
+        if (trace->steps[index].begins_group) y += draw_inputs(target, colors, trace, group++, columns, y);
         draw_step(target, colors, trace, index, columns, y);
         index += lane_trace_run_length(trace, index);
     }
