@@ -160,6 +160,7 @@ static bool run_command(invocation *call, char **next, char **end, problem *erro
         return true;
     }
     options_init(&call->options);
+    call->operand_count = call->given_count = 0;
     const size_t words = (size_t)(end - next) + 1;
     call->operands = calloc(words, sizeof *call->operands);
     call->given = calloc(words, sizeof *call->given);
