@@ -8,6 +8,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* The parts of stb that we leave out are still declared. */
+#pragma GCC diagnostic ignored "-Wunused-function"
+
 /* stb's allocation hooks take no argument of ours. */
 static _Thread_local size_t largest_allocation_bytes;
 
@@ -35,7 +38,6 @@ static void *reallocate(void *memory, size_t size_bytes) {
 #ifndef __clang_analyzer__
 #define STB_IMAGE_IMPLEMENTATION
 #endif
-#pragma GCC diagnostic ignored "-Wunused-function"
 #include <stb_image.h>
 
 enum { DECODER_STATE_BYTES = 1 << 20 };

@@ -64,7 +64,7 @@ static bool read_value(ply_reader *ply, const ply_type *type, double *value) {
     const uint64_t bits = read_unsigned(ply->bytes->data + ply->offset, type->size_bytes,
                                         ply->header.encoding == PLY_BIG_ENDIAN);
     ply->offset += type->size_bytes;
-    const uint64_t sign = 1ull << (8 * type->size_bytes - 1);
+    const uint64_t sign = type->size_bytes == 8 ? 1ull << 63 : (1ull << 8 * type->size_bytes) / 2;
     if (!type->is_float)
         *value = type->is_signed && bits >= sign ? (double)(bits - sign) - (double)sign : (double)bits;
     else if (type->size_bytes == sizeof(float))
