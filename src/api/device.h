@@ -167,7 +167,7 @@ subject pass_subject(const tbdr_device *device);
 void recorder_reset(tbdr_device *device, tbdr_pass_kind kind, const char *label);
 
 /* Refuses a command outside a pass of one of the kinds: bit n is tbdr_pass_kind n. */
-tbdr_error require_pass(tbdr_device *device, uint32_t kinds, const char *function);
+tbdr_error require_open_pass(tbdr_device *device, uint32_t kinds, const char *function);
 enum { IN_RENDER_PASS = 1 << TBDR_PASS_RENDER, IN_COMPUTE_PASS = 1 << TBDR_PASS_COMPUTE };
 
 /* Every command returns through this, so that a bad one refuses its pass. */

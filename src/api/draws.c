@@ -8,7 +8,7 @@
 
 static tbdr_error set_vertex_buffer(tbdr_device *device, uint32_t slot, tbdr_buffer handle,
                                     uint64_t offset_bytes) {
-    RETURN_IF_ERROR(require_pass(device, IN_RENDER_PASS, "tbdr_set_vertex_buffer"));
+    RETURN_IF_ERROR(require_open_pass(device, IN_RENDER_PASS, "tbdr_set_vertex_buffer"));
     if (slot >= TBDR_MAX_VERTEX_BUFFERS)
         return refuse(device, pass_subject(device), TBDR_ERROR_LIMIT,
                       "there is no vertex buffer slot %u; use one below %d", slot, TBDR_MAX_VERTEX_BUFFERS);
@@ -19,7 +19,7 @@ static tbdr_error set_vertex_buffer(tbdr_device *device, uint32_t slot, tbdr_buf
 
 static tbdr_error set_index_buffer(tbdr_device *device, tbdr_buffer handle, tbdr_index_format format,
                                    uint64_t offset_bytes) {
-    RETURN_IF_ERROR(require_pass(device, IN_RENDER_PASS, "tbdr_set_index_buffer"));
+    RETURN_IF_ERROR(require_open_pass(device, IN_RENDER_PASS, "tbdr_set_index_buffer"));
     if ((uint32_t)format > TBDR_INDEX_UINT16)
         return refuse(device, pass_subject(device), TBDR_ERROR_BAD_ENUM,
                       "the index format is unknown; use TBDR_INDEX_UINT32 or TBDR_INDEX_UINT16");
@@ -44,7 +44,7 @@ static bool fits_viewport(float origin, float size) {
 
 static tbdr_error set_viewport(tbdr_device *device, const float origin[2], const float size[2],
                                float min_depth, float max_depth) {
-    RETURN_IF_ERROR(require_pass(device, IN_RENDER_PASS, "tbdr_set_viewport"));
+    RETURN_IF_ERROR(require_open_pass(device, IN_RENDER_PASS, "tbdr_set_viewport"));
     if (!fits_viewport(origin[0], size[0]) || !fits_viewport(origin[1], size[1]))
         return refuse(
             device, pass_subject(device), TBDR_ERROR_BAD_VALUE,
@@ -64,7 +64,7 @@ static tbdr_error set_viewport(tbdr_device *device, const float origin[2], const
 }
 
 static tbdr_error set_scissor(tbdr_device *device, pixel_rect rect) {
-    RETURN_IF_ERROR(require_pass(device, IN_RENDER_PASS, "tbdr_set_scissor"));
+    RETURN_IF_ERROR(require_open_pass(device, IN_RENDER_PASS, "tbdr_set_scissor"));
     const render_pass *const pass = &device->recorder.pass;
     if ((uint64_t)rect.x + rect.width > pass->width || (uint64_t)rect.y + rect.height > pass->height)
         return refuse(
@@ -76,7 +76,7 @@ static tbdr_error set_scissor(tbdr_device *device, pixel_rect rect) {
 }
 
 static tbdr_error set_blend_constant(tbdr_device *device, const float rgba[4]) {
-    RETURN_IF_ERROR(require_pass(device, IN_RENDER_PASS, "tbdr_set_blend_constant"));
+    RETURN_IF_ERROR(require_open_pass(device, IN_RENDER_PASS, "tbdr_set_blend_constant"));
     if (!rgba) return refuse_null(device, "tbdr_set_blend_constant");
     if (!is_finite_color(rgba))
         return refuse(device, pass_subject(device), TBDR_ERROR_BAD_VALUE,
@@ -86,7 +86,7 @@ static tbdr_error set_blend_constant(tbdr_device *device, const float rgba[4]) {
 }
 
 static tbdr_error set_stencil_reference(tbdr_device *device, uint8_t reference) {
-    RETURN_IF_ERROR(require_pass(device, IN_RENDER_PASS, "tbdr_set_stencil_reference"));
+    RETURN_IF_ERROR(require_open_pass(device, IN_RENDER_PASS, "tbdr_set_stencil_reference"));
     change_state(device)->stencil_reference = reference;
     return TBDR_OK;
 }
@@ -172,7 +172,7 @@ static uint32_t primitives_of(tbdr_topology topology, uint32_t element_count) {
 
 static tbdr_error record_draw(tbdr_device *device, const char *function, draw new_draw,
                               uint32_t element_count) {
-    RETURN_IF_ERROR(require_pass(device, IN_RENDER_PASS, function));
+    RETURN_IF_ERROR(require_open_pass(device, IN_RENDER_PASS, function));
     RETURN_IF_ERROR(snapshot_state(device));
     RETURN_IF_ERROR(check_inputs(device, &new_draw, element_count));
     recorder *const r = &device->recorder;

@@ -32,7 +32,7 @@ tbdr_error command_result(tbdr_device *device, tbdr_error error) {
     return error;
 }
 
-tbdr_error require_pass(tbdr_device *device, uint32_t kinds, const char *function) {
+tbdr_error require_open_pass(tbdr_device *device, uint32_t kinds, const char *function) {
     if (!device) return TBDR_ERROR_NULL_ARGUMENT;
     if (LIKELY(device->recorder.open && (kinds >> device->recorder.kind & 1))) return TBDR_OK;
     const char *const kind = kinds == IN_RENDER_PASS ? "render " : kinds == IN_COMPUTE_PASS ? "compute " : "";
@@ -75,7 +75,7 @@ void count_uniform_upload(tbdr_device *device) {
 /* ---- Commands ---- */
 
 static tbdr_error require_slot(tbdr_device *device, const char *function, uint32_t slot, uint32_t slots) {
-    RETURN_IF_ERROR(require_pass(device, IN_ANY_PASS, function));
+    RETURN_IF_ERROR(require_open_pass(device, IN_ANY_PASS, function));
     if (slot < slots) return TBDR_OK;
     refuse(device, pass_subject(device), TBDR_ERROR_LIMIT, "%s was given slot %u; use one below %u", function,
            slot, slots);
@@ -98,7 +98,7 @@ tbdr_error require_view(tbdr_device *device, tbdr_buffer handle, uint32_t usage,
 
 static tbdr_error set_pipeline(tbdr_device *device, tbdr_pipeline handle) {
     object *object;
-    RETURN_IF_ERROR(require_pass(device, IN_ANY_PASS, "tbdr_set_pipeline"));
+    RETURN_IF_ERROR(require_open_pass(device, IN_ANY_PASS, "tbdr_set_pipeline"));
     RETURN_IF_ERROR(object_require(device, pass_subject(device), OBJECT_PIPELINE, handle.id, &object));
     recorder *const r = &device->recorder;
     if (object->pipeline.kind != r->kind)

@@ -301,7 +301,7 @@ static tbdr_error run_pass(tbdr_device *device) {
 }
 
 tbdr_error tbdr_end_render_pass(tbdr_device *device) {
-    RETURN_IF_ERROR(require_pass(device, IN_RENDER_PASS, __func__));
+    RETURN_IF_ERROR(require_open_pass(device, IN_RENDER_PASS, __func__));
     recorder *const r = &device->recorder;
     const float_environment environment = float_environment_enter();
     const tbdr_error error = r->error ? refuse(device, pass_subject(device), r->error,
