@@ -10,7 +10,7 @@ typedef struct frame_file {
     char path[FRAME_PATH_BYTES];
     frame_graph graph;
     model *models[FRAME_MAX_MODELS];
-    bool stand_ins[FRAME_MAX_PASSES];
+    bool stand_ins[FRAME_MAX_PASSES + 1]; /* presenting may add a pass that empties the L2 */
     model_options options;
 } frame_file;
 
