@@ -100,7 +100,7 @@ static const history_sample *sample_at(const frame_history *history, uint32_t pl
 
 /* A round number above every sample and the baseline, in the unit shown. Both graphs share it. */
 static double graph_top_bytes(const viewer *self) {
-    static const double steps[] = {1, 1.5, 2, 3, 4, 6, 8};
+    static const double steps[] = {1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8};
     tbdr_traffic most = self->baseline ? self->baseline->dram.total : (tbdr_traffic){0};
     double peak = fmax(1000, fmax((double)most.read_bytes, (double)most.write_bytes));
     for (uint32_t place = 0; place < HISTORY_FRAMES; place++) {

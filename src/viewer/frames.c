@@ -123,7 +123,7 @@ bool draw_frame(viewer *self, uint32_t frame, draw_mode mode, problem *error) {
     tbdr_observer observer = observer_set_observer(&observers);
     if (!run_session(self, frame, mode, observers.count ? &observer : NULL, error)) {
         probes_destroy(&probes);
-        self->slow.active &= self->probes.record != NULL;
+        self->slow.active &= self->slow.moment.picture != NULL;
         return false;
     }
     probes_destroy(&self->probes);

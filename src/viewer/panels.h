@@ -28,6 +28,8 @@ void paint_change(const viewer *self, float right, float y, float size, uint64_t
 /* A chip for each pass, to choose the one that a tab is about. */
 void column_pass_chips(viewer *self, column *list, const tbdr_pass_stats *chosen, bool render_only);
 
+void column_advice(const viewer *self, column *list, const advice *item);
+
 /* A figure is drawn at the origin, between these two. */
 static inline canvas *column_begin_figure(column *list) {
     canvas_push_transform(list->ui->target, list->left, list->y + 4, 1);

@@ -73,24 +73,28 @@ void paint_counters_tab(viewer *self, column *list) {
 
 /* ---- Advice ---- */
 
+void column_advice(const viewer *self, column *list, const advice *item) {
+    canvas *target = self->ui.target;
+    const theme *colors = self->ui.colors;
+    canvas_rect row = column_take(list, 26);
+    canvas_text(target, row.x, rect_middle(row), bold_text(TEXT_BODY, colors->warning),
+                advice_name(item->kind));
+    if (item->saves_bytes > 0)
+        canvas_textf(target, rect_right(row), rect_middle(row),
+                     aligned(bold_text(TEXT_BODY, colors->good), CANVAS_RIGHT), "saves %s",
+                     shown_bytes(self, item->saves_bytes).text);
+    column_note(list, colors->text, "%s", item->cause);
+    column_note(list, colors->muted, "%s", item->mend);
+}
+
 void paint_advice_tab(viewer *self, column *list) {
-    widgets *ui = &self->ui;
-    const theme *colors = ui->colors;
+    const theme *colors = self->ui.colors;
     if (self->advice.count == 0)
         column_note(list, colors->muted,
                     "The counters show no waste in this frame. Flip a discard to store, and look again.");
     for (uint32_t i = 0; i < self->advice.count; i++) {
-        const advice *item = &self->advice.items[i];
-        if (i > 0) canvas_fill_rect(ui->target, rect_inset(column_take(list, 9), 0, 4), colors->grid);
-        canvas_rect row = column_take(list, 26);
-        canvas_text(ui->target, row.x, rect_middle(row), bold_text(TEXT_BODY, colors->warning),
-                    advice_name(item->kind));
-        if (item->saves_bytes > 0)
-            canvas_textf(ui->target, rect_right(row), rect_middle(row),
-                         aligned(bold_text(TEXT_BODY, colors->good), CANVAS_RIGHT), "saves %s",
-                         shown_bytes(self, item->saves_bytes).text);
-        column_note(list, colors->text, "%s", item->cause);
-        column_note(list, colors->muted, "%s", item->mend);
+        if (i > 0) canvas_fill_rect(self->ui.target, rect_inset(column_take(list, 9), 0, 4), colors->grid);
+        column_advice(self, list, &self->advice.items[i]);
     }
 }
 

@@ -1,12 +1,14 @@
 /* The Frame tab: the scene's parameters, and the table of passes and attachments in which ops are flipped. */
+#include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
 
 #include "scenes/spelling.h"
 #include "viewer/panels.h"
 
-#define PASS_ROW_HEIGHT 38.0f
-#define ATTACHMENT_ROW_HEIGHT 36.0f
+#define PASS_ROW_HEIGHT 40.0f
+#define PASS_BAR_HEIGHT 5.0f
+#define ATTACHMENT_ROW_HEIGHT 38.0f
 #define OP_WIDTH 68.0f
 #define BYTES_WIDTH 100.0f
 
@@ -94,6 +96,18 @@ static void describe_pass(const viewer *self, const tbdr_pass_stats *pass, char 
                  counters[TBDR_COUNTER_TRIANGLES_SUBMITTED] == 1 ? "" : "s");
 }
 
+/* The pass's share of the frame's bytes, by stream. */
+static void paint_share(const viewer *self, canvas_rect bar, const tbdr_dram *dram) {
+    double whole = (double)traffic_bytes(self->stats->dram.total);
+    float full_width = bar.width;
+    canvas_fill_rect(self->ui.target, bar, self->ui.colors->raised);
+    for (tbdr_stream stream = 0; whole > 0 && stream < TBDR_STREAM_COUNT; stream++) {
+        bar.width = full_width * (float)((double)traffic_bytes(dram->streams[stream]) / whole);
+        canvas_fill_rect(self->ui.target, bar, self->ui.colors->streams[stream]);
+        bar.x += bar.width;
+    }
+}
+
 static void paint_pass(viewer *self, canvas_rect row, uint32_t index, bool chosen) {
     widgets *ui = &self->ui;
     const tbdr_pass_stats *pass = &self->stats->passes[index], *before = baseline_pass(self, pass);
@@ -104,6 +118,9 @@ static void paint_pass(viewer *self, canvas_rect row, uint32_t index, bool chose
     if (chosen)
         canvas_fill_rounded_rect(ui->target, (canvas_rect){row.x, row.y + 6, 3, row.height - 12}, 1.5f,
                                  ui->colors->accent);
+    row.height = PASS_ROW_HEIGHT;
+    paint_share(self, (canvas_rect){row.x + 10, rect_bottom(row), row.width - 18, PASS_BAR_HEIGHT},
+                &pass->dram);
     char detail[128];
     describe_pass(self, pass, detail, sizeof detail);
     paint_name(self, (canvas_rect){row.x + 10, row.y, row.width - BYTES_WIDTH - 30, row.height},
@@ -178,16 +195,30 @@ static void reveal(viewer *self, const column *list, canvas_rect row) {
     self->repaint_all = true;
 }
 
+static void paint_first_advice(viewer *self, column *list) {
+    column_take(list, MARGIN);
+    column_advice(self, list, &self->advice.items[0]);
+    if (self->advice.count == 1) return;
+    char label[48];
+    snprintf(label, sizeof label, "%u more under Advice", self->advice.count - 1);
+    canvas_rect row = column_take(list, BUTTON_HEIGHT);
+    row.width /= 2;
+    widget_button(list->ui, row, label, false, (control){choose_tab, TAB_ADVICE, NULL});
+}
+
 void paint_frame_tab(viewer *self, column *list) {
     const char *description = session_scene(self->run)->description;
-    if (description) column_note(list, self->ui.colors->muted, "%s", description);
+    if (description && *description)
+        column_note(list, self->ui.colors->muted, "%c%s",
+                    *description >= 'a' && *description <= 'z' ? toupper(*description) : *description,
+                    description + 1);
     paint_parameters(self, list);
     const tbdr_pass_stats *chosen = self->stats->pass_count > 1 ? chosen_pass(self) : NULL;
     int32_t number = 0;
     for (uint32_t i = 0; i < self->stats->pass_count; i++) {
         const tbdr_pass_stats *pass = &self->stats->passes[i];
         column_take(list, 6);
-        canvas_rect row = column_take(list, PASS_ROW_HEIGHT);
+        canvas_rect row = column_take(list, PASS_ROW_HEIGHT + PASS_BAR_HEIGHT + 7);
         if (column_shows(list, row)) paint_pass(self, row, i, pass == chosen);
         for (uint32_t j = 0; j < pass->attachment_count; j++) {
             row = column_take(list, ATTACHMENT_ROW_HEIGHT);
@@ -200,4 +231,5 @@ void paint_frame_tab(viewer *self, column *list) {
     if (report->figure_count > 0) column_heading(list, "The scene's own figures");
     for (uint32_t i = 0; i < report->figure_count; i++)
         column_pair(list, report->figures[i].name, format_count(report->figures[i].value).text);
+    if (self->advice.count > 0) paint_first_advice(self, list);
 }

@@ -141,7 +141,7 @@ void paint_status(viewer *self) {
 
     char speed[96] = "paused";
     if (!self->paused && !self->failed)
-        snprintf(speed, sizeof speed, "this computer draws %s a second",
+        snprintf(speed, sizeof speed, "this computer: %s frames a second",
                  self->speed.frames_per_second > 0 ? format_fixed(self->speed.frames_per_second, 1).text
                                                    : "\u2026");
     const run_options *options = session_options(self->run);

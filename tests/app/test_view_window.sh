@@ -61,7 +61,7 @@ export DISPLAY
 # ---- Ops, by click and by key. The places are those of depth's store op, and of Save. ----
 bytes=$((96 * 54 * 4))
 start loadstore loadstore --size 96x54
-click 1132 217
+click 1132 245
 click 1185 22
 expect loadstore-001 "(.passes[0].attachments[1] | .label == \"depth\" and .store == \"store\") and
     .dram.streams.attachment == {read_bytes: 0, write_bytes: (2 * $bytes)}"
