@@ -20,6 +20,7 @@ struct inspection {
     uint32_t stop_count;
     bool crops;
     close_up view;
+    bool knows_passes; /* a frame has been drawn */
 
     /* For one frame */
     pass_choice choice;
@@ -174,7 +175,8 @@ bool inspection_begin_frame(inspection *look, session *run, uint32_t frame, cons
                             problem *error) {
     if (!look->has_overlay && !look->attachment && !look->stops && look->view.zoom < PLATE_SAMPLES_FROM_ZOOM)
         return true;
-    if (!session_stats(run)->pass_count && !session_render(run, frame, NULL, error)) return false;
+    if (!look->knows_passes && !session_render(run, frame, NULL, error)) return false;
+    look->knows_passes = true;
     destroy_probes(look);
     if (*observer) observer_set_add(&look->probes, **observer);
     if (!create_probes(look, run, error)) return false;

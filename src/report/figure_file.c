@@ -48,6 +48,8 @@ static float draw_page(canvas *target, const figure *page) {
     return ceilf(top + height + 2 * MARGIN - 8);
 }
 
+float figure_height(const figure *page) { return draw_page(NULL, page); }
+
 bool figure_write_svg(const figure *page, FILE *stream) {
     canvas *target = canvas_create_svg(page_width(page), draw_page(NULL, page),
                                        page->style.colors->background, page->title);

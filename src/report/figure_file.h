@@ -24,6 +24,8 @@ typedef struct figure {
     const latency_run *latency;
 } figure;
 
+float figure_height(const figure *page);
+
 /* False without memory. Write errors stay in the stream. */
 bool figure_write_svg(const figure *page, FILE *stream);
 

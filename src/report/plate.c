@@ -4,6 +4,8 @@
 #include <math.h>
 #include <string.h>
 
+#define PAGE_WIDTH 440.0f
+
 static void draw_borders(canvas *target, const close_up *view, uint32_t view_width, uint32_t step_x,
                          uint32_t step_y, float thickness, canvas_color color) {
     pixel_rect crop = view->crop;
@@ -86,14 +88,23 @@ static void paste_at(image *plate, uint32_t x, uint32_t y, const image *part) {
 
 static uint32_t larger(uint32_t a, uint32_t b) { return a > b ? a : b; }
 
+/* In quarters: as large as lets the page beside the picture fit its height, and stay half its width. */
+static float text_scale(const image *picture, const figure *beside) {
+    figure page = beside ? *beside : (figure){0};
+    page.width = PAGE_WIDTH;
+    float by_height = (float)picture->height / fmaxf(figure_height(&page), 400);
+    float by_width = (float)picture->width / (beside ? 1.9f * PAGE_WIDTH : 1.7f * PAGE_WIDTH);
+    return fmaxf(1, floorf(4 * fminf(by_height, by_width)) / 4);
+}
+
 bool plate_add_pages(image *picture, const figure *below, const figure *beside) {
     if (!below && !beside) return true;
-    float scale = fmaxf(1, floorf(fminf((float)picture->height / 720, (float)picture->width / 960) * 4) / 4);
+    float scale = text_scale(picture, beside);
     image under = {0};
     image side = {0};
     image plate = {0};
-    bool done = draw_page(below, fmaxf(floorf((float)picture->width / scale), 460), scale, &under) &&
-                draw_page(beside, 460, scale, &side);
+    bool done = draw_page(below, fmaxf(floorf((float)picture->width / scale), PAGE_WIDTH), scale, &under) &&
+                draw_page(beside, PAGE_WIDTH, scale, &side);
     uint32_t left_width = larger(picture->width, under.width);
     done = done &&
            image_resize(&plate, left_width + side.width, larger(picture->height + under.height, side.height));
