@@ -27,6 +27,10 @@ endif()
 
 if(tbdr_simd STREQUAL "avx2" AND TBDR_TARGET_IS_X86_64)
   set(tbdr_simd_flags -march=x86-64-v3)
+  if(WIN32 AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
+    # On Windows, GCC spills 32-byte vectors with aligned moves to a stack that is aligned only to 16.
+    list(APPEND tbdr_simd_flags -Wa,-muse-unaligned-vector-move)
+  endif()
 elseif(tbdr_simd STREQUAL "neon" AND TBDR_TARGET_IS_AARCH64)
   set(tbdr_simd_flags "")
 elseif(tbdr_simd STREQUAL "portable")

@@ -5,6 +5,7 @@
 #   tools/same_everywhere.sh aarch64-gcc     only those named
 #
 # It needs an x86-64 Debian or Ubuntu machine, and installs the cross compilers, qemu-user and Wine.
+# TBDR_CMAKE_OPTIONS is passed to CMake.
 set -euo pipefail
 . "$(dirname "$0")/common.sh"
 
@@ -30,7 +31,7 @@ describe_build() {
         ;;
     windows-*)
         packages="gcc-mingw-w64-x86-64-posix wine wine64" emulator=wine
-        options="$options -DCMAKE_SYSTEM_NAME=Windows -DTBDR_SIMD=${TBDR_WINDOWS_SIMD:-avx2}"
+        options="$options -DCMAKE_SYSTEM_NAME=Windows -DTBDR_SIMD=avx2"
         ;;
     esac
     case $1 in
@@ -44,7 +45,7 @@ check_build() {
     describe_build "$1"
     install_packages $packages
     say "Building $1"
-    configure "$directory" $options
+    configure "$directory" $options ${TBDR_CMAKE_OPTIONS:-}
     build "$directory" tbdr-hashes >"$directory/build.log" 2>&1 || die "$(cat "$directory/build.log")"
     [ "$emulator" != wine ] || program=$program.exe
     QEMU_LD_PREFIX=/usr/aarch64-linux-gnu WINEDEBUG=-all WINEPREFIX=$directory/wine \

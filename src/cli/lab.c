@@ -201,7 +201,7 @@ static const option_info lab_options[] = {
 const command command_lab = {
     .name = "lab",
     .operands = "list|new|check|export ...",
-    .summary = "hand out and grade coursework",
+    .summary = "Hand out and grade coursework",
     .details =
         "  tbdr lab list                       the built-in labs\n"
         "  tbdr lab new LAB DIR                copy a handout, a starter and an answer sheet to DIR\n"
