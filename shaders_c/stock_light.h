@@ -64,16 +64,16 @@ VFUNCTION vvec3 reflect_light(vlanes lanes, reflector at, vvec3 to_light) {
 
 /* The surroundings at this height, from -1 straight down to 1 straight up. */
 VFUNCTION vvec3 surroundings(vlanes lanes, vfloat height) {
-    return vfma(vvec3(0.10f, 0.12f, 0.15f), height, vvec3(0.24f, 0.245f, 0.26f));
+    return vfma(vvec3(0.10f, 0.115f, 0.14f), height, vvec3(0.19f, 0.195f, 0.21f));
 }
 
-/* A smoother surface sees a sharper horizon, and more of it at its rim. */
+/* A smoother surface sees a brighter sky with a sharper horizon, and more of it at its rim. */
 VFUNCTION vvec3 reflect_surroundings(vlanes lanes, reflector at, vfloat roughness) {
     const vfloat mirrored_height = vsub(vmul(vmul(at.eye_cosine, 2.0f), at.normal.y), at.to_eye.y);
     const vfloat horizon = vdiv(mirrored_height, vadd(vabs(mirrored_height), vadd(at.alpha, 0.05f)));
     const vvec3 rim = vmax(vvec3(vsub(1.0f, roughness)), at.head_on);
     const vvec3 fresnel = vmix(at.head_on, rim, grazing_weight(lanes, at.eye_cosine));
-    const vvec3 mirrored = vmul(vmul(fresnel, 2.0f), surroundings(lanes, horizon));
+    const vvec3 mirrored = vmul(vmul(fresnel, vfma(at.alpha, -1.9f, 2.4f)), surroundings(lanes, horizon));
     return vfma(at.diffuse, surroundings(lanes, at.normal.y), mirrored);
 }
 
@@ -88,16 +88,18 @@ VFUNCTION vvec3 tone_map(vlanes lanes, vvec3 color) {
 VFUNCTION vvec3 pbr_light(vlanes lanes, stock_surface surface, vvec3 to_eye) {
     const vfloat roughness =
         vclamp(surface.roughness, 0.08f, 1.0f); /* any smoother, and no highlight hits a pixel */
-    const vvec3 diffuse = vmul(surface.base, vsub(1.0f, surface.metallic));
+    const vfloat alpha = vmul(roughness, roughness);
+    /* GGX loses the light that bounces twice among the facets of a rough metal. It comes back as diffuse. */
+    const vvec3 diffuse = vmul(surface.base, vfma(surface.metallic, vfma(alpha, 0.6f, -1.0f), 1.0f));
     const vvec3 head_on = vmix(vvec3(0.04f), surface.base, surface.metallic);
     const vfloat eye_cosine = vclamp(vdot(surface.normal, to_eye), 0.001f, 1.0f);
-    const reflector at = {diffuse, head_on, surface.normal, to_eye, eye_cosine, vmul(roughness, roughness)};
+    const reflector at = {diffuse, head_on, surface.normal, to_eye, eye_cosine, alpha};
 
     vvec3 color = vfma(reflect_surroundings(lanes, at, roughness), surface.occlusion, surface.emissive);
     vset(color,
-         vfma(reflect_light(lanes, at, vuniform(frame, key_light).xyz), vvec3(0.74f, 0.70f, 0.63f), color));
+         vfma(reflect_light(lanes, at, vuniform(frame, key_light).xyz), vvec3(0.88f, 0.84f, 0.76f), color));
     vset(color,
-         vfma(reflect_light(lanes, at, vuniform(frame, fill_light).xyz), vvec3(0.15f, 0.17f, 0.21f), color));
+         vfma(reflect_light(lanes, at, vuniform(frame, fill_light).xyz), vvec3(0.13f, 0.15f, 0.19f), color));
     return tone_map(lanes, color);
 }
 

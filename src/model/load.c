@@ -1,5 +1,4 @@
-/* Decides what a file is, hands it to its reader, and measures the result. */
-#include <math.h>
+/* Decides what a file is, and hands it to its reader. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -110,49 +109,6 @@ static bool read_any_format(model_reader *reader, input_bytes *bytes) {
     return format && format->read(reader, bytes) && !reader->failed;
 }
 
-static const model_bounds no_bounds = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
-
-/* False for a point that is out of range or not a number. */
-static bool include_point(model_bounds *bounds, tbdr_float3 point) {
-    if (point.x < bounds->min.x) bounds->min.x = point.x;
-    if (point.y < bounds->min.y) bounds->min.y = point.y;
-    if (point.z < bounds->min.z) bounds->min.z = point.z;
-    if (point.x > bounds->max.x) bounds->max.x = point.x;
-    if (point.y > bounds->max.y) bounds->max.y = point.y;
-    if (point.z > bounds->max.z) bounds->max.z = point.z;
-    return fabsf(point.x) + fabsf(point.y) + fabsf(point.z) <= (float)(8 * MODEL_MAX_COORDINATE);
-}
-
-tbdr_float3 model_bounds_corner(const model_bounds *bounds, uint32_t corner) {
-    return (tbdr_float3){corner & 1 ? bounds->max.x : bounds->min.x,
-                         corner & 2 ? bounds->max.y : bounds->min.y,
-                         corner & 4 ? bounds->max.z : bounds->min.z};
-}
-
-static bool measure(model_reader *reader) {
-    model *result = reader->result;
-    bool in_range = true;
-    for (uint32_t i = 0; i < result->part_count; i++) {
-        model_part *part = &result->parts[i];
-        model_bounds bounds = no_bounds;
-        for (uint32_t vertex = 0; vertex < part->vertex_count; vertex++)
-            in_range &= include_point(&bounds, part->positions[vertex]);
-        part->bounds = bounds;
-    }
-    result->bounds = no_bounds;
-    for (uint32_t i = 0; i < result->placement_count; i++) {
-        const model_placement *placement = &result->placements[i];
-        const model_part *part = &result->parts[placement->part];
-        if (part->corners_per_primitive == 3) result->triangle_count += part->index_count / 3;
-        for (uint32_t corner = 0; corner < 8; corner++) {
-            const tbdr_float3 point = model_bounds_corner(&part->bounds, corner);
-            in_range &=
-                include_point(&result->bounds, tbdr_transform_point(placement->world_from_part, point));
-        }
-    }
-    return in_range || reader_fail(reader, "a coordinate is beyond the limit of 1e15, once transformed");
-}
-
 /* A part is drawn without any map that it has no coordinates for. */
 static void warn_of_missing_uvs(model_reader *reader) {
     const model *result = reader->result;
@@ -175,7 +131,7 @@ static model *load(model_reader *reader, const char *cause, input_bytes *bytes) 
     reader->images_by_path = json_object();
     if (cause || !reader->result || !reader->images_by_path)
         reader_fail(reader, "%s", cause ? cause : "out of memory");
-    else if (read_any_format(reader, bytes) && measure(reader))
+    else if (read_any_format(reader, bytes) && reader_measure(reader))
         warn_of_missing_uvs(reader);
     json_decref(reader->images_by_path);
     input_free(bytes);

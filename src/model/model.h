@@ -33,6 +33,10 @@ typedef struct model_bounds {
 /* One of the eight corners: bits 0, 1 and 2 choose the larger x, y and z. */
 tbdr_float3 model_bounds_corner(const model_bounds *bounds, uint32_t corner);
 
+/* The points that reach furthest towards the faces, edges and corners of a cube. A camera that frames these
+ * comes closer than one that frames the bounds. */
+enum { MODEL_OUTLINE_POINTS = 26 };
+
 typedef struct model_image {
     char name[MODEL_NAME_BYTES];
     uint32_t width;
@@ -110,6 +114,7 @@ typedef struct model {
     uint32_t placement_count;
     model_camera camera;
     model_bounds bounds;
+    tbdr_float3 outline[MODEL_OUTLINE_POINTS];
     double origin[3]; /* taken from the file's coordinates, where they are too large for floats to resolve */
     uint64_t triangle_count; /* over all placements */
     char *warnings[MODEL_MAX_WARNINGS];

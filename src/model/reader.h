@@ -75,6 +75,11 @@ bool reader_add_placement(model_reader *reader, model_placement placement);
 /* Decodes the text of the file being read, or fails. */
 bool reader_decode_text(model_reader *reader, input_bytes *bytes);
 
+/* ---- measure.c ---- */
+
+/* Fills in the bounds, the outline and the count of triangles. Fails if a position is out of range. */
+bool reader_measure(model_reader *reader);
+
 /* ---- neighbours.c ---- */
 
 /* Looks for a file that the one being read names, wherever its author's machine may have had it. */

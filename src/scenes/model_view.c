@@ -35,15 +35,16 @@ static tbdr_float3 framing_direction(const model_bounds *bounds) {
     return tbdr_float3_normalize((tbdr_float3){edge_on ? 2.2f : 0.45f, lying ? 1.6f : 0.35f, 1});
 }
 
-/* The nearest place in that direction from which every corner of the bounds is in the picture. */
-static tbdr_float3 framing_eye(const model_bounds *bounds, const tbdr_camera *camera) {
-    const tbdr_float3 back = framing_direction(bounds);
+/* The nearest place in that direction from which the outline is in the picture. A ball bulges past its
+ * outline by up to an eighth, hence the margin. */
+static tbdr_float3 framing_eye(const model *loaded, const tbdr_camera *camera) {
+    const tbdr_float3 back = framing_direction(&loaded->bounds);
     const tbdr_matrix view = tbdr_matrix_look_at(back, (tbdr_float3){0, 0, 0}, y_axis);
-    const float slope = tbdr_tanf(camera->fov_degrees * (TBDR_PI / 360)) / 1.08f;
+    const float slope = tbdr_tanf(camera->fov_degrees * (TBDR_PI / 360)) / 1.16f;
     float distance = 0;
-    for (uint32_t corner = 0; corner < 8; corner++) {
-        const tbdr_float3 seen = tbdr_transform_direction(
-            view, tbdr_float3_subtract(model_bounds_corner(bounds, corner), camera->target));
+    for (uint32_t i = 0; i < MODEL_OUTLINE_POINTS; i++) {
+        const tbdr_float3 seen =
+            tbdr_transform_direction(view, tbdr_float3_subtract(loaded->outline[i], camera->target));
         distance = fmaxf(distance, seen.z + fmaxf(fabsf(seen.x) / camera->aspect, fabsf(seen.y)) / slope);
     }
     return along(camera->target, back, distance > 0 ? distance : 1);
@@ -60,7 +61,7 @@ static tbdr_camera place_camera(const model *loaded, const model_options *option
     if (options->has_eye)
         camera.eye = in_model_space(loaded, options->eye);
     else
-        camera.eye = own->present ? own->eye : framing_eye(bounds, &camera);
+        camera.eye = own->present ? own->eye : framing_eye(loaded, &camera);
     if (!own->present || options->has_eye || options->has_target) return camera;
 
     /* The file gives only a direction. An orbit turns about the point on it that is level with the centre. */

@@ -54,7 +54,7 @@ static drawn_model draw_variant(const char *file, const char *options) {
 
 /* Two views see every side of a box. The first is the default one, so the bounds must agree too. */
 static void check_equal(const table_row *row) {
-    static const char *const views[] = {"", "eye=-3,-2,-4 shading=lambert"};
+    static const char *const views[] = {"", "eye=-2,-1,-3 shading=lambert size=64x64"};
     for (size_t i = 0; i < TEST_COUNT_OF(views); i++) {
         drawn_model actual = draw_variant(row->file, views[i]), expected = draw_variant(row->third, views[i]);
         assert_drawn_alike(&actual, &expected, 1, row->file);
