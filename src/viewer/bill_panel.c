@@ -156,9 +156,9 @@ static void paint_graph(const viewer *self, const graph *chart) {
     const theme *colors = self->ui.colors;
     canvas_rect plot = chart->plot;
     float title_y = plot.y - GRAPH_TITLE_HEIGHT / 2, right = rect_right(plot);
-    canvas_text(target, plot.x, title_y, plain_text(TEXT_SMALL, colors->muted),
-                chart->write ? "written" : "read");
-    canvas_text(target, right, title_y, aligned(bold_text(TEXT_BODY, colors->text), CANVAS_RIGHT),
+    float used = canvas_text(target, plot.x, title_y, plain_text(TEXT_BODY, colors->muted),
+                             chart->write ? "written" : "read");
+    canvas_text(target, plot.x + used + 8, title_y, bold_text(TEXT_BODY, colors->text),
                 shown_bytes(self, traffic_one_way(self->history.readout, chart->write)).text);
     canvas_fill_rect(target, plot, colors->background);
     canvas_line(target, (canvas_point){plot.x, rect_middle(plot)}, (canvas_point){right, rect_middle(plot)},

@@ -46,6 +46,19 @@ void column_pass_chips(viewer *self, column *list, const tbdr_pass_stats *chosen
     }
 }
 
+float column_measure(viewer *self, float width, void (*fill)(viewer *self, column *list)) {
+    widgets *ui = &self->ui;
+    canvas *target = ui->target;
+    bool covered = ui->covered;
+    ui->target = NULL;
+    ui->covered = true;
+    column list = {.ui = ui, .width = width - 2 * MARGIN};
+    fill(self, &list);
+    ui->target = target;
+    ui->covered = covered;
+    return list.y;
+}
+
 /* ---- The side panel ---- */
 
 typedef struct tab_row {
@@ -83,12 +96,27 @@ static void paint_tab_bar(viewer *self, canvas_rect bar) {
     }
 }
 
+/* Takes its room from the bottom of `side`. */
+static void paint_picture_key(viewer *self, canvas_rect *side) {
+    widgets *ui = &self->ui;
+    float height = column_measure(self, side->width, list_picture_key);
+    if (height == 0) return;
+    side->height -= height + 6;
+    canvas_rect area = {side->x + 1, rect_bottom(*side), side->width - 1, height + 6};
+    canvas_fill_rect(ui->target, area, ui->colors->background);
+    canvas_fill_rect(ui->target, (canvas_rect){area.x, area.y, area.width, 1}, ui->colors->grid);
+    list_picture_key(
+        self,
+        &(column){.ui = ui, .left = side->x + MARGIN, .width = side->width - 2 * MARGIN, .y = area.y + 2});
+}
+
 static void paint_side(viewer *self) {
     widgets *ui = &self->ui;
     canvas_rect side = self->layout.side;
     canvas_fill_rect(ui->target, side, ui->colors->panel);
     canvas_fill_rect(ui->target, (canvas_rect){side.x, side.y, 1, side.height}, ui->colors->grid);
     paint_tab_bar(self, (canvas_rect){side.x, side.y, side.width, TAB_BAR_HEIGHT});
+    paint_picture_key(self, &side);
     scroll_state *scroll = &self->tab_scrolls[self->tab];
     column list = column_begin(
         ui, (canvas_rect){side.x, side.y + TAB_BAR_HEIGHT, side.width, side.height - TAB_BAR_HEIGHT}, scroll);

@@ -7,6 +7,7 @@
 void paint_toolbar(viewer *self);
 void paint_status(viewer *self);
 void paint_picture(viewer *self);
+void list_picture_key(viewer *self, column *list);
 void paint_bill(viewer *self); /* with the graphs, or the controls of slow motion in their place */
 void paint_graphs(viewer *self);
 void paint_slow_motion(viewer *self);
@@ -29,6 +30,9 @@ void paint_change(const viewer *self, float right, float y, float size, uint64_t
 void column_pass_chips(viewer *self, column *list, const tbdr_pass_stats *chosen, bool render_only);
 
 void column_advice(const viewer *self, column *list, const advice *item);
+
+/* The height of what `fill` puts in a column of a panel this wide, found by painting it on no canvas. */
+float column_measure(viewer *self, float width, void (*fill)(viewer *self, column *list));
 
 /* A figure is drawn at the origin, between these two. */
 static inline canvas *column_begin_figure(column *list) {

@@ -1,4 +1,4 @@
-/* The picture, and what is drawn over it: a legend, the picked pixel, and the marks of slow motion. */
+/* The picture, and what is drawn over it: the picked pixel, and the marks of slow motion. */
 #include <math.h>
 
 #include "viewer/panels.h"
@@ -6,7 +6,6 @@
 #define MARK_WHITE 0xffffffffu
 #define MARK_BLACK 0x000000c8u
 #define MARK_TRIANGLE 0xffd23cffu
-#define LEGEND_WIDTH 620.0f
 
 /* Maps the pixels of a pass onto the picture's place in the window. */
 typedef struct picture_space {
@@ -51,8 +50,8 @@ static void paint_crosshair(canvas *target, canvas_point center) {
     for (size_t i = 0; i < 4; i++) {
         canvas_point from = {center.x + 4 * ways[i].x, center.y + 4 * ways[i].y};
         canvas_point to = {center.x + 30 * ways[i].x, center.y + 30 * ways[i].y};
-        canvas_line(target, from, to, 3, MARK_BLACK);
-        canvas_line(target, from, to, 1, MARK_WHITE);
+        canvas_line(target, from, to, 4, MARK_BLACK);
+        canvas_line(target, from, to, 2, MARK_WHITE);
     }
 }
 
@@ -65,13 +64,13 @@ static void paint_picked(viewer *self, canvas_rect rect) {
     if (bill && bill->pass < self->stats->pass_count) {
         const tbdr_pass_stats *pass = &self->stats->passes[bill->pass];
         picture_space tiles = space_of(target, rect, pass->width * pass->views, pass->height);
-        outline_tile(&tiles, bill->rect, self->tab == TAB_TILE ? MARK_WHITE : canvas_fade(MARK_WHITE, 0.5f));
+        if (self->tab != TAB_PIXEL) outline_tile(&tiles, bill->rect, MARK_WHITE);
         if (self->tab == TAB_TILE && (uint32_t)picked->entry < bill->entry_count)
             highlight_triangle(&tiles, &bill->entries[picked->entry].triangle, bill->view_x);
     }
     if (history && self->tab == TAB_PIXEL && (uint32_t)picked->fragment < history->fragment_count)
         highlight_triangle(&pixels, &history->fragments[picked->fragment].triangle, bill ? bill->view_x : 0);
-    if (self->tab != TAB_TILE)
+    if (self->tab == TAB_PIXEL || !bill)
         paint_crosshair(target, place(&pixels, (float)picked->x + 0.5f, (float)picked->y + 0.5f));
 }
 
@@ -94,61 +93,40 @@ static void paint_slow_marks(viewer *self, canvas_rect rect) {
     if (on_tile) outline_tile(&space, moment->tile, MARK_TRIANGLE);
 }
 
-/* ---- Captions ---- */
+/* ---- The key to what is shown. It stands in the side panel, so that it hides none of the picture. ---- */
 
-/* A card in the panel's lower left corner, or in the upper while the pointer needs that one. */
-static canvas_rect paint_caption_card(viewer *self, float width, float height) {
-    canvas_rect area = rect_inset(self->layout.picture, 10, 10);
-    canvas_rect card = {area.x, rect_bottom(area) - height - 16, width + 24, height + 16};
-    if (rect_holds(rect_inset(card, -8, -8), self->ui.pointer)) card.y = area.y;
-    canvas_fill_rounded_rect(self->ui.target, card, CORNER_RADIUS,
-                             canvas_fade(self->ui.colors->panel, 0.94f));
-    return rect_inset(card, 12, 8);
-}
-
-static void paint_legend(viewer *self, const overlay *painted) {
-    canvas *target = self->ui.target;
+static void describe_overlay(const viewer *self, column *list, const overlay *painted) {
     figure_style style = viewer_figure_style(self);
-    float height = figure_legend(NULL, &style, &painted->legend, LEGEND_WIDTH);
-    canvas_rect inside = paint_caption_card(self, LEGEND_WIDTH, height + ROW_HEIGHT);
-    float used = canvas_text(target, inside.x, inside.y + 8, bold_text(TEXT_BODY, style.colors->text),
-                             painted->legend.title);
-    canvas_textf(target, rect_right(inside), inside.y + 8,
-                 at_most(right_text(TEXT_SMALL, style.colors->muted), inside.width - used - MARGIN),
-                 "pass %s", painted->pass_label);
-    canvas_push_transform(target, inside.x, inside.y + ROW_HEIGHT, 1);
-    figure_legend(target, &style, &painted->legend, LEGEND_WIDTH);
-    canvas_pop(target);
+    if (self->stats->pass_count > 1)
+        column_heading(list, "%s, in %s", painted->legend.title, painted->pass_label);
+    else
+        column_heading(list, "%s", painted->legend.title);
+    column_end_figure(list, figure_legend(column_begin_figure(list), &style, &painted->legend, list->width));
 }
 
-static void paint_caption(viewer *self, const char *text) {
-    canvas_text_style style =
-        at_most(plain_text(TEXT_BODY, self->ui.colors->text), self->layout.picture.width - 48);
-    canvas_rect inside = paint_caption_card(self, canvas_text_width(style, text), 14);
-    canvas_text(self->ui.target, inside.x, rect_middle(inside), style, text);
-}
-
-static void paint_capture_caption(viewer *self, const capture *captured) {
-    char range[128] = "", text[512];
+static void describe_capture(column *list, const capture *captured) {
+    canvas_color color = list->ui->colors->muted;
+    column_heading(list, "%s.%s, as it was on chip", captured->pass_label, captured->label);
+    column_note(list, color, "%s, %s", tbdr_get_format_info(captured->format)->name,
+                captured->stored ? "then stored to DRAM" : "never stored to DRAM");
     if (format_is_stretched(captured->format))
-        snprintf(range, sizeof range, "  \u00b7  black %s, white %s",
-                 format_fixed(captured->range[0], 4).text, format_fixed(captured->range[1], 4).text);
-    snprintf(text, sizeof text, "%s.%s  \u00b7  %s  \u00b7  %s%s", captured->pass_label, captured->label,
-             tbdr_get_format_info(captured->format)->name,
-             captured->stored ? "stored to DRAM" : "as it was on chip; never stored", range);
-    paint_caption(self, text);
+        column_note(list, color, "Black is %s, and white is %s", format_fixed(captured->range[0], 4).text,
+                    format_fixed(captured->range[1], 4).text);
 }
 
-static void paint_captions(viewer *self) {
+void list_picture_key(viewer *self, column *list) {
     const overlay *painted = self->probes.overlay ? overlay_probe_result(self->probes.overlay) : NULL;
     const capture *captured = self->probes.capture ? capture_probe_result(self->probes.capture) : NULL;
     if (painted)
-        paint_legend(self, painted);
+        describe_overlay(self, list, painted);
     else if (captured)
-        paint_capture_caption(self, captured);
+        describe_capture(list, captured);
     else if (self->view.kind != VIEW_FRAME && !self->slow.active)
-        paint_caption(self, "This frame has no such pass or attachment, so this is its own picture");
+        column_note(list, list->ui->colors->warning,
+                    "This frame has no such pass or attachment, so the picture is its own.");
 }
+
+/* ---- The panel ---- */
 
 static void fill_around(canvas *target, canvas_rect outer, canvas_rect inner, canvas_color color) {
     const canvas_rect sides[] = {
@@ -169,8 +147,5 @@ void paint_picture(viewer *self) {
     canvas_push_clip(target, rect);
     if (self->slow.active) paint_slow_marks(self, rect);
     if (self->picked.valid) paint_picked(self, rect);
-    canvas_pop(target);
-    canvas_push_clip(target, self->layout.picture);
-    paint_captions(self);
     canvas_pop(target);
 }

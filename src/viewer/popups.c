@@ -8,7 +8,7 @@
 #define MENU_ROW_HEIGHT 26.0f
 #define MENU_NAME_WIDTH 150.0f
 #define HELP_WIDTH 980.0f
-#define HELP_KEYS_WIDTH 124.0f
+#define HELP_KEYS_WIDTH 132.0f
 #define HELP_ROW_HEIGHT 23.0f
 
 static void menu_item(column *list, const char *name, const char *detail, bool selected, control what) {
@@ -71,20 +71,12 @@ static void list_views(viewer *self, column *list) {
     }
 }
 
-/* The items are listed twice: first on no canvas, to find the menu's height. */
 static void paint_menu(viewer *self, float width, void (*list_items)(viewer *self, column *list)) {
     widgets *ui = &self->ui;
-    canvas *target = ui->target;
-    ui->target = NULL;
-    ui->covered = true;
-    column measured = {.ui = ui, .width = width - 2 * MARGIN};
-    list_items(self, &measured);
-    ui->target = target;
-    ui->covered = false;
-
+    float height = column_measure(self, width, list_items);
     float top = rect_bottom(self->layout.toolbar) - 3;
     canvas_rect card = {fminf(self->popup_left, self->layout.window.width - width - MARGIN), top, width,
-                        fminf(measured.y + MARGIN + 2, self->layout.status.y - top - 6)};
+                        fminf(height + MARGIN + 2, self->layout.status.y - top - 6)};
     widget_card(ui, card, ui->colors->muted);
     column list = column_begin(ui, rect_inset(card, 0, 1), &self->popup_scroll);
     list_items(self, &list);
@@ -134,7 +126,7 @@ static void paint_help(viewer *self) {
     canvas_text(ui->target, card.x + padding, card.y + 32, bold_text(TEXT_LARGE, colors->text),
                 "Keys and mouse");
     canvas_text(ui->target, rect_right(card) - padding, card.y + 32, aligned(note, CANVAS_RIGHT),
-                "Every key also has a button");
+                "The mouse alone can do all of this too");
     paint_keys(ui->target, colors, (canvas_point){card.x + padding, card.y + title_height}, width);
     canvas_paragraph(ui->target, card.x + padding, card.y + title_height + keys_height, width, note,
                      footnote);
@@ -143,8 +135,8 @@ static void paint_help(viewer *self) {
 void paint_popup(viewer *self) {
     switch (self->popup) {
     case POPUP_NONE: break;
-    case POPUP_SCENES: paint_menu(self, 960, list_scenes); break;
-    case POPUP_DEVICES: paint_menu(self, 860, list_devices); break;
+    case POPUP_SCENES: paint_menu(self, 824, list_scenes); break;
+    case POPUP_DEVICES: paint_menu(self, 720, list_devices); break;
     case POPUP_VIEWS: paint_menu(self, 500, list_views); break;
     case POPUP_HELP: paint_help(self); break;
     }

@@ -45,6 +45,12 @@ static void paint_occupancy(const viewer *self, column *list, const tbdr_pass_st
     column_pair(list, "registers (stated, not measured)", format_count(needs.registers).text);
 }
 
+static void paint_latency(const viewer *self, column *list, const tbdr_pass_stats *pass) {
+    if (pass->counters[TBDR_COUNTER_MEMORY_INSTRUCTIONS] == 0) return;
+    column_pair(list, "groups to hide latency (a model)",
+                format_count(model_pass(pass, session_hardware(self->run)).groups_needed).text);
+}
+
 static void paint_whole_frame(const viewer *self, column *list) {
     const tbdr_frame_stats *stats = self->stats;
     column_heading(list, "The whole frame, apart from the GPU's total");
@@ -61,6 +67,7 @@ void paint_counters_tab(viewer *self, column *list) {
         column_heading(list, "Work in pass %s", pass->label);
         paint_lane_use(list, pass);
         paint_occupancy(self, list, pass);
+        paint_latency(self, list, pass);
         paint_counter_rows(list, pass);
         column_heading(list, "Its DRAM traffic, by resource");
         for (uint32_t i = 0; i < pass->resource_count; i++) {

@@ -140,6 +140,7 @@ void paint_status(viewer *self) {
     canvas_fill_rect(ui->target, (canvas_rect){0, area.y, area.width, 1}, ui->colors->grid);
 
     char speed[96] = "paused";
+    if (self->slow.active) snprintf(speed, sizeof speed, "slow motion");
     if (!self->paused && !self->failed)
         snprintf(speed, sizeof speed, "this computer: %s frames a second",
                  self->speed.frames_per_second > 0 ? format_fixed(self->speed.frames_per_second, 1).text
