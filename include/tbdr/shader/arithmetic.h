@@ -79,27 +79,27 @@
 /* ---- Machinery ---- */
 
 /* Without the barrier, GCC would fuse this product with a later sum unless told -ffp-contract=off. */
-TBDR_INLINE f32x8 tbdr_product(f32x8 a, f32x8 b) { return f32x8_opaque(a * b); }
+TBDR_FOLDED f32x8 tbdr_product(f32x8 a, f32x8 b) { return f32x8_opaque(a * b); }
 
-TBDR_INLINE i32x8 tbdr_unsigned_less(u32x8 a, u32x8 b) {
+TBDR_FOLDED i32x8 tbdr_unsigned_less(u32x8 a, u32x8 b) {
     return i32x8_less((i32x8)a ^ INT32_MIN, (i32x8)b ^ INT32_MIN);
 }
 
 /* 1 in place of the divisors that would trap. */
-TBDR_INLINE u32x8 tbdr_unsigned_divisor(u32x8 b) { return b - (u32x8)i32x8_equal((i32x8)b, i32x8_splat(0)); }
-TBDR_INLINE i32x8 tbdr_signed_divisor(i32x8 a, i32x8 b) {
+TBDR_FOLDED u32x8 tbdr_unsigned_divisor(u32x8 b) { return b - (u32x8)i32x8_equal((i32x8)b, i32x8_splat(0)); }
+TBDR_FOLDED i32x8 tbdr_signed_divisor(i32x8 a, i32x8 b) {
     const i32x8 overflows = i32x8_equal(a, i32x8_splat(INT32_MIN)) & i32x8_equal(b, i32x8_splat(-1));
     return (i32x8)tbdr_unsigned_divisor((u32x8)(b & ~overflows));
 }
 
-TBDR_INLINE u32x8 tbdr_count_bits(u32x8 a) {
+TBDR_FOLDED u32x8 tbdr_count_bits(u32x8 a) {
     const u32x8 pairs = a - (a >> 1 & 0x55555555u);
     const u32x8 nibbles = (pairs & 0x33333333u) + (pairs >> 2 & 0x33333333u);
     return ((nibbles + (nibbles >> 4)) & 0x0f0f0f0fu) * 0x01010101u >> 24;
 }
 
 /* The lowest set bit is a power of two, so as a float its exponent is the answer. */
-TBDR_INLINE i32x8 tbdr_lowest_bit(u32x8 a) {
+TBDR_FOLDED i32x8 tbdr_lowest_bit(u32x8 a) {
     const i32x8 exponent = (i32x8)f32x8_from_int((i32x8)(a & -a)) >> 23 & 0xff;
     return i32x8_max(exponent - 127, i32x8_splat(-1));
 }
@@ -136,7 +136,7 @@ TBDR_DEFINE_SCALAR(not, 1, 1, vbool, i32x8, ~a)
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): these arguments are names and types */
 #define TBDR_DEFINE_COMPARISON(name, type, expression) \
-    TBDR_INLINE vbool tbdr_##name##_##type(TBDR_SITE, type left, type right) { \
+    TBDR_FOLDED vbool tbdr_##name##_##type(TBDR_SITE, type left, type right) { \
         const __auto_type a = left.raw; \
         const __auto_type b = right.raw; \
         tbdr_issue(TBDR_SAME_SITE, #name, 1); \
@@ -160,7 +160,7 @@ TBDR_DEFINE_COMPARISONS(ne, ~f32x8_equal(a, b), ~i32x8_equal(a, b), ~i32x8_equal
 
 #define TBDR_PICK(member) f32x8_select(mask, (f32x8)a.member, (f32x8)b.member)
 #define TBDR_DEFINE_SELECT(type, components, result) \
-    TBDR_INLINE type tbdr_select_##type(TBDR_SITE, i32x8 mask, type a, type b) { \
+    TBDR_FOLDED type tbdr_select_##type(TBDR_SITE, i32x8 mask, type a, type b) { \
         tbdr_issue(TBDR_SAME_SITE, "select", components); \
         return result; \
     }
@@ -174,7 +174,7 @@ TBDR_DEFINE_SELECT(vvec3, 3, tbdr_vec3(TBDR_PICK(x.raw), TBDR_PICK(y.raw), TBDR_
 TBDR_DEFINE_SELECT(vvec4, 4, tbdr_vec4(TBDR_PICK(x.raw), TBDR_PICK(y.raw), TBDR_PICK(z.raw), TBDR_PICK(w.raw)))
 
 #define TBDR_DEFINE_CONVERSION(to, from, from_type, cost, result) \
-    TBDR_INLINE v##to tbdr_##to##_of_##from(TBDR_SITE, from_type a) { \
+    TBDR_FOLDED v##to tbdr_##to##_of_##from(TBDR_SITE, from_type a) { \
         if ((cost) > 0) tbdr_issue(TBDR_SAME_SITE, "to_" #to, cost); \
         return result; \
     }
@@ -182,19 +182,19 @@ TBDR_DEFINE_SELECT(vvec4, 4, tbdr_vec4(TBDR_PICK(x.raw), TBDR_PICK(y.raw), TBDR_
 /* clang-format on */
 
 /* 0x1.fffffep30 is the largest float below 2^31. */
-TBDR_INLINE i32x8 tbdr_truncate_to_int(f32x8 a) {
+TBDR_FOLDED i32x8 tbdr_truncate_to_int(f32x8 a) {
     const i32x8 inside = __builtin_convertvector(f32x8_clamp(a, -0x1p31f, 0x1.fffffep30f), i32x8);
     return (inside & f32x8_equal(a, a)) | (f32x8_less_equal(f32x8_splat(0x1p31f), a) & INT32_MAX);
 }
 
-TBDR_INLINE u32x8 tbdr_truncate_to_uint(f32x8 a) {
+TBDR_FOLDED u32x8 tbdr_truncate_to_uint(f32x8 a) {
     const i32x8 high = f32x8_less_equal(f32x8_splat(0x1p31f), a);
     const f32x8 low = f32x8_clamp(a - (f32x8)(high & (i32x8)f32x8_splat(0x1p31f)), 0.0f, 0x1.fffffep30f);
     const i32x8 too_large = f32x8_less_equal(f32x8_splat(0x1p32f), a);
     return (u32x8)(__builtin_convertvector(low, i32x8) | (high & INT32_MIN) | too_large);
 }
 
-TBDR_INLINE f32x8 tbdr_round_from_uint(u32x8 a) {
+TBDR_FOLDED f32x8 tbdr_round_from_uint(u32x8 a) {
     return f32x8_fma(f32x8_from_int((i32x8)(a >> 16)), f32x8_splat(0x1p16f),
                      f32x8_from_int((i32x8)a & 0xffff));
 }
@@ -217,30 +217,30 @@ TBDR_DEFINE_CONVERSION(uint, bool, vbool, 1, tbdr_uint((u32x8)a.raw & 1))
 TBDR_DEFINE_CONVERSION(uint, number, int64_t, 0, tbdr_number_vuint(a))
 /* clang-format on */
 
-TBDR_INLINE u32x8 tbdr_to_byte(vfloat a) {
+TBDR_FOLDED u32x8 tbdr_to_byte(vfloat a) {
     return (u32x8)f32x8_round_to_int(tbdr_product(f32x8_clamp(a.raw, 0.0f, 1.0f), f32x8_splat(255.0f)));
 }
-TBDR_INLINE f32x8 tbdr_from_byte(u32x8 a) { return f32x8_from_int((i32x8)a & 0xff) / 255.0f; }
+TBDR_FOLDED f32x8 tbdr_from_byte(u32x8 a) { return f32x8_from_int((i32x8)a & 0xff) / 255.0f; }
 
-TBDR_INLINE vuint tbdr_pack_unorm4x8(TBDR_SITE, vvec4 a) {
+TBDR_FOLDED vuint tbdr_pack_unorm4x8(TBDR_SITE, vvec4 a) {
     tbdr_issue(TBDR_SAME_SITE, "pack", 4);
     return tbdr_uint(tbdr_to_byte(a.x) | tbdr_to_byte(a.y) << 8 | tbdr_to_byte(a.z) << 16 |
                      tbdr_to_byte(a.w) << 24);
 }
 
-TBDR_INLINE vvec4 tbdr_unpack_unorm4x8(TBDR_SITE, vuint a) {
+TBDR_FOLDED vvec4 tbdr_unpack_unorm4x8(TBDR_SITE, vuint a) {
     tbdr_issue(TBDR_SAME_SITE, "unpack", 4);
     return tbdr_vec4(tbdr_from_byte(a.raw), tbdr_from_byte(a.raw >> 8), tbdr_from_byte(a.raw >> 16),
                      tbdr_from_byte(a.raw >> 24));
 }
 
-TBDR_INLINE vuint tbdr_pack_half2x16(TBDR_SITE, vvec2 a) {
+TBDR_FOLDED vuint tbdr_pack_half2x16(TBDR_SITE, vvec2 a) {
     tbdr_issue(TBDR_SAME_SITE, "pack", 2);
     return tbdr_uint((u32x8)f32x8_to_half(f32x8_canonical(a.x.raw)) |
                      (u32x8)f32x8_to_half(f32x8_canonical(a.y.raw)) << 16);
 }
 
-TBDR_INLINE vvec2 tbdr_unpack_half2x16(TBDR_SITE, vuint a) {
+TBDR_FOLDED vvec2 tbdr_unpack_half2x16(TBDR_SITE, vuint a) {
     tbdr_issue(TBDR_SAME_SITE, "unpack", 2);
     return tbdr_vec2(f32x8_from_half((i32x8)a.raw & 0xffff), f32x8_from_half((i32x8)(a.raw >> 16)));
 }

@@ -78,56 +78,56 @@ typedef struct tbdr_atomic_operand {
     bool is_signed;
 } tbdr_atomic_operand;
 
-TBDR_INLINE tbdr_atomic_operand tbdr_signed_operand(vint a) { return (tbdr_atomic_operand){a.raw, true}; }
-TBDR_INLINE tbdr_atomic_operand tbdr_unsigned_operand(vuint a) {
+TBDR_FOLDED tbdr_atomic_operand tbdr_signed_operand(vint a) { return (tbdr_atomic_operand){a.raw, true}; }
+TBDR_FOLDED tbdr_atomic_operand tbdr_unsigned_operand(vuint a) {
     return (tbdr_atomic_operand){(i32x8)a.raw, false};
 }
-TBDR_INLINE tbdr_atomic_operand tbdr_signed_number(int32_t a) {
+TBDR_FOLDED tbdr_atomic_operand tbdr_signed_number(int32_t a) {
     return tbdr_signed_operand(tbdr_number_vint(a));
 }
-TBDR_INLINE tbdr_atomic_operand tbdr_unsigned_number(uint32_t a) {
+TBDR_FOLDED tbdr_atomic_operand tbdr_unsigned_number(uint32_t a) {
     return tbdr_unsigned_operand(tbdr_number_vuint(a));
 }
 
-TBDR_INLINE bool tbdr_require_compute(TBDR_SITE) {
+TBDR_FOLDED bool tbdr_require_compute(TBDR_SITE) {
     return tbdr_require(TBDR_SAME_SITE, lanes->stage == TBDR_STAGE_COMPUTE,
                         "only a compute shader can do this");
 }
 
-TBDR_INLINE const tbdr_compute_services *tbdr_services_of(const tbdr_group *lanes) {
+TBDR_FOLDED const tbdr_compute_services *tbdr_services_of(const tbdr_group *lanes) {
     return ((const tbdr_workgroup *)lanes->context->stage_context)->services;
 }
 
-TBDR_INLINE const tbdr_workgroup *tbdr_workgroup_along(TBDR_SITE, uint32_t axis) {
+TBDR_FOLDED const tbdr_workgroup *tbdr_workgroup_along(TBDR_SITE, uint32_t axis) {
     static const tbdr_workgroup none = {0};
     tbdr_require(TBDR_SAME_SITE, axis < 3, "an axis is 0, 1 or 2");
     return tbdr_require_compute(TBDR_SAME_SITE) ? lanes->context->stage_context : &none;
 }
 
-TBDR_INLINE vuint tbdr_invocation_id(TBDR_SITE, uint32_t axis, bool global) {
+TBDR_FOLDED vuint tbdr_invocation_id(TBDR_SITE, uint32_t axis, bool global) {
     const tbdr_workgroup *workgroup = tbdr_workgroup_along(TBDR_SAME_SITE, axis);
     const u32x8 local = (u32x8)tbdr_read_rows(TBDR_SAME_SITE, axis % 3, 1).x;
     return tbdr_uint(global ? local + workgroup->id[axis % 3] * workgroup->size[axis % 3] : local);
 }
 
-TBDR_INLINE vuint tbdr_lane_number(TBDR_SITE, uint32_t first) {
+TBDR_FOLDED vuint tbdr_lane_number(TBDR_SITE, uint32_t first) {
     tbdr_require_compute(TBDR_SAME_SITE);
     tbdr_issue(TBDR_SAME_SITE, "in", 1);
     return tbdr_uint((u32x8)i32x8_lane_numbers() + first);
 }
 
 /* Issues an instruction that asks a compute service, and returns whether there is anything to ask. */
-TBDR_INLINE bool tbdr_issue_compute(TBDR_SITE, const char *name) {
+TBDR_FOLDED bool tbdr_issue_compute(TBDR_SITE, const char *name) {
     tbdr_issue(TBDR_SAME_SITE, name, 1);
     return tbdr_require_compute(TBDR_SAME_SITE) && (!lanes->masked || lanes->active_bits);
 }
 
 /* Memory could show a NaN's bits, so floats are stored with the canonical one. */
-TBDR_INLINE void tbdr_put_word(float *row, f32x8 word, bool floats) {
+TBDR_FOLDED void tbdr_put_word(float *row, f32x8 word, bool floats) {
     f32x8_store(row, floats ? f32x8_canonical(word) : word);
 }
 
-TBDR_INLINE void tbdr_store_storage(TBDR_SITE, uint32_t slot, i32x8 index, tbdr_words value) {
+TBDR_FOLDED void tbdr_store_storage(TBDR_SITE, uint32_t slot, i32x8 index, tbdr_words value) {
     _Alignas(32) int32_t indices[TBDR_LANES];
     _Alignas(32) float words[4][TBDR_LANES];
     if (!tbdr_issue_compute(TBDR_SAME_SITE, "store")) return;
@@ -141,7 +141,7 @@ TBDR_INLINE void tbdr_store_storage(TBDR_SITE, uint32_t slot, i32x8 index, tbdr_
                                                               indices, value.count, (float *)words));
 }
 
-TBDR_INLINE tbdr_words tbdr_atomic(TBDR_SITE, tbdr_atomic_op op, uint32_t slot, i32x8 index, i32x8 expected,
+TBDR_FOLDED tbdr_words tbdr_atomic(TBDR_SITE, tbdr_atomic_op op, uint32_t slot, i32x8 index, i32x8 expected,
                                    tbdr_atomic_operand value) {
     _Alignas(32) tbdr_atomic_request request;
     if (!tbdr_issue_compute(TBDR_SAME_SITE, "atomic")) return tbdr_no_words();
@@ -156,7 +156,7 @@ TBDR_INLINE tbdr_words tbdr_atomic(TBDR_SITE, tbdr_atomic_op op, uint32_t slot, 
     return tbdr_service_words(lanes, request.old, 1);
 }
 
-TBDR_INLINE void tbdr_aim_image_request(const tbdr_group *lanes, tbdr_image_request *request, uint32_t slot,
+TBDR_FOLDED void tbdr_aim_image_request(const tbdr_group *lanes, tbdr_image_request *request, uint32_t slot,
                                         i32x8 x, i32x8 y, i32x8 layer) {
     i32x8_store(request->x, x);
     i32x8_store(request->y, y);
@@ -166,7 +166,7 @@ TBDR_INLINE void tbdr_aim_image_request(const tbdr_group *lanes, tbdr_image_requ
 }
 
 /* Missing components are 0, as they are in a fragment shader's outputs. */
-TBDR_INLINE void tbdr_store_image(TBDR_SITE, uint32_t slot, i32x8 x, i32x8 y, i32x8 layer, tbdr_words value) {
+TBDR_FOLDED void tbdr_store_image(TBDR_SITE, uint32_t slot, i32x8 x, i32x8 y, i32x8 layer, tbdr_words value) {
     const f32x8 zero = f32x8_splat(0.0f);
     _Alignas(32) tbdr_image_request request;
     if (!tbdr_issue_compute(TBDR_SAME_SITE, "store")) return;
@@ -178,7 +178,7 @@ TBDR_INLINE void tbdr_store_image(TBDR_SITE, uint32_t slot, i32x8 x, i32x8 y, i3
     tbdr_check_service(TBDR_SAME_SITE, tbdr_services_of(lanes)->store_image(lanes->context, &request));
 }
 
-TBDR_INLINE tbdr_words tbdr_load_image(TBDR_SITE, uint32_t slot, i32x8 x, i32x8 y, i32x8 layer) {
+TBDR_FOLDED tbdr_words tbdr_load_image(TBDR_SITE, uint32_t slot, i32x8 x, i32x8 y, i32x8 layer) {
     _Alignas(32) tbdr_image_request request;
     if (!tbdr_issue_compute(TBDR_SAME_SITE, "load")) return tbdr_no_words();
     tbdr_aim_image_request(lanes, &request, slot, x, y, layer);
@@ -186,7 +186,7 @@ TBDR_INLINE tbdr_words tbdr_load_image(TBDR_SITE, uint32_t slot, i32x8 x, i32x8 
     return tbdr_service_words(lanes, request.texels, 4);
 }
 
-TBDR_INLINE void tbdr_barrier(TBDR_SITE) {
+TBDR_FOLDED void tbdr_barrier(TBDR_SITE) {
     if (tbdr_issue_compute(TBDR_SAME_SITE, "barrier") &&
         tbdr_require(
             TBDR_SAME_SITE, lanes->active_bits == lanes->present,

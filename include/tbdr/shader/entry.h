@@ -21,14 +21,14 @@
 /* Begins a helper function, which is always inlined: VFUNCTION vfloat square(vlanes lanes, vfloat x) { ... }
  * Call it as square(lanes, x). It is a C function, so a number must be passed as vfloat(2), and C leaves the
  * order of its arguments open: pass at most one that stores, discards or waits. */
-#define VFUNCTION TBDR_INLINE
+#define VFUNCTION TBDR_FOLDED
 
 /* ---- Machinery ---- */
 
 /* clang-format off */
 /* NOLINTBEGIN(bugprone-macro-parentheses): these arguments are names and keywords */
 #define TBDR_SHADER(linkage, shader_stage, shader, shader_flags, ...) \
-    TBDR_INLINE void shader##_body(vlanes lanes); \
+    TBDR_FOLDED void shader##_body(vlanes lanes); \
     static void shader##_run(tbdr_shader_context *context) { \
         TBDR_RUN(shader##_body, shader_stage, shader_flags, false); \
     } \
@@ -37,7 +37,7 @@
     } \
     linkage const tbdr_shader shader = {TBDR_SHADER_ABI_VERSION, shader_stage, #shader, shader_flags, \
                                         shader##_run, shader##_run_traced}; \
-    TBDR_INLINE void shader##_body(vlanes lanes __attribute__((unused)))
+    TBDR_FOLDED void shader##_body(vlanes lanes __attribute__((unused)))
 
 #define TBDR_RUN(body, shader_stage, shader_flags, traced) \
     tbdr_group group; \
@@ -52,13 +52,13 @@
 /* NOLINTEND(bugprone-macro-parentheses) */
 /* clang-format on */
 
-TBDR_INLINE void tbdr_borrow_uniforms(tbdr_group *lanes, uint32_t slot) {
+TBDR_FOLDED void tbdr_borrow_uniforms(tbdr_group *lanes, uint32_t slot) {
     lanes->uniforms[slot].bytes = lanes->context->uniforms[slot].bytes;
     lanes->uniforms[slot].size_bytes = lanes->context->uniforms[slot].size_bytes;
     lanes->uniforms[slot].units_read = 0;
 }
 
-TBDR_INLINE void tbdr_return_uniforms(const tbdr_group *lanes, uint32_t slot) {
+TBDR_FOLDED void tbdr_return_uniforms(const tbdr_group *lanes, uint32_t slot) {
     const uint64_t units = lanes->uniforms[slot].units_read;
     if (units) lanes->context->uniforms[slot].units_read |= units;
 }
@@ -66,7 +66,7 @@ TBDR_INLINE void tbdr_return_uniforms(const tbdr_group *lanes, uint32_t slot) {
 /* The slots are written out, since a loop over them would keep the whole group in memory. */
 _Static_assert(TBDR_MAX_UNIFORM_SLOTS == 4, "tbdr_begin_run() and tbdr_end_run() name each slot");
 
-TBDR_INLINE void tbdr_begin_run(tbdr_group *lanes, tbdr_shader_context *context, tbdr_stage stage,
+TBDR_FOLDED void tbdr_begin_run(tbdr_group *lanes, tbdr_shader_context *context, tbdr_stage stage,
                                 uint32_t flags, bool tracing) {
     lanes->context = context;
     lanes->inputs = context->inputs;
@@ -84,7 +84,7 @@ TBDR_INLINE void tbdr_begin_run(tbdr_group *lanes, tbdr_shader_context *context,
     tbdr_borrow_uniforms(lanes, 3);
 }
 
-TBDR_INLINE void tbdr_begin_group(tbdr_group *lanes, size_t index) {
+TBDR_FOLDED void tbdr_begin_group(tbdr_group *lanes, size_t index) {
     lanes->index = index;
     lanes->live = lanes->context->live[index];
     lanes->present = lanes->stage == TBDR_STAGE_FRAGMENT ? lanes->context->present[index] : lanes->live;
@@ -105,7 +105,7 @@ TBDR_OUTLINE __attribute__((cold)) void tbdr_zero_rows(const tbdr_shader_context
 }
 
 /* Returns whether the run goes on. */
-TBDR_INLINE bool tbdr_end_group(tbdr_group *lanes) {
+TBDR_FOLDED bool tbdr_end_group(tbdr_group *lanes) {
     tbdr_settle(lanes);
     if (TBDR_UNLIKELY(lanes->rows_to_zero & ~lanes->rows_written)) {
         tbdr_zero_rows(lanes->context, lanes->rows_to_zero & ~lanes->rows_written, lanes->index);
@@ -121,7 +121,7 @@ TBDR_INLINE bool tbdr_end_group(tbdr_group *lanes) {
     return !lanes->faulted;
 }
 
-TBDR_INLINE void tbdr_end_run(const tbdr_group *lanes) {
+TBDR_FOLDED void tbdr_end_run(const tbdr_group *lanes) {
     tbdr_shader_context *context = lanes->context;
     context->issued += lanes->issued;
     context->used_slots += lanes->used_slots;

@@ -40,28 +40,28 @@
 
 /* ---- Machinery: assignment ---- */
 
-TBDR_INLINE void tbdr_set_vfloat(const tbdr_group *lanes, vfloat *to, vfloat value) {
+TBDR_FOLDED void tbdr_set_vfloat(const tbdr_group *lanes, vfloat *to, vfloat value) {
     to->raw = tbdr_merge(lanes, value.raw, to->raw);
 }
-TBDR_INLINE void tbdr_set_vint(const tbdr_group *lanes, vint *to, vint value) {
+TBDR_FOLDED void tbdr_set_vint(const tbdr_group *lanes, vint *to, vint value) {
     to->raw = (i32x8)tbdr_merge(lanes, (f32x8)value.raw, (f32x8)to->raw);
 }
-TBDR_INLINE void tbdr_set_vuint(const tbdr_group *lanes, vuint *to, vuint value) {
+TBDR_FOLDED void tbdr_set_vuint(const tbdr_group *lanes, vuint *to, vuint value) {
     to->raw = (u32x8)tbdr_merge(lanes, (f32x8)value.raw, (f32x8)to->raw);
 }
-TBDR_INLINE void tbdr_set_vbool(const tbdr_group *lanes, vbool *to, vbool value) {
+TBDR_FOLDED void tbdr_set_vbool(const tbdr_group *lanes, vbool *to, vbool value) {
     to->raw = (i32x8)tbdr_merge(lanes, (f32x8)value.raw, (f32x8)to->raw);
 }
-TBDR_INLINE void tbdr_set_vvec2(const tbdr_group *lanes, vvec2 *to, vvec2 value) {
+TBDR_FOLDED void tbdr_set_vvec2(const tbdr_group *lanes, vvec2 *to, vvec2 value) {
     tbdr_set_vfloat(lanes, &to->x, value.x);
     tbdr_set_vfloat(lanes, &to->y, value.y);
 }
-TBDR_INLINE void tbdr_set_vvec3(const tbdr_group *lanes, vvec3 *to, vvec3 value) {
+TBDR_FOLDED void tbdr_set_vvec3(const tbdr_group *lanes, vvec3 *to, vvec3 value) {
     tbdr_set_vfloat(lanes, &to->x, value.x);
     tbdr_set_vfloat(lanes, &to->y, value.y);
     tbdr_set_vfloat(lanes, &to->z, value.z);
 }
-TBDR_INLINE void tbdr_set_vvec4(const tbdr_group *lanes, vvec4 *to, vvec4 value) {
+TBDR_FOLDED void tbdr_set_vvec4(const tbdr_group *lanes, vvec4 *to, vvec4 value) {
     tbdr_set_vfloat(lanes, &to->x, value.x);
     tbdr_set_vfloat(lanes, &to->y, value.y);
     tbdr_set_vfloat(lanes, &to->z, value.z);
@@ -85,7 +85,7 @@ typedef struct tbdr_block {
     bool left;
 } tbdr_block;
 
-TBDR_INLINE tbdr_block tbdr_begin_block(TBDR_SITE, i32x8 condition) {
+TBDR_FOLDED tbdr_block tbdr_begin_block(TBDR_SITE, i32x8 condition) {
     tbdr_settle(lanes);
     return (tbdr_block){lanes->active, condition, lanes->in_loop, lanes->in_trip, lanes, file,
                         line,          0,         lanes->masked,  false,          false};
@@ -93,7 +93,7 @@ TBDR_INLINE tbdr_block tbdr_begin_block(TBDR_SITE, i32x8 condition) {
 
 /* Runs however the block is left, which is how C's jumps are caught. Lanes that left an enclosing loop from
  * inside the block stay masked off. */
-TBDR_INLINE void tbdr_end_block(tbdr_block *block) {
+TBDR_FOLDED void tbdr_end_block(tbdr_block *block) {
     tbdr_group *lanes = block->lanes;
     tbdr_require(
         lanes, block->file, block->line, block->ended,
@@ -102,7 +102,7 @@ TBDR_INLINE void tbdr_end_block(tbdr_block *block) {
     tbdr_switch_mask(lanes, block->outer & lanes->in_trip, block->outer_masked);
 }
 
-TBDR_INLINE bool tbdr_next_side(tbdr_group *lanes, tbdr_block *branch) {
+TBDR_FOLDED bool tbdr_next_side(tbdr_group *lanes, tbdr_block *branch) {
     if (branch->trips == 0) {
         branch->trips = 1;
         if (tbdr_switch_mask(lanes, branch->outer & branch->condition, true)) return true;
@@ -115,26 +115,26 @@ TBDR_INLINE bool tbdr_next_side(tbdr_group *lanes, tbdr_block *branch) {
     return false;
 }
 
-TBDR_INLINE tbdr_block tbdr_begin_loop(TBDR_SITE) {
+TBDR_FOLDED tbdr_block tbdr_begin_loop(TBDR_SITE) {
     const tbdr_block loop = tbdr_begin_block(TBDR_SAME_SITE, lanes->active);
     lanes->in_loop = lanes->in_trip = lanes->active;
     lanes->masked = true;
     return loop;
 }
 
-TBDR_INLINE void tbdr_end_loop(tbdr_block *loop) {
+TBDR_FOLDED void tbdr_end_loop(tbdr_block *loop) {
     loop->lanes->in_loop = loop->outer_in_loop;
     loop->lanes->in_trip = loop->outer_in_trip;
     tbdr_end_block(loop);
 }
 
 /* Brings back the lanes that skipped ahead, and keeps those that meet the condition. */
-TBDR_INLINE bool tbdr_keep_looping(tbdr_group *lanes, i32x8 condition) {
+TBDR_FOLDED bool tbdr_keep_looping(tbdr_group *lanes, i32x8 condition) {
     lanes->in_loop = lanes->in_trip = lanes->in_loop & condition;
     return tbdr_switch_mask(lanes, lanes->in_loop, true);
 }
 
-TBDR_INLINE bool tbdr_begin_trip(tbdr_group *lanes, tbdr_block *loop, bool any_lane) {
+TBDR_FOLDED bool tbdr_begin_trip(tbdr_group *lanes, tbdr_block *loop, bool any_lane) {
     const bool goes_on =
         any_lane && !lanes->faulted &&
         tbdr_require(lanes, loop->file, loop->line, loop->trips++ < lanes->loop_limit,
@@ -144,7 +144,7 @@ TBDR_INLINE bool tbdr_begin_trip(tbdr_group *lanes, tbdr_block *loop, bool any_l
     return goes_on;
 }
 
-TBDR_INLINE void tbdr_leave_trip(tbdr_group *lanes, i32x8 condition, bool leave_loop) {
+TBDR_FOLDED void tbdr_leave_trip(tbdr_group *lanes, i32x8 condition, bool leave_loop) {
     const i32x8 staying = ~(lanes->active & condition);
     lanes->in_trip &= staying;
     if (leave_loop) lanes->in_loop &= staying;

@@ -62,12 +62,12 @@
 
 /* ---- Machinery ---- */
 
-TBDR_INLINE u32x8 tbdr_unsigned_min(u32x8 a, u32x8 b) {
+TBDR_FOLDED u32x8 tbdr_unsigned_min(u32x8 a, u32x8 b) {
     return (u32x8)i32x8_select(tbdr_unsigned_less(a, b), (i32x8)a, (i32x8)b);
 }
-TBDR_INLINE u32x8 tbdr_unsigned_max(u32x8 a, u32x8 b) { return a ^ b ^ tbdr_unsigned_min(a, b); }
-TBDR_INLINE f32x8 tbdr_one_where(i32x8 mask) { return (f32x8)(mask & (i32x8)f32x8_splat(1.0f)); }
-TBDR_INLINE f32x8 tbdr_hermite(f32x8 t) {
+TBDR_FOLDED u32x8 tbdr_unsigned_max(u32x8 a, u32x8 b) { return a ^ b ^ tbdr_unsigned_min(a, b); }
+TBDR_FOLDED f32x8 tbdr_one_where(i32x8 mask) { return (f32x8)(mask & (i32x8)f32x8_splat(1.0f)); }
+TBDR_FOLDED f32x8 tbdr_hermite(f32x8 t) {
     return tbdr_product(t * t, f32x8_fma(t, f32x8_splat(-2.0f), f32x8_splat(3.0f)));
 }
 
@@ -108,12 +108,12 @@ TBDR_DEFINE_FLOATS(atan, 1, 1, f32x8_atan2(a, f32x8_splat(1.0f)))
 TBDR_DEFINE_FLOATS(atan2, 2, 1, f32x8_atan2(a, b))
 /* clang-format on */
 
-TBDR_INLINE vbool tbdr_isnan(TBDR_SITE, f32x8 a) {
+TBDR_FOLDED vbool tbdr_isnan(TBDR_SITE, f32x8 a) {
     tbdr_issue(TBDR_SAME_SITE, "isnan", 1);
     return tbdr_bool(~f32x8_equal(a, a));
 }
 
-TBDR_INLINE vbool tbdr_isinf(TBDR_SITE, f32x8 a) {
+TBDR_FOLDED vbool tbdr_isinf(TBDR_SITE, f32x8 a) {
     tbdr_issue(TBDR_SAME_SITE, "isinf", 1);
     return tbdr_bool(f32x8_equal(f32x8_abs(a), f32x8_splat(__builtin_inff())));
 }

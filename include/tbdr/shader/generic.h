@@ -112,10 +112,10 @@ typedef char (*tbdr_is_vbool)[TBDR_CODE_vbool];
 
 /* For one scalar type, whose lanes are `raw_type`. */
 #define TBDR_DEFINE_SCALAR(name, arity, cost, type, raw_type, expression) \
-    TBDR_INLINE raw_type tbdr_##name##_##raw_type##_##type(TBDR_PARAMETERS_##arity(raw_type)) { \
+    TBDR_FOLDED raw_type tbdr_##name##_##raw_type##_##type(TBDR_PARAMETERS_##arity(raw_type)) { \
         return expression; \
     } \
-    TBDR_INLINE type tbdr_##name##_##type(TBDR_SITE, TBDR_PARAMETERS_##arity(type)) { \
+    TBDR_FOLDED type tbdr_##name##_##type(TBDR_SITE, TBDR_PARAMETERS_##arity(type)) { \
         tbdr_issue(TBDR_SAME_SITE, #name, cost); \
         return (type){.raw = tbdr_##name##_##raw_type##_##type(TBDR_OPERANDS_##arity(raw))}; \
     }
@@ -125,16 +125,16 @@ typedef char (*tbdr_is_vbool)[TBDR_CODE_vbool];
 /* For vfloat and, component by component, the vectors. */
 #define TBDR_DEFINE_FLOATS(name, arity, cost, expression) \
     TBDR_DEFINE_SCALAR(name, arity, cost, vfloat, f32x8, expression) \
-    TBDR_INLINE vvec2 tbdr_##name##_vvec2(TBDR_SITE, TBDR_PARAMETERS_##arity(vvec2)) { \
+    TBDR_FOLDED vvec2 tbdr_##name##_vvec2(TBDR_SITE, TBDR_PARAMETERS_##arity(vvec2)) { \
         tbdr_issue(TBDR_SAME_SITE, #name, 2 * (cost)); \
         return tbdr_vec2(TBDR_COMPONENT(name, arity, x), TBDR_COMPONENT(name, arity, y)); \
     } \
-    TBDR_INLINE vvec3 tbdr_##name##_vvec3(TBDR_SITE, TBDR_PARAMETERS_##arity(vvec3)) { \
+    TBDR_FOLDED vvec3 tbdr_##name##_vvec3(TBDR_SITE, TBDR_PARAMETERS_##arity(vvec3)) { \
         tbdr_issue(TBDR_SAME_SITE, #name, 3 * (cost)); \
         return tbdr_vec3(TBDR_COMPONENT(name, arity, x), TBDR_COMPONENT(name, arity, y), \
                          TBDR_COMPONENT(name, arity, z)); \
     } \
-    TBDR_INLINE vvec4 tbdr_##name##_vvec4(TBDR_SITE, TBDR_PARAMETERS_##arity(vvec4)) { \
+    TBDR_FOLDED vvec4 tbdr_##name##_vvec4(TBDR_SITE, TBDR_PARAMETERS_##arity(vvec4)) { \
         tbdr_issue(TBDR_SAME_SITE, #name, 4 * (cost)); \
         return tbdr_vec4(TBDR_COMPONENT(name, arity, x), TBDR_COMPONENT(name, arity, y), \
                          TBDR_COMPONENT(name, arity, z), TBDR_COMPONENT(name, arity, w)); \

@@ -9,6 +9,11 @@
 #include "../shader_abi.h"
 #include "../simd.h"
 
+/* Inlined, so that it folds away. Pointers in such functions lead to locals that then vanish. UBSan's pointer
+ * checks would keep those in memory and make a shader six times slower to compile; its other checks and all
+ * of ASan's remain. */
+#define TBDR_FOLDED \
+    TBDR_INLINE __attribute__((no_sanitize("alignment", "null", "object-size", "pointer-overflow")))
 #define TBDR_OUTLINE static __attribute__((noinline, unused))
 #define TBDR_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
@@ -61,18 +66,18 @@ TBDR_OUTLINE __attribute__((cold)) void tbdr_record_fault(tbdr_shader_context *c
 }
 
 /* The group runs on to its end, with every loop cut short, and the run stops there. */
-TBDR_INLINE void tbdr_fault(TBDR_SITE, const char *message) {
+TBDR_FOLDED void tbdr_fault(TBDR_SITE, const char *message) {
     tbdr_record_fault(lanes->context, message, file, line);
     lanes->faulted = true;
 }
 
 /* Faults if a service gave a reason for failing. */
-TBDR_INLINE void tbdr_check_service(TBDR_SITE, const char *failure) {
+TBDR_FOLDED void tbdr_check_service(TBDR_SITE, const char *failure) {
     if (TBDR_UNLIKELY(failure)) tbdr_fault(TBDR_SAME_SITE, failure);
 }
 
 /* Faults unless the rule holds, and returns whether it does. Most rules fold away at compile time. */
-TBDR_INLINE bool tbdr_require(TBDR_SITE, bool rule, const char *message) {
+TBDR_FOLDED bool tbdr_require(TBDR_SITE, bool rule, const char *message) {
     if (TBDR_UNLIKELY(!rule)) tbdr_fault(TBDR_SAME_SITE, message);
     return rule;
 }
@@ -84,14 +89,14 @@ TBDR_OUTLINE void tbdr_trace(tbdr_shader_context *context, const char *name, con
     for (uint32_t n = 0; n < count; n++) context->services->trace_instruction(context, &event);
 }
 
-TBDR_INLINE void tbdr_issue(TBDR_SITE, const char *name, uint32_t count) {
+TBDR_FOLDED void tbdr_issue(TBDR_SITE, const char *name, uint32_t count) {
     lanes->unsettled += count;
     if (lanes->tracing) tbdr_trace(lanes->context, name, file, line, lanes->active_bits, lanes->live, count);
 }
 
 /* A GPU jumps over the rest of a loop's trip once every lane has left it. The host runs that code with an
  * empty mask, so it is not counted. */
-TBDR_INLINE void tbdr_settle(tbdr_group *lanes) {
+TBDR_FOLDED void tbdr_settle(tbdr_group *lanes) {
     const uint32_t active = lanes->active_bits;
     lanes->issued += !lanes->masked || active ? lanes->unsettled : 0;
     lanes->used_slots += lanes->unsettled * (uint32_t)__builtin_popcount(active & lanes->live);
@@ -101,7 +106,7 @@ TBDR_INLINE void tbdr_settle(tbdr_group *lanes) {
 }
 
 /* Returns whether any lane is left to run. */
-TBDR_INLINE bool tbdr_switch_mask(tbdr_group *lanes, i32x8 mask, bool masked) {
+TBDR_FOLDED bool tbdr_switch_mask(tbdr_group *lanes, i32x8 mask, bool masked) {
     tbdr_settle(lanes);
     lanes->active = mask;
     lanes->masked = masked;
@@ -110,7 +115,7 @@ TBDR_INLINE bool tbdr_switch_mask(tbdr_group *lanes, i32x8 mask, bool masked) {
 }
 
 /* `value` in the active lanes, and `otherwise` in the rest. */
-TBDR_INLINE f32x8 tbdr_merge(const tbdr_group *lanes, f32x8 value, f32x8 otherwise) {
+TBDR_FOLDED f32x8 tbdr_merge(const tbdr_group *lanes, f32x8 value, f32x8 otherwise) {
     return lanes->masked ? f32x8_select(lanes->active, value, otherwise) : value;
 }
 

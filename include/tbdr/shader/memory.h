@@ -52,7 +52,7 @@ typedef struct vtexture_shape {
 /* clang-format on */
 
 /* `extra` is the reference of a comparison, and otherwise the level or bias. */
-TBDR_INLINE tbdr_words tbdr_ask_texture(TBDR_SITE, uint32_t slot, tbdr_texture_op op, bool biased,
+TBDR_FOLDED tbdr_words tbdr_ask_texture(TBDR_SITE, uint32_t slot, tbdr_texture_op op, bool biased,
                                         bool compare, tbdr_words coordinates, f32x8 extra) {
     tbdr_shader_context *context = lanes->context;
     _Alignas(32) tbdr_texture_request request;
@@ -73,7 +73,7 @@ TBDR_INLINE tbdr_words tbdr_ask_texture(TBDR_SITE, uint32_t slot, tbdr_texture_o
     return tbdr_service_words(lanes, request.result, compare ? 1 : 4);
 }
 
-TBDR_INLINE vvec4 tbdr_sample_by_derivatives(TBDR_SITE, uint32_t slot, bool biased, tbdr_words coordinates,
+TBDR_FOLDED vvec4 tbdr_sample_by_derivatives(TBDR_SITE, uint32_t slot, bool biased, tbdr_words coordinates,
                                              f32x8 bias) {
     if (!tbdr_require(TBDR_SAME_SITE, lanes->stage == TBDR_STAGE_FRAGMENT,
                       "only a fragment shader has the derivatives to choose a mip level; use vtexture_lod()"))
@@ -82,28 +82,28 @@ TBDR_INLINE vvec4 tbdr_sample_by_derivatives(TBDR_SITE, uint32_t slot, bool bias
         tbdr_ask_texture(TBDR_SAME_SITE, slot, TBDR_TEXTURE_SAMPLE, biased, false, coordinates, bias));
 }
 
-TBDR_INLINE vvec4 tbdr_sample_level(TBDR_SITE, uint32_t slot, tbdr_words coordinates, f32x8 level) {
+TBDR_FOLDED vvec4 tbdr_sample_level(TBDR_SITE, uint32_t slot, tbdr_words coordinates, f32x8 level) {
     return tbdr_vvec4_of_words(
         tbdr_ask_texture(TBDR_SAME_SITE, slot, TBDR_TEXTURE_SAMPLE_LEVEL, false, false, coordinates, level));
 }
 
-TBDR_INLINE vfloat tbdr_sample_compare(TBDR_SITE, uint32_t slot, tbdr_words coordinates, f32x8 reference) {
+TBDR_FOLDED vfloat tbdr_sample_compare(TBDR_SITE, uint32_t slot, tbdr_words coordinates, f32x8 reference) {
     return tbdr_vfloat_of_words(tbdr_ask_texture(TBDR_SAME_SITE, slot, TBDR_TEXTURE_SAMPLE_LEVEL, false, true,
                                                  coordinates, reference));
 }
 
-TBDR_INLINE tbdr_words tbdr_fetch(TBDR_SITE, uint32_t slot, i32x8 x, i32x8 y, i32x8 layer, i32x8 level) {
+TBDR_FOLDED tbdr_words tbdr_fetch(TBDR_SITE, uint32_t slot, i32x8 x, i32x8 y, i32x8 layer, i32x8 level) {
     const tbdr_words coordinates = {(f32x8)x, (f32x8)y, (f32x8)layer, (f32x8)layer, 3, false};
     return tbdr_ask_texture(TBDR_SAME_SITE, slot, TBDR_TEXTURE_LOAD, false, false, coordinates, (f32x8)level);
 }
 
-TBDR_INLINE vtexture_shape tbdr_texture_shape(TBDR_SITE, uint32_t slot) {
+TBDR_FOLDED vtexture_shape tbdr_texture_shape(TBDR_SITE, uint32_t slot) {
     int32_t size[4] = {0};
     tbdr_check_service(TBDR_SAME_SITE, lanes->context->services->texture_size(lanes->context, slot, size));
     return (vtexture_shape){size[0], size[1], size[2], size[3]};
 }
 
-TBDR_INLINE tbdr_words tbdr_load_storage(TBDR_SITE, uint32_t slot, i32x8 index, uint32_t count) {
+TBDR_FOLDED tbdr_words tbdr_load_storage(TBDR_SITE, uint32_t slot, i32x8 index, uint32_t count) {
     tbdr_shader_context *context = lanes->context;
     _Alignas(32) int32_t indices[TBDR_LANES];
     _Alignas(32) float words[4][TBDR_LANES];

@@ -69,25 +69,25 @@
 
 enum { TBDR_ROW_FLOATS = sizeof(tbdr_lane_row) / sizeof(float) };
 
-TBDR_INLINE bool tbdr_require_vertex(TBDR_SITE) {
+TBDR_FOLDED bool tbdr_require_vertex(TBDR_SITE) {
     return tbdr_require(TBDR_SAME_SITE, lanes->stage == TBDR_STAGE_VERTEX,
                         "only a vertex shader can do this");
 }
 
-TBDR_INLINE bool tbdr_require_fragment(TBDR_SITE) {
+TBDR_FOLDED bool tbdr_require_fragment(TBDR_SITE) {
     return tbdr_require(TBDR_SAME_SITE, lanes->stage == TBDR_STAGE_FRAGMENT,
                         "only a fragment shader can do this");
 }
 
-TBDR_INLINE tbdr_words tbdr_no_words(void) { return tbdr_one_word(f32x8_splat(0.0f), true); }
+TBDR_FOLDED tbdr_words tbdr_no_words(void) { return tbdr_one_word(f32x8_splat(0.0f), true); }
 
-TBDR_INLINE tbdr_words tbdr_read_rows(TBDR_SITE, uint32_t row, uint32_t count) {
+TBDR_FOLDED tbdr_words tbdr_read_rows(TBDR_SITE, uint32_t row, uint32_t count) {
     tbdr_issue(TBDR_SAME_SITE, "in", count);
     return tbdr_load_words(&lanes->inputs[row][lanes->index * TBDR_LANES], TBDR_ROW_FLOATS, count);
 }
 
 /* A missing input is only noted. The note is the same for every group, so it is worked out once a run. */
-TBDR_INLINE tbdr_words tbdr_read_location(TBDR_SITE, uint32_t location, uint32_t limit, uint32_t count) {
+TBDR_FOLDED tbdr_words tbdr_read_location(TBDR_SITE, uint32_t location, uint32_t limit, uint32_t count) {
     if (!tbdr_require(TBDR_SAME_SITE, location < limit, "this input's location is past the last one"))
         return tbdr_no_words();
     const bool missing = (~lanes->inputs_provided >> 4 * location & ((1u << count) - 1)) != 0;
@@ -96,36 +96,36 @@ TBDR_INLINE tbdr_words tbdr_read_location(TBDR_SITE, uint32_t location, uint32_t
     return tbdr_read_rows(TBDR_SAME_SITE, 4 * location, count);
 }
 
-TBDR_INLINE tbdr_words tbdr_read_attribute(TBDR_SITE, uint32_t location, uint32_t count) {
+TBDR_FOLDED tbdr_words tbdr_read_attribute(TBDR_SITE, uint32_t location, uint32_t count) {
     if (!tbdr_require_vertex(TBDR_SAME_SITE)) return tbdr_no_words();
     return tbdr_read_location(TBDR_SAME_SITE, location, TBDR_MAX_ATTRIBUTES, count);
 }
 
-TBDR_INLINE tbdr_words tbdr_read_varying(TBDR_SITE, uint32_t location, uint32_t count) {
+TBDR_FOLDED tbdr_words tbdr_read_varying(TBDR_SITE, uint32_t location, uint32_t count) {
     if (!tbdr_require_fragment(TBDR_SAME_SITE)) return tbdr_no_words();
     return tbdr_read_location(TBDR_SAME_SITE, location, TBDR_MAX_VARYINGS, count);
 }
 
-TBDR_INLINE vint tbdr_read_vertex_built_in(TBDR_SITE, uint32_t row) {
+TBDR_FOLDED vint tbdr_read_vertex_built_in(TBDR_SITE, uint32_t row) {
     if (!tbdr_require_vertex(TBDR_SAME_SITE)) return tbdr_number_vint(0);
     return tbdr_vint_of_words(tbdr_read_rows(TBDR_SAME_SITE, row, 1));
 }
 
-TBDR_INLINE tbdr_words tbdr_read_fragment_built_in(TBDR_SITE, uint32_t row, uint32_t count) {
+TBDR_FOLDED tbdr_words tbdr_read_fragment_built_in(TBDR_SITE, uint32_t row, uint32_t count) {
     tbdr_shader_context *context = lanes->context;
     if (!tbdr_require_fragment(TBDR_SAME_SITE)) return tbdr_no_words();
     if (TBDR_UNLIKELY(!context->has_built_ins)) context->services->load_built_ins(context);
     return tbdr_read_rows(TBDR_SAME_SITE, row, count);
 }
 
-TBDR_INLINE void tbdr_write_row(tbdr_group *lanes, uint32_t row, f32x8 value) {
+TBDR_FOLDED void tbdr_write_row(tbdr_group *lanes, uint32_t row, f32x8 value) {
     float *to = &lanes->outputs[row][lanes->index * TBDR_LANES];
     const bool keeps_some = lanes->masked && (lanes->rows_written >> row & 1);
     f32x8_store(to, tbdr_merge(lanes, value, keeps_some ? f32x8_load(to) : f32x8_splat(0.0f)));
     lanes->rows_written |= (uint64_t)1 << row;
 }
 
-TBDR_INLINE void tbdr_write_rows(TBDR_SITE, uint32_t row, tbdr_words value) {
+TBDR_FOLDED void tbdr_write_rows(TBDR_SITE, uint32_t row, tbdr_words value) {
     tbdr_issue(TBDR_SAME_SITE, "out", value.count);
     tbdr_write_row(lanes, row, value.x);
     if (value.count > 1) tbdr_write_row(lanes, row + 1, value.y);
@@ -133,39 +133,39 @@ TBDR_INLINE void tbdr_write_rows(TBDR_SITE, uint32_t row, tbdr_words value) {
     if (value.count > 3) tbdr_write_row(lanes, row + 3, value.w);
 }
 
-TBDR_INLINE void tbdr_write_position(TBDR_SITE, tbdr_words value) {
+TBDR_FOLDED void tbdr_write_position(TBDR_SITE, tbdr_words value) {
     if (tbdr_require_vertex(TBDR_SAME_SITE)) tbdr_write_rows(TBDR_SAME_SITE, TBDR_ROW_POSITION, value);
 }
 
-TBDR_INLINE void tbdr_write_varying(TBDR_SITE, uint32_t location, tbdr_words value) {
+TBDR_FOLDED void tbdr_write_varying(TBDR_SITE, uint32_t location, tbdr_words value) {
     if (tbdr_require_vertex(TBDR_SAME_SITE) &&
         tbdr_require(TBDR_SAME_SITE, location < TBDR_MAX_VARYINGS, "varyings have locations 0 to 7"))
         tbdr_write_rows(TBDR_SAME_SITE, 4 * location, value);
 }
 
-TBDR_INLINE bool tbdr_require_attachment(TBDR_SITE, uint32_t attachment) {
+TBDR_FOLDED bool tbdr_require_attachment(TBDR_SITE, uint32_t attachment) {
     return tbdr_require(TBDR_SAME_SITE, attachment < TBDR_MAX_COLOR_ATTACHMENTS,
                         "colour attachments have numbers 0 to 7");
 }
 
-TBDR_INLINE void tbdr_write_color(TBDR_SITE, uint32_t attachment, tbdr_words value) {
+TBDR_FOLDED void tbdr_write_color(TBDR_SITE, uint32_t attachment, tbdr_words value) {
     if (tbdr_require_fragment(TBDR_SAME_SITE) && tbdr_require_attachment(TBDR_SAME_SITE, attachment))
         tbdr_write_rows(TBDR_SAME_SITE, 4 * attachment, value);
 }
 
-TBDR_INLINE bool tbdr_require_flag(TBDR_SITE, uint32_t flag, const char *message) {
+TBDR_FOLDED bool tbdr_require_flag(TBDR_SITE, uint32_t flag, const char *message) {
     return tbdr_require_fragment(TBDR_SAME_SITE) &&
            tbdr_require(TBDR_SAME_SITE, lanes->flags & flag, message);
 }
 
-TBDR_INLINE void tbdr_write_depth(TBDR_SITE, f32x8 depth) {
+TBDR_FOLDED void tbdr_write_depth(TBDR_SITE, f32x8 depth) {
     if (tbdr_require_flag(
             TBDR_SAME_SITE, TBDR_WRITES_DEPTH,
             "a shader that writes depth must say so: TBDR_FRAGMENT_SHADER(name, TBDR_WRITES_DEPTH)"))
         tbdr_write_rows(TBDR_SAME_SITE, TBDR_ROW_FRAG_DEPTH, tbdr_one_word(depth, true));
 }
 
-TBDR_INLINE void tbdr_discard(TBDR_SITE, i32x8 condition) {
+TBDR_FOLDED void tbdr_discard(TBDR_SITE, i32x8 condition) {
     if (!tbdr_require_flag(TBDR_SAME_SITE, TBDR_DISCARDS,
                            "a shader that discards must say so: TBDR_FRAGMENT_SHADER(name, TBDR_DISCARDS)"))
         return;
@@ -175,7 +175,7 @@ TBDR_INLINE void tbdr_discard(TBDR_SITE, i32x8 condition) {
     lanes->context->live[lanes->index] = (uint8_t)lanes->live;
 }
 
-TBDR_INLINE tbdr_words tbdr_read_tile_words(TBDR_SITE, uint32_t attachment, uint32_t count, uint32_t cost) {
+TBDR_FOLDED tbdr_words tbdr_read_tile_words(TBDR_SITE, uint32_t attachment, uint32_t count, uint32_t cost) {
     tbdr_shader_context *context = lanes->context;
     _Alignas(32) float texels[4][TBDR_LANES];
     if (!tbdr_require_flag(
@@ -188,7 +188,7 @@ TBDR_INLINE tbdr_words tbdr_read_tile_words(TBDR_SITE, uint32_t attachment, uint
     return tbdr_load_words(texels, TBDR_LANES, count);
 }
 
-TBDR_INLINE tbdr_words tbdr_read_tile_color(TBDR_SITE, uint32_t attachment, uint32_t count) {
+TBDR_FOLDED tbdr_words tbdr_read_tile_color(TBDR_SITE, uint32_t attachment, uint32_t count) {
     if (!tbdr_require_attachment(TBDR_SAME_SITE, attachment)) return tbdr_no_words();
     return tbdr_read_tile_words(TBDR_SAME_SITE, attachment, count, count);
 }
@@ -196,10 +196,10 @@ TBDR_INLINE tbdr_words tbdr_read_tile_color(TBDR_SITE, uint32_t attachment, uint
 #define TBDR_DERIVATIVE(function, a) (tbdr_require_fragment(TBDR_HERE), TBDR_UNARY(TBDR_FLOATS, function, a))
 
 /* A quad's lanes are its pixels 0 1 over 2 3. */
-TBDR_INLINE f32x8 tbdr_across(i32x8 a) {
+TBDR_FOLDED f32x8 tbdr_across(i32x8 a) {
     return (f32x8)I32X8_QUAD_SHUFFLE(a, a, 1, 1, 3, 3) - (f32x8)I32X8_QUAD_SHUFFLE(a, a, 0, 0, 2, 2);
 }
-TBDR_INLINE f32x8 tbdr_down(i32x8 a) {
+TBDR_FOLDED f32x8 tbdr_down(i32x8 a) {
     return (f32x8)I32X8_QUAD_SHUFFLE(a, a, 2, 3, 2, 3) - (f32x8)I32X8_QUAD_SHUFFLE(a, a, 0, 1, 0, 1);
 }
 

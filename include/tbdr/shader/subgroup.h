@@ -34,21 +34,21 @@
 /* ---- Machinery ---- */
 
 /* Issues the operation, and gives `value` with `identity` in the lanes that are masked or idle. */
-TBDR_INLINE i32x8 tbdr_taking_part(TBDR_SITE, const char *name, uint32_t cost, i32x8 value,
+TBDR_FOLDED i32x8 tbdr_taking_part(TBDR_SITE, const char *name, uint32_t cost, i32x8 value,
                                    int32_t identity) {
     tbdr_require_compute(TBDR_SAME_SITE);
     tbdr_issue(TBDR_SAME_SITE, name, cost);
     return i32x8_select(i32x8_mask_of(lanes->active_bits), value, i32x8_splat(identity));
 }
 
-TBDR_INLINE uint32_t tbdr_ballot(TBDR_SITE, i32x8 condition) {
+TBDR_FOLDED uint32_t tbdr_ballot(TBDR_SITE, i32x8 condition) {
     tbdr_require_compute(TBDR_SAME_SITE);
     tbdr_issue(TBDR_SAME_SITE, "ballot", 1);
     return i32x8_sign_bits(condition) & lanes->active_bits;
 }
 
 /* Lane n gets lane n - distance, or 0. */
-TBDR_INLINE i32x8 tbdr_shift_up(i32x8 a, int32_t distance) {
+TBDR_FOLDED i32x8 tbdr_shift_up(i32x8 a, int32_t distance) {
     const i32x8 from = i32x8_lane_numbers() - distance;
     return i32x8_permute(a, from) & ~(from >> 31);
 }
@@ -61,7 +61,7 @@ TBDR_INLINE i32x8 tbdr_shift_up(i32x8 a, int32_t distance) {
         TBDR_HERE, A, TBDR_TO_INDEX(lane)); })
 
 #define TBDR_DEFINE_REDUCTION(op, type, raw_type, identity) \
-    TBDR_INLINE type tbdr_reduce_##op##_##type(TBDR_SITE, type value) { \
+    TBDR_FOLDED type tbdr_reduce_##op##_##type(TBDR_SITE, type value) { \
         i32x8 a = tbdr_taking_part(TBDR_SAME_SITE, "reduce", 3, (i32x8)value.raw, identity); \
         a = (i32x8)tbdr_##op##_##raw_type##_##type((raw_type)a, (raw_type)I32X8_QUAD_SHUFFLE(a, a, 1, 0, 3, 2)); \
         a = (i32x8)tbdr_##op##_##raw_type##_##type((raw_type)a, (raw_type)I32X8_QUAD_SHUFFLE(a, a, 2, 3, 0, 1)); \
@@ -73,21 +73,21 @@ TBDR_INLINE i32x8 tbdr_shift_up(i32x8 a, int32_t distance) {
     TBDR_DEFINE_REDUCTION(add, type, raw_type, 0) \
     TBDR_DEFINE_REDUCTION(min, type, raw_type, greatest) \
     TBDR_DEFINE_REDUCTION(max, type, raw_type, least) \
-    TBDR_INLINE type tbdr_shuffle_##type(TBDR_SITE, type value, i32x8 lane) { \
+    TBDR_FOLDED type tbdr_shuffle_##type(TBDR_SITE, type value, i32x8 lane) { \
         const i32x8 a = tbdr_taking_part(TBDR_SAME_SITE, "shuffle", 1, (i32x8)value.raw, 0); \
         return (type){.raw = (raw_type)i32x8_permute(a, lane)}; \
     } \
-    TBDR_INLINE number tbdr_first_##type(TBDR_SITE, type value) { \
+    TBDR_FOLDED number tbdr_first_##type(TBDR_SITE, type value) { \
         const i32x8 a = tbdr_taking_part(TBDR_SAME_SITE, "first", 1, (i32x8)value.raw, 0); \
         return ((raw_type)i32x8_permute(a, i32x8_splat(__builtin_ctz(lanes->active_bits | 0x100))))[0]; \
     } \
-    TBDR_INLINE type tbdr_inclusive_add_##type(TBDR_SITE, type value) { \
+    TBDR_FOLDED type tbdr_inclusive_add_##type(TBDR_SITE, type value) { \
         raw_type a = (raw_type)tbdr_taking_part(TBDR_SAME_SITE, "scan", 3, (i32x8)value.raw, 0); \
         a = tbdr_add_##raw_type##_##type(a, (raw_type)tbdr_shift_up((i32x8)a, 1)); \
         a = tbdr_add_##raw_type##_##type(a, (raw_type)tbdr_shift_up((i32x8)a, 2)); \
         return (type){.raw = tbdr_add_##raw_type##_##type(a, (raw_type)tbdr_shift_up((i32x8)a, 4))}; \
     } \
-    TBDR_INLINE type tbdr_exclusive_add_##type(TBDR_SITE, type value) { \
+    TBDR_FOLDED type tbdr_exclusive_add_##type(TBDR_SITE, type value) { \
         return (type){.raw = (raw_type)tbdr_shift_up((i32x8)tbdr_inclusive_add_##type(TBDR_SAME_SITE, value).raw, 1)}; \
     }
 /* NOLINTEND(bugprone-macro-parentheses) */

@@ -57,7 +57,7 @@ struct tbdr_matrix;
 /* clang-format on */
 
 /* Notes the read, and gives the member's bytes or as many zeros. No member spans more than two units. */
-TBDR_INLINE const uint8_t *tbdr_find_uniform(tbdr_uniform_binding *binding, size_t offset, size_t size) {
+TBDR_FOLDED const uint8_t *tbdr_find_uniform(tbdr_uniform_binding *binding, size_t offset, size_t size) {
     static const uint8_t zeros[TBDR_UNIFORM_UNIT_BYTES] = {0};
     const bool inside = offset < TBDR_MAX_UNIFORM_BYTES && offset + size <= binding->size_bytes;
     const uint64_t units = (uint64_t)1 << (offset / TBDR_UNIFORM_UNIT_BYTES & 63) |
@@ -66,23 +66,23 @@ TBDR_INLINE const uint8_t *tbdr_find_uniform(tbdr_uniform_binding *binding, size
     return inside ? binding->bytes + offset : zeros;
 }
 
-TBDR_INLINE const uint8_t *tbdr_uniform_bytes(tbdr_group *lanes, uint32_t slot, size_t offset, size_t size) {
+TBDR_FOLDED const uint8_t *tbdr_uniform_bytes(tbdr_group *lanes, uint32_t slot, size_t offset, size_t size) {
     return tbdr_find_uniform(&lanes->uniforms[slot], offset, size);
 }
 
-TBDR_INLINE uint32_t tbdr_uniform_uint(const uint8_t *at) {
+TBDR_FOLDED uint32_t tbdr_uniform_uint(const uint8_t *at) {
     uint32_t value;
     memcpy(&value, at, sizeof value);
     return value;
 }
-TBDR_INLINE float tbdr_uniform_float(const uint8_t *at) {
+TBDR_FOLDED float tbdr_uniform_float(const uint8_t *at) {
     float value;
     memcpy(&value, at, sizeof value);
     return value;
 }
-TBDR_INLINE int32_t tbdr_uniform_int(const uint8_t *at) { return (int32_t)tbdr_uniform_uint(at); }
-TBDR_INLINE bool tbdr_uniform_bool(const uint8_t *at) { return *at != 0; }
-TBDR_INLINE f32x8 tbdr_uniform_word(const uint8_t *at, size_t n) {
+TBDR_FOLDED int32_t tbdr_uniform_int(const uint8_t *at) { return (int32_t)tbdr_uniform_uint(at); }
+TBDR_FOLDED bool tbdr_uniform_bool(const uint8_t *at) { return *at != 0; }
+TBDR_FOLDED f32x8 tbdr_uniform_word(const uint8_t *at, size_t n) {
     return f32x8_splat(tbdr_uniform_float(at + n * sizeof(float)));
 }
 
@@ -109,7 +109,7 @@ TBDR_OUTLINE uint64_t tbdr_gather_lanes(const uint8_t *bytes, uint32_t size_byte
     return binding.units_read;
 }
 
-TBDR_INLINE const f32x8 *tbdr_gather_uniform(TBDR_SITE, uint32_t slot, i32x8 index, tbdr_uniform_array array,
+TBDR_FOLDED const f32x8 *tbdr_gather_uniform(TBDR_SITE, uint32_t slot, i32x8 index, tbdr_uniform_array array,
                                              f32x8 *words) {
     tbdr_uniform_binding *binding = &lanes->uniforms[slot];
     tbdr_issue(TBDR_SAME_SITE, "uniform", (uint32_t)(array.member_bytes / sizeof(float)));
@@ -118,27 +118,27 @@ TBDR_INLINE const f32x8 *tbdr_gather_uniform(TBDR_SITE, uint32_t slot, i32x8 ind
     return words;
 }
 
-TBDR_INLINE f32x8 tbdr_gathered_word(const f32x8 *at, size_t n) { return at[n]; }
-TBDR_INLINE vfloat tbdr_gathered_vfloat(const f32x8 *at) { return tbdr_float(*at); }
-TBDR_INLINE vint tbdr_gathered_vint(const f32x8 *at) { return tbdr_int((i32x8)*at); }
-TBDR_INLINE vuint tbdr_gathered_vuint(const f32x8 *at) { return tbdr_uint((u32x8)*at); }
+TBDR_FOLDED f32x8 tbdr_gathered_word(const f32x8 *at, size_t n) { return at[n]; }
+TBDR_FOLDED vfloat tbdr_gathered_vfloat(const f32x8 *at) { return tbdr_float(*at); }
+TBDR_FOLDED vint tbdr_gathered_vint(const f32x8 *at) { return tbdr_int((i32x8)*at); }
+TBDR_FOLDED vuint tbdr_gathered_vuint(const f32x8 *at) { return tbdr_uint((u32x8)*at); }
 
 /* Vectors and matrices from the words at `at`, where one word is `step` elements long. */
 /* clang-format off */
 /* NOLINTBEGIN(bugprone-macro-parentheses): these arguments are names and types */
 #define TBDR_DEFINE_UNIFORM_ARRAYS(f, pointer, step) \
-    TBDR_INLINE vvec2 f##_vvec2(pointer at) { return tbdr_vec2(f##_word(at, 0), f##_word(at, 1)); } \
-    TBDR_INLINE vvec3 f##_vvec3(pointer at) { \
+    TBDR_FOLDED vvec2 f##_vvec2(pointer at) { return tbdr_vec2(f##_word(at, 0), f##_word(at, 1)); } \
+    TBDR_FOLDED vvec3 f##_vvec3(pointer at) { \
         return tbdr_vec3(f##_word(at, 0), f##_word(at, 1), f##_word(at, 2)); \
     } \
-    TBDR_INLINE vvec4 f##_vvec4(pointer at) { \
+    TBDR_FOLDED vvec4 f##_vvec4(pointer at) { \
         return tbdr_vec4(f##_word(at, 0), f##_word(at, 1), f##_word(at, 2), f##_word(at, 3)); \
     } \
-    TBDR_INLINE vmat2 f##_vmat2(pointer at) { return tbdr_mat2(f##_vvec2(at), f##_vvec2(at + 2 * step)); } \
-    TBDR_INLINE vmat3 f##_vmat3(pointer at) { \
+    TBDR_FOLDED vmat2 f##_vmat2(pointer at) { return tbdr_mat2(f##_vvec2(at), f##_vvec2(at + 2 * step)); } \
+    TBDR_FOLDED vmat3 f##_vmat3(pointer at) { \
         return tbdr_mat3(f##_vvec3(at), f##_vvec3(at + 3 * step), f##_vvec3(at + 6 * step)); \
     } \
-    TBDR_INLINE vmat4 f##_vmat4(pointer at) { \
+    TBDR_FOLDED vmat4 f##_vmat4(pointer at) { \
         return tbdr_mat4(f##_vvec4(at), f##_vvec4(at + 4 * step), f##_vvec4(at + 8 * step), \
                          f##_vvec4(at + 12 * step)); \
     }

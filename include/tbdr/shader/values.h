@@ -74,59 +74,59 @@ typedef struct vmat4 { vvec4 columns[4]; } vmat4;
 
 /* ---- Machinery: wrapping raw lanes ---- */
 
-TBDR_INLINE vfloat tbdr_float(f32x8 x) { return (vfloat){.raw = x}; }
-TBDR_INLINE vint tbdr_int(i32x8 x) { return (vint){.raw = x}; }
-TBDR_INLINE vuint tbdr_uint(u32x8 x) { return (vuint){.raw = x}; }
-TBDR_INLINE vbool tbdr_bool(i32x8 x) { return (vbool){.raw = x}; }
+TBDR_FOLDED vfloat tbdr_float(f32x8 x) { return (vfloat){.raw = x}; }
+TBDR_FOLDED vint tbdr_int(i32x8 x) { return (vint){.raw = x}; }
+TBDR_FOLDED vuint tbdr_uint(u32x8 x) { return (vuint){.raw = x}; }
+TBDR_FOLDED vbool tbdr_bool(i32x8 x) { return (vbool){.raw = x}; }
 
-TBDR_INLINE vvec2 tbdr_vec2(f32x8 x, f32x8 y) {
+TBDR_FOLDED vvec2 tbdr_vec2(f32x8 x, f32x8 y) {
     vvec2 v;
     v.x.raw = x, v.y.raw = y;
     return v;
 }
-TBDR_INLINE vvec3 tbdr_vec3(f32x8 x, f32x8 y, f32x8 z) {
+TBDR_FOLDED vvec3 tbdr_vec3(f32x8 x, f32x8 y, f32x8 z) {
     vvec3 v;
     v.x.raw = x, v.y.raw = y, v.z.raw = z;
     return v;
 }
-TBDR_INLINE vvec4 tbdr_vec4(f32x8 x, f32x8 y, f32x8 z, f32x8 w) {
+TBDR_FOLDED vvec4 tbdr_vec4(f32x8 x, f32x8 y, f32x8 z, f32x8 w) {
     vvec4 v;
     v.x.raw = x, v.y.raw = y, v.z.raw = z, v.w.raw = w;
     return v;
 }
-TBDR_INLINE vuvec4 tbdr_uvec4(vuint x, vuint y, vuint z, vuint w) {
+TBDR_FOLDED vuvec4 tbdr_uvec4(vuint x, vuint y, vuint z, vuint w) {
     return (vuvec4){.x.raw = x.raw, .y.raw = y.raw, .z.raw = z.raw, .w.raw = w.raw};
 }
 
-TBDR_INLINE vvec3 tbdr_join_2_1(vvec2 a, vfloat b) { return tbdr_vec3(a.x.raw, a.y.raw, b.raw); }
-TBDR_INLINE vvec3 tbdr_join_1_2(vfloat a, vvec2 b) { return tbdr_vec3(a.raw, b.x.raw, b.y.raw); }
-TBDR_INLINE vvec4 tbdr_join_3_1(vvec3 a, vfloat b) { return tbdr_vec4(a.x.raw, a.y.raw, a.z.raw, b.raw); }
-TBDR_INLINE vvec4 tbdr_join_2_2(vvec2 a, vvec2 b) { return tbdr_vec4(a.x.raw, a.y.raw, b.x.raw, b.y.raw); }
-TBDR_INLINE vvec4 tbdr_join_2_1_1(vvec2 a, f32x8 b, f32x8 c) { return tbdr_vec4(a.x.raw, a.y.raw, b, c); }
+TBDR_FOLDED vvec3 tbdr_join_2_1(vvec2 a, vfloat b) { return tbdr_vec3(a.x.raw, a.y.raw, b.raw); }
+TBDR_FOLDED vvec3 tbdr_join_1_2(vfloat a, vvec2 b) { return tbdr_vec3(a.raw, b.x.raw, b.y.raw); }
+TBDR_FOLDED vvec4 tbdr_join_3_1(vvec3 a, vfloat b) { return tbdr_vec4(a.x.raw, a.y.raw, a.z.raw, b.raw); }
+TBDR_FOLDED vvec4 tbdr_join_2_2(vvec2 a, vvec2 b) { return tbdr_vec4(a.x.raw, a.y.raw, b.x.raw, b.y.raw); }
+TBDR_FOLDED vvec4 tbdr_join_2_1_1(vvec2 a, f32x8 b, f32x8 c) { return tbdr_vec4(a.x.raw, a.y.raw, b, c); }
 
 /* ---- Machinery: broadcasting. _Generic picks a function, so each case is one, even doing nothing. ---- */
 
-TBDR_INLINE vfloat tbdr_same_vfloat(vfloat a) { return tbdr_float(a.raw); }
-TBDR_INLINE vint tbdr_same_vint(vint a) { return tbdr_int(a.raw); }
-TBDR_INLINE vuint tbdr_same_vuint(vuint a) { return tbdr_uint(a.raw); }
-TBDR_INLINE vbool tbdr_same_vbool(vbool a) { return tbdr_bool(a.raw); }
-TBDR_INLINE vvec2 tbdr_same_vvec2(vvec2 a) { return tbdr_vec2(a.x.raw, a.y.raw); }
-TBDR_INLINE vvec3 tbdr_same_vvec3(vvec3 a) { return tbdr_vec3(a.x.raw, a.y.raw, a.z.raw); }
-TBDR_INLINE vvec4 tbdr_same_vvec4(vvec4 a) { return tbdr_vec4(a.x.raw, a.y.raw, a.z.raw, a.w.raw); }
+TBDR_FOLDED vfloat tbdr_same_vfloat(vfloat a) { return tbdr_float(a.raw); }
+TBDR_FOLDED vint tbdr_same_vint(vint a) { return tbdr_int(a.raw); }
+TBDR_FOLDED vuint tbdr_same_vuint(vuint a) { return tbdr_uint(a.raw); }
+TBDR_FOLDED vbool tbdr_same_vbool(vbool a) { return tbdr_bool(a.raw); }
+TBDR_FOLDED vvec2 tbdr_same_vvec2(vvec2 a) { return tbdr_vec2(a.x.raw, a.y.raw); }
+TBDR_FOLDED vvec3 tbdr_same_vvec3(vvec3 a) { return tbdr_vec3(a.x.raw, a.y.raw, a.z.raw); }
+TBDR_FOLDED vvec4 tbdr_same_vvec4(vvec4 a) { return tbdr_vec4(a.x.raw, a.y.raw, a.z.raw, a.w.raw); }
 
-TBDR_INLINE vvec2 tbdr_spread_vvec2(vfloat a) { return tbdr_vec2(a.raw, a.raw); }
-TBDR_INLINE vvec3 tbdr_spread_vvec3(vfloat a) { return tbdr_vec3(a.raw, a.raw, a.raw); }
-TBDR_INLINE vvec4 tbdr_spread_vvec4(vfloat a) { return tbdr_vec4(a.raw, a.raw, a.raw, a.raw); }
+TBDR_FOLDED vvec2 tbdr_spread_vvec2(vfloat a) { return tbdr_vec2(a.raw, a.raw); }
+TBDR_FOLDED vvec3 tbdr_spread_vvec3(vfloat a) { return tbdr_vec3(a.raw, a.raw, a.raw); }
+TBDR_FOLDED vvec4 tbdr_spread_vvec4(vfloat a) { return tbdr_vec4(a.raw, a.raw, a.raw, a.raw); }
 
-TBDR_INLINE vfloat tbdr_number_vfloat(double a) { return tbdr_float(f32x8_splat((float)a)); }
-TBDR_INLINE vint tbdr_number_vint(int64_t a) { return tbdr_int(i32x8_splat((int32_t)a)); }
-TBDR_INLINE vuint tbdr_number_vuint(int64_t a) { return tbdr_uint((u32x8)i32x8_splat((int32_t)a)); }
-TBDR_INLINE vbool tbdr_number_vbool(bool a) { return tbdr_bool(i32x8_splat(a ? -1 : 0)); }
-TBDR_INLINE vvec2 tbdr_number_vvec2(double a) { return tbdr_spread_vvec2(tbdr_number_vfloat(a)); }
-TBDR_INLINE vvec3 tbdr_number_vvec3(double a) { return tbdr_spread_vvec3(tbdr_number_vfloat(a)); }
-TBDR_INLINE vvec4 tbdr_number_vvec4(double a) { return tbdr_spread_vvec4(tbdr_number_vfloat(a)); }
+TBDR_FOLDED vfloat tbdr_number_vfloat(double a) { return tbdr_float(f32x8_splat((float)a)); }
+TBDR_FOLDED vint tbdr_number_vint(int64_t a) { return tbdr_int(i32x8_splat((int32_t)a)); }
+TBDR_FOLDED vuint tbdr_number_vuint(int64_t a) { return tbdr_uint((u32x8)i32x8_splat((int32_t)a)); }
+TBDR_FOLDED vbool tbdr_number_vbool(bool a) { return tbdr_bool(i32x8_splat(a ? -1 : 0)); }
+TBDR_FOLDED vvec2 tbdr_number_vvec2(double a) { return tbdr_spread_vvec2(tbdr_number_vfloat(a)); }
+TBDR_FOLDED vvec3 tbdr_number_vvec3(double a) { return tbdr_spread_vvec3(tbdr_number_vfloat(a)); }
+TBDR_FOLDED vvec4 tbdr_number_vvec4(double a) { return tbdr_spread_vvec4(tbdr_number_vfloat(a)); }
 
-TBDR_INLINE vint tbdr_index_from_vuint(vuint a) { return tbdr_int((i32x8)a.raw); }
+TBDR_FOLDED vint tbdr_index_from_vuint(vuint a) { return tbdr_int((i32x8)a.raw); }
 
 /* ---- Machinery: macros that name each operand once ----
  *

@@ -21,7 +21,7 @@ typedef struct tbdr_words {
 } tbdr_words;
 
 /* The first `count` of the rows that lie `stride` floats apart. */
-TBDR_INLINE tbdr_words tbdr_load_words(const void *rows, size_t stride, uint32_t count) {
+TBDR_FOLDED tbdr_words tbdr_load_words(const void *rows, size_t stride, uint32_t count) {
     const float *first = rows;
     const f32x8 x = f32x8_load(first);
     return (tbdr_words){x,
@@ -33,7 +33,7 @@ TBDR_INLINE tbdr_words tbdr_load_words(const void *rows, size_t stride, uint32_t
 }
 
 /* What a service gave. Masked lanes read as zero: a neighbour's derivative may see them. */
-TBDR_INLINE tbdr_words tbdr_service_words(const tbdr_group *lanes, const void *rows, uint32_t count) {
+TBDR_FOLDED tbdr_words tbdr_service_words(const tbdr_group *lanes, const void *rows, uint32_t count) {
     const tbdr_words all = tbdr_load_words(rows, TBDR_LANES, count);
     const i32x8 on = lanes->active;
     return (tbdr_words){(f32x8)((i32x8)all.x & on),
@@ -44,32 +44,32 @@ TBDR_INLINE tbdr_words tbdr_service_words(const tbdr_group *lanes, const void *r
                         false};
 }
 
-TBDR_INLINE vfloat tbdr_vfloat_of_words(tbdr_words a) { return tbdr_float(a.x); }
-TBDR_INLINE vint tbdr_vint_of_words(tbdr_words a) { return tbdr_int((i32x8)a.x); }
-TBDR_INLINE vuint tbdr_vuint_of_words(tbdr_words a) { return tbdr_uint((u32x8)a.x); }
-TBDR_INLINE vvec2 tbdr_vvec2_of_words(tbdr_words a) { return tbdr_vec2(a.x, a.y); }
-TBDR_INLINE vvec3 tbdr_vvec3_of_words(tbdr_words a) { return tbdr_vec3(a.x, a.y, a.z); }
-TBDR_INLINE vvec4 tbdr_vvec4_of_words(tbdr_words a) { return tbdr_vec4(a.x, a.y, a.z, a.w); }
-TBDR_INLINE vuvec4 tbdr_vuvec4_of_words(tbdr_words a) {
+TBDR_FOLDED vfloat tbdr_vfloat_of_words(tbdr_words a) { return tbdr_float(a.x); }
+TBDR_FOLDED vint tbdr_vint_of_words(tbdr_words a) { return tbdr_int((i32x8)a.x); }
+TBDR_FOLDED vuint tbdr_vuint_of_words(tbdr_words a) { return tbdr_uint((u32x8)a.x); }
+TBDR_FOLDED vvec2 tbdr_vvec2_of_words(tbdr_words a) { return tbdr_vec2(a.x, a.y); }
+TBDR_FOLDED vvec3 tbdr_vvec3_of_words(tbdr_words a) { return tbdr_vec3(a.x, a.y, a.z); }
+TBDR_FOLDED vvec4 tbdr_vvec4_of_words(tbdr_words a) { return tbdr_vec4(a.x, a.y, a.z, a.w); }
+TBDR_FOLDED vuvec4 tbdr_vuvec4_of_words(tbdr_words a) {
     return (vuvec4){.x.raw = (u32x8)a.x, .y.raw = (u32x8)a.y, .z.raw = (u32x8)a.z, .w.raw = (u32x8)a.w};
 }
 
-TBDR_INLINE tbdr_words tbdr_one_word(f32x8 x, bool floats) { return (tbdr_words){x, x, x, x, 1, floats}; }
-TBDR_INLINE tbdr_words tbdr_words_of_vfloat(vfloat a) { return tbdr_one_word(a.raw, true); }
-TBDR_INLINE tbdr_words tbdr_words_of_vint(vint a) { return tbdr_one_word((f32x8)a.raw, false); }
-TBDR_INLINE tbdr_words tbdr_words_of_vuint(vuint a) { return tbdr_one_word((f32x8)a.raw, false); }
-TBDR_INLINE tbdr_words tbdr_words_of_float(double a) { return tbdr_words_of_vfloat(tbdr_number_vfloat(a)); }
-TBDR_INLINE tbdr_words tbdr_words_of_whole(int64_t a) { return tbdr_words_of_vint(tbdr_number_vint(a)); }
-TBDR_INLINE tbdr_words tbdr_words_of_vvec2(vvec2 a) {
+TBDR_FOLDED tbdr_words tbdr_one_word(f32x8 x, bool floats) { return (tbdr_words){x, x, x, x, 1, floats}; }
+TBDR_FOLDED tbdr_words tbdr_words_of_vfloat(vfloat a) { return tbdr_one_word(a.raw, true); }
+TBDR_FOLDED tbdr_words tbdr_words_of_vint(vint a) { return tbdr_one_word((f32x8)a.raw, false); }
+TBDR_FOLDED tbdr_words tbdr_words_of_vuint(vuint a) { return tbdr_one_word((f32x8)a.raw, false); }
+TBDR_FOLDED tbdr_words tbdr_words_of_float(double a) { return tbdr_words_of_vfloat(tbdr_number_vfloat(a)); }
+TBDR_FOLDED tbdr_words tbdr_words_of_whole(int64_t a) { return tbdr_words_of_vint(tbdr_number_vint(a)); }
+TBDR_FOLDED tbdr_words tbdr_words_of_vvec2(vvec2 a) {
     return (tbdr_words){a.x.raw, a.y.raw, a.y.raw, a.y.raw, 2, true};
 }
-TBDR_INLINE tbdr_words tbdr_words_of_vvec3(vvec3 a) {
+TBDR_FOLDED tbdr_words tbdr_words_of_vvec3(vvec3 a) {
     return (tbdr_words){a.x.raw, a.y.raw, a.z.raw, a.z.raw, 3, true};
 }
-TBDR_INLINE tbdr_words tbdr_words_of_vvec4(vvec4 a) {
+TBDR_FOLDED tbdr_words tbdr_words_of_vvec4(vvec4 a) {
     return (tbdr_words){a.x.raw, a.y.raw, a.z.raw, a.w.raw, 4, true};
 }
-TBDR_INLINE tbdr_words tbdr_words_of_vuvec4(vuvec4 a) {
+TBDR_FOLDED tbdr_words tbdr_words_of_vuvec4(vuvec4 a) {
     return (tbdr_words){(f32x8)a.x.raw, (f32x8)a.y.raw, (f32x8)a.z.raw, (f32x8)a.w.raw, 4, false};
 }
 
