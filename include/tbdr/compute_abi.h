@@ -8,6 +8,12 @@
 #include "compute.h"
 #include "shader_abi.h"
 
+/* The fault of a lane loop in any stage. The library knows it, because in a compute shader it may be a wait.
+ */
+#define TBDR_ENDLESS_LOOP \
+    "this loop passed the device's loop limit, so it may never end; check that every lane meets its exit " \
+    "condition"
+
 /* As a storage slot: the memory that the invocations of one workgroup share. */
 enum { VSHARED = 0x100 };
 

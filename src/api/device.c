@@ -44,14 +44,15 @@ void tbdr_destroy_device(tbdr_device *device) {
     const tbdr_allocator heap = *device->heap;
     for (size_t slot = 0; slot < device->objects.slots.count; slot++)
         object_free(device, device->objects.slots.items[slot]);
-    void *const arrays[] = {device->objects.slots.items,    device->objects.free_slots.items,
-                            device->recorder.sampled.items, device->recorder.draws.items,
-                            device->frame.passes.items,     device->frame.resources.items,
-                            device->frame.host_reads.items, device->frame.sort_keys.items};
+    void *const arrays[] = {
+        device->objects.slots.items,    device->objects.free_slots.items, device->recorder.sampled.items,
+        device->recorder.draws.items,   device->frame.passes.items,       device->frame.resources.items,
+        device->frame.host_reads.items, device->frame.sort_keys.items,    device->recorder.dispatches.items};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) heap_release(&heap, arrays[i]);
     arena_destroy(&device->recorder.arena);
     arena_destroy(&device->frame.arena);
     renderer_destroy(&device->renderer);
+    compute_state_destroy(&device->compute, &heap);
     cores_destroy(&device->cores, &heap);
     memory_destroy(&device->memory);
     heap_release(&heap, device);

@@ -8,6 +8,7 @@
 
 #include "api/renderer.h"
 #include "base/platform.h"
+#include "compute/dispatch.h"
 
 /* ---- Objects ---- */
 
@@ -69,6 +70,10 @@ typedef struct recorder {
     tbdr_attachment_stats attachments[MAX_PASS_ATTACHMENTS];
     char attachment_labels[MAX_PASS_ATTACHMENTS][TBDR_MAX_LABEL_BYTES];
     uint32_t attachment_count;
+
+    /* A compute pass */
+    surface images[TBDR_MAX_STORAGE_TEXTURE_SLOTS];
+    ARRAY_OF(dispatch) dispatches;
 } recorder;
 
 /* ---- The frame's counters ---- */
@@ -92,6 +97,7 @@ struct tbdr_device {
     object_table objects;
     recorder recorder;
     renderer renderer;
+    compute_state compute;
     frame_ledger frame;
     tbdr_observer observer;
     bool observed;

@@ -7,6 +7,7 @@
 #ifndef TBDR_SHADER_FLOW_H
 #define TBDR_SHADER_FLOW_H
 
+#include "../compute_abi.h"
 #include "arithmetic.h"
 
 /* variable = value, in the active lanes. The variable may be a component or a swizzle. */
@@ -137,9 +138,7 @@ TBDR_FOLDED bool tbdr_keep_looping(tbdr_group *lanes, i32x8 condition) {
 TBDR_FOLDED bool tbdr_begin_trip(tbdr_group *lanes, tbdr_block *loop, bool any_lane) {
     const bool goes_on =
         any_lane && !lanes->faulted &&
-        tbdr_require(lanes, loop->file, loop->line, loop->trips++ < lanes->loop_limit,
-                     "this loop passed the device's loop limit, so it may never end; check that "
-                     "every lane meets its exit condition");
+        tbdr_require(lanes, loop->file, loop->line, loop->trips++ < lanes->loop_limit, TBDR_ENDLESS_LOOP);
     loop->ended = !goes_on;
     return goes_on;
 }

@@ -1,0 +1,187 @@
+/* A dispatch means: run the workgroups one after another, and send each one's requests through the L2.
+ *
+ * The host takes them in *waves* of *jobs*, a job being a few consecutive workgroups. It first tries a wave
+ * on all threads (see journal.h). If workgroups turn out to depend on each other, or one faults, it forgets
+ * that attempt and runs the rest of the dispatch in order on one thread. So the sizes of waves and jobs
+ * change no result. */
+#include "compute/unit.h"
+
+/* Small enough that a wave's journals stay in the host's cache. */
+enum { GROUPS_A_JOB = 128, JOBS_A_THREAD = 8 };
+
+typedef struct job {
+    const journal *journal;
+    size_t first_entry;
+    size_t end_entry;
+    footprint footprint;
+} job;
+
+typedef struct wave {
+    const compute_machine *machine;
+    uint64_t first; /* workgroups */
+    uint64_t end;
+    uint32_t job_size;
+    uint32_t job_count;
+    atomic_bool spoiled;
+} wave;
+
+void compute_state_destroy(compute_state *state, const tbdr_allocator *heap) {
+    for (uint32_t i = 0; i < state->unit_count; i++) unit_destroy(&state->units[i], heap);
+    heap_release(heap, state->units);
+    heap_release(heap, state->jobs.items);
+    heap_release(heap, state->spans.items);
+}
+
+/* ---- Setting up ---- */
+
+/* The target's slot in the memory system, or a number of its own if it is empty. */
+static uint32_t resource_of(const dispatch *work, uint32_t target) {
+    if (target < FIRST_IMAGE_TARGET) {
+        const buffer_view *const view = &work->bindings.resources->storage[target];
+        return view->bytes ? view->resource : UINT32_MAX - target;
+    }
+    const texture *const t = work->images[target - FIRST_IMAGE_TARGET].texture;
+    return t ? t->slot : UINT32_MAX - target;
+}
+
+static uint8_t lowest_target_with(const dispatch *work, uint32_t resource) {
+    uint8_t target = 0;
+    while (target < TARGETS && resource_of(work, target) != resource) target++;
+    return target;
+}
+
+/* Shaders read uniforms straight from memory, unseen by the journal. */
+static bool may_write_uniforms(const dispatch *work) {
+    for (uint32_t slot = 0; slot < TBDR_MAX_UNIFORM_SLOTS; slot++) {
+        const buffer_view *const view = &work->bindings.uniforms->slots[slot];
+        if (view->bytes && lowest_target_with(work, view->resource) < TARGETS) return true;
+    }
+    return false;
+}
+
+static bool prepare_units(const compute_machine *machine, const dispatch *work, uint32_t threads) {
+    compute_state *const state = machine->state;
+    const tbdr_allocator *const heap = &machine->desc->allocator;
+    const size_t jobs = (size_t)threads * JOBS_A_THREAD;
+    if (!state->units) state->units = heap_allocate(heap, machine->cores->count * sizeof *state->units);
+    if (!state->units) return false;
+    state->unit_count = machine->cores->count;
+    for (uint32_t i = 0; i < threads; i++) {
+        compute_unit *const unit = &state->units[i];
+        if (!unit_begin_dispatch(unit, &machine->cores->cores[i], machine->desc, work)) return false;
+        for (uint32_t target = 0; target < TARGETS; target++)
+            unit->journal.owners[target] = lowest_target_with(work, resource_of(work, target));
+    }
+    return ARRAY_RESERVE(heap, state->jobs, jobs) && ARRAY_RESERVE(heap, state->spans, jobs);
+}
+
+/* ---- Jobs ---- */
+
+static bool has_failed(const compute_unit *unit) {
+    return unit->journal.spoiled || unit->core->context.fault.message || unit->core->log.out_of_memory;
+}
+
+static void run_job(void *user, uint32_t number, uint32_t thread) {
+    wave *const w = user;
+    compute_state *const state = w->machine->state;
+    compute_unit *const unit = &state->units[thread];
+    journal *const j = &unit->journal;
+    const uint64_t first = w->first + (uint64_t)number * w->job_size,
+                   end = min_u64(first + w->job_size, w->end);
+    const size_t first_entry = j->entries.count;
+    if (atomic_load_explicit(&w->spoiled, memory_order_relaxed)) return;
+    core_begin_work(unit->core, number);
+    j->footprint = (footprint){0};
+    for (uint64_t index = first; index < end && !has_failed(unit); index++) unit_run_workgroup(unit, index);
+    state->spans.items[number] = log_take(&unit->core->log, w->machine->scratch);
+    state->jobs.items[number] = (job){j, first_entry, j->entries.count, j->footprint};
+    if (has_failed(unit)) atomic_store(&w->spoiled, true);
+}
+
+static void apply_job(void *user, uint32_t number, uint32_t thread) {
+    const job *const done = &((const wave *)user)->machine->state->jobs.items[number];
+    (void)thread;
+    journal_apply(done->journal, done->first_entry, done->end_entry);
+}
+
+typedef enum dependence { INDEPENDENT, WRITES_OVERLAP, READS_EARLIER_WRITES } dependence;
+
+static dependence dependence_of(const wave *w) {
+    dependence found = INDEPENDENT;
+    host_span earlier_writes[TARGETS] = {{0}};
+    for (uint32_t number = 0; number < w->job_count; number++) {
+        const footprint *const own = &w->machine->state->jobs.items[number].footprint;
+        for (uint32_t target = 0; target < TARGETS; target++) {
+            if (spans_overlap(own->read[target], earlier_writes[target])) return READS_EARLIER_WRITES;
+            if (spans_overlap(own->written[target], earlier_writes[target])) found = WRITES_OVERLAP;
+            span_include(&earlier_writes[target], own->written[target]);
+        }
+    }
+    return found;
+}
+
+/* ---- Waves ---- */
+
+static void begin_wave(wave *w, uint32_t threads, bool speculating) {
+    atomic_store(&w->spoiled, false);
+    for (uint32_t i = 0; i < threads; i++) {
+        journal *const j = &w->machine->state->units[i].journal;
+        j->entries.count = 0;
+        j->speculating = speculating;
+        j->spoiled = false;
+    }
+}
+
+/* Returns false, having changed nothing, if the wave must run in order. */
+static bool try_wave_on_all_threads(wave *w, uint32_t *written_targets) {
+    core_array *const cores = w->machine->cores;
+    compute_unit *const units = w->machine->state->units;
+    for (uint32_t i = 0; i < cores->count; i++) units[i].counts_before_wave = cores->cores[i].counts;
+    begin_wave(w, cores->count, true);
+    thread_pool_run(cores->pool, w->job_count, run_job, w);
+
+    const dependence found = atomic_load(&w->spoiled) ? READS_EARLIER_WRITES : dependence_of(w);
+    if (found == READS_EARLIER_WRITES) {
+        cores_begin_pass(cores, NULL);
+        for (uint32_t i = 0; i < cores->count; i++) cores->cores[i].counts = units[i].counts_before_wave;
+        units[0].journal.written_targets = 0;
+        units[0].out_of_memory = false;
+        return false;
+    }
+    thread_pool_run(found == INDEPENDENT ? cores->pool : NULL, w->job_count, apply_job, w);
+    for (uint32_t i = 0; i < cores->count; i++) *written_targets |= units[i].journal.written_targets;
+    return true;
+}
+
+static void run_wave_in_order(wave *w, dispatch_outcome *outcome) {
+    const compute_unit *const unit = &w->machine->state->units[0];
+    begin_wave(w, 1, false);
+    thread_pool_run(NULL, w->job_count, run_job, w);
+    outcome->written_targets |= unit->journal.written_targets;
+    outcome->error =
+        unit->out_of_memory ? TBDR_ERROR_OUT_OF_MEMORY : cores_check(w->machine->cores, &outcome->fault);
+    outcome->used_atomics = unit->used_atomics;
+    memcpy(outcome->faulty_workgroup, unit->workgroup.id, sizeof outcome->faulty_workgroup);
+}
+
+dispatch_outcome dispatch_run(const compute_machine *machine, const dispatch *work) {
+    const uint64_t total = (uint64_t)work->workgroups[0] * work->workgroups[1] * work->workgroups[2];
+    const core_array *const cores = machine->cores;
+    bool speculating = cores->pool && cores->count > 1 && total > 1 && !may_write_uniforms(work);
+    const uint32_t threads = speculating ? cores->count : 1, jobs = threads * JOBS_A_THREAD;
+    dispatch_outcome outcome = {TBDR_OK};
+    if (!prepare_units(machine, work, threads)) return (dispatch_outcome){.error = TBDR_ERROR_OUT_OF_MEMORY};
+
+    wave w = {.machine = machine};
+    w.job_size = (uint32_t)min_u64(GROUPS_A_JOB / machine->state->units[0].groups, (total + jobs - 1) / jobs);
+    for (; w.first < total && outcome.error == TBDR_OK; w.first = w.end) {
+        w.end = min_u64(w.first + (uint64_t)jobs * w.job_size, total);
+        w.job_count = divide_up((uint32_t)(w.end - w.first), w.job_size);
+        speculating = speculating && try_wave_on_all_threads(&w, &outcome.written_targets);
+        if (!speculating) run_wave_in_order(&w, &outcome);
+        if (outcome.error == TBDR_OK)
+            memory_replay(machine->memory, cores->pool, machine->state->spans.items, w.job_count);
+        arena_reset(machine->scratch);
+    }
+    return outcome;
+}

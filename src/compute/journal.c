@@ -1,0 +1,27 @@
+#include "compute/journal.h"
+
+/* A wave that writes more than this on one thread runs in order, where it needs no journal. */
+enum { MOST_JOURNAL_BYTES = 64 << 20 };
+
+bool journal_grow(journal *j, size_t entries) {
+    if (!j->spoiled && entries <= MOST_JOURNAL_BYTES / sizeof(journal_entry) &&
+        ARRAY_RESERVE(j->heap, j->entries, entries))
+        return true;
+    j->spoiled = true;
+    return false;
+}
+
+/* The usual sizes are spelled out, so that each copy is a few moves and not a call. */
+void journal_apply(const journal *j, size_t first, size_t end) {
+    for (size_t at = first; at < end;) {
+        const journal_entry *const entry = &j->entries.items[at];
+        at += entries_for(entry->size_bytes);
+        switch (entry->size_bytes) {
+        case 4: memcpy(entry->to, entry + 1, 4); break;
+        case 16: memcpy(entry->to, entry + 1, 16); break;
+        case 32: memcpy(entry->to, entry + 1, 32); break;
+        case 128: memcpy(entry->to, entry + 1, 128); break;
+        default: memcpy(entry->to, entry + 1, entry->size_bytes);
+        }
+    }
+}

@@ -1,0 +1,81 @@
+/* A host shortcut that lets workgroups run on many threads, and still behave as if they ran in order.
+ *
+ * While threads *speculate*, no one writes memory: each job notes its writes in a journal, and the span of
+ * each target that it has read and written. If no job read what it or an earlier job wrote, then running in
+ * order would have gone just the same, and the journals are applied in that order. Otherwise they are thrown
+ * away. */
+#ifndef TBDR_COMPUTE_JOURNAL_H
+#define TBDR_COMPUTE_JOURNAL_H
+
+#include "compute/dispatch.h"
+
+/* Host addresses from `first` up to `end`; empty if `end` is 0. They decide how the host works, never a
+ * count. */
+typedef struct host_span {
+    uintptr_t first;
+    uintptr_t end;
+} host_span;
+
+/* Slots that name the same resource share the spans of the lowest. */
+typedef struct footprint {
+    host_span read[TARGETS];
+    host_span written[TARGETS];
+} footprint;
+
+typedef struct journal_entry {
+    uint8_t *to;
+    size_t size_bytes; /* they follow, padded to a whole number of entries */
+} journal_entry;
+
+typedef struct journal {
+    const tbdr_allocator *heap;
+    ARRAY_OF(journal_entry) entries; /* of all this thread's jobs in the wave */
+    footprint footprint;             /* of the running job */
+    uint8_t owners[TARGETS];         /* the lowest target with the same resource */
+    uint32_t written_targets;        /* so far in the dispatch, whether speculating or not */
+    bool speculating;
+    bool spoiled;                                 /* the wave must be run again, in order */
+    uint8_t lost[4 * sizeof(float) * TBDR_LANES]; /* where writes go once there is no room */
+} journal;
+
+HOT_INLINE bool spans_overlap(host_span a, host_span b) { return a.first < b.end && b.first < a.end; }
+
+HOT_INLINE void span_include(host_span *span, host_span part) {
+    if (part.end == 0) return;
+    span->first = span->end == 0 || part.first < span->first ? part.first : span->first;
+    span->end = part.end > span->end ? part.end : span->end;
+}
+
+HOT_INLINE host_span span_of(const uint8_t *bytes, size_t size_bytes) {
+    return (host_span){(uintptr_t)bytes, (uintptr_t)bytes + size_bytes};
+}
+
+/* Call before reading. The job's own writes are not in memory yet, so reading them spoils the wave. */
+HOT_INLINE void journal_read(journal *j, uint32_t target, host_span span) {
+    if (!j->speculating) return;
+    span_include(&j->footprint.read[j->owners[target]], span);
+    j->spoiled |= spans_overlap(span, j->footprint.written[j->owners[target]]);
+}
+
+HOT_INLINE size_t entries_for(size_t size_bytes) {
+    return 1 + (size_bytes + sizeof(journal_entry) - 1) / sizeof(journal_entry);
+}
+
+bool journal_grow(journal *j, size_t entries);
+
+/* Says where to put bytes that are meant for `to`: at most those of one instruction. */
+HOT_INLINE uint8_t *journal_write(journal *j, uint32_t target, uint8_t *to, size_t size_bytes) {
+    j->written_targets |= 1u << target;
+    if (!j->speculating) return to;
+    const size_t at = j->entries.count, end = at + entries_for(size_bytes);
+    if (UNLIKELY(end > j->entries.capacity) && !journal_grow(j, end)) return j->lost;
+    span_include(&j->footprint.written[j->owners[target]], span_of(to, size_bytes));
+    j->entries.items[at] = (journal_entry){to, size_bytes};
+    j->entries.count = end;
+    return (uint8_t *)&j->entries.items[at + 1];
+}
+
+/* Makes the writes of entries `first` to `end` - 1. */
+void journal_apply(const journal *j, size_t first, size_t end);
+
+#endif
