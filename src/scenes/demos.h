@@ -11,6 +11,7 @@
     X(city) X(loadstore) X(overdraw) X(divergence) X(deferred) X(msaa) X(shadows) X(post) X(foliage) \
     X(textures) X(stereo) X(geometry) \
     /* Compute */ \
+    X(stride) X(transpose) X(scan) X(particles) X(vector) \
     /* End of the list */
 /* clang-format on */
 

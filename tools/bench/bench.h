@@ -22,6 +22,7 @@ bool bench_alone(const bench_options *options);
 bool bench_threads(const bench_options *options);
 bool bench_growth(const bench_options *options);
 bool bench_screen_fillers(const bench_options *options);
+bool bench_compute(const bench_options *options);
 
 /* Null if the options leave it out. */
 workload *bench_workload(const bench_options *options, int number);

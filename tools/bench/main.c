@@ -18,6 +18,7 @@ static const struct {
     {"threads", bench_threads, "one thread against --threads"},
     {"growth", bench_growth, "ten times the triangles, draws and pixels"},
     {"fill", bench_screen_fillers, "the memory that 100,000 screen-filling triangles take"},
+    {"compute", bench_compute, "scan and particles against a plain C loop"},
 };
 enum { MODE_COUNT = sizeof modes / sizeof *modes };
 
