@@ -126,8 +126,9 @@ static void summarize(overlay *result, const overlay_cells *cells) {
     }
     switch (cells->kind) {
     case OVERLAY_TILES:
-        snprintf(text, size, "%s tiles of %ux%u pixels, begun %s times", format_count(result->whole).text,
-                 result->tile_width, result->tile_height, total.text);
+        snprintf(text, size, "%s tiles of %ux%u pixels%s", format_count(result->whole).text,
+                 result->tile_width, result->tile_height,
+                 result->total > result->whole ? ", each begun again after every partial render" : "");
         break;
     case OVERLAY_TRIANGLES: snprintf(text, size, "%s list entries, %s a tile", total.text, mean.text); break;
     case OVERLAY_OVERDRAW:
@@ -141,9 +142,8 @@ static void summarize(overlay *result, const overlay_cells *cells) {
                  format_count(result->whole).text);
         break;
     case OVERLAY_BYTES:
-        snprintf(text, size, "%s move %s of the pass's %s",
-                 cells->immediate ? "Blocks of the screen" : "Tiles", format_bytes(result->total).text,
-                 format_bytes(result->whole).text);
+        snprintf(text, size, "%s of the pass's %s belong to %s", format_bytes(result->total).text,
+                 format_bytes(result->whole).text, cells->immediate ? "blocks of the screen" : "tiles");
         break;
     default:
         snprintf(text, size, "%s texture samples by fragment shaders, %s a pixel", total.text, mean.text);

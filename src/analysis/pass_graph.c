@@ -18,7 +18,9 @@ static tbdr_stream main_stream(const tbdr_dram *dram, bool write) {
 
 static bool frame_writes(const tbdr_frame_stats *frame, uint64_t id) {
     for (uint32_t i = 0; i < frame->resource_count; i++)
-        if (frame->resources[i].id == id) return frame->resources[i].streams_written != 0;
+        if (frame->resources[i].id == id)
+            return frame->resources[i].streams_written || frame->resources[i].dram.total.write_bytes ||
+                   id == TBDR_RESOURCE_PARAMETERS;
     return false;
 }
 
@@ -45,14 +47,18 @@ static graph_edge edge_of(uint32_t pass, const tbdr_resource_stats *resource, bo
     return edge;
 }
 
+/* Inputs are grouped by stream, except that indices, vertices and uniforms go together. */
 static bool add_inputs(pass_graph *graph, uint32_t pass_index) {
     const tbdr_pass_stats *pass = &graph->frame->passes[pass_index];
-    graph_edge groups[TBDR_STREAM_COUNT];
+    graph_edge groups[TBDR_STREAM_COUNT] = {0};
     uint32_t members[TBDR_STREAM_COUNT] = {0};
+    bool geometry = pass->dram.streams[TBDR_STREAM_VERTEX].read_bytes != 0;
     for (uint32_t i = 0; i < pass->resource_count; i++) {
         const tbdr_resource_stats *resource = &pass->resources[i];
         if (!resource->dram.total.read_bytes || frame_writes(graph->frame, resource->id)) continue;
         graph_edge edge = edge_of(pass_index, resource, false);
+        if (geometry && (edge.stream == TBDR_STREAM_INDEX || edge.stream == TBDR_STREAM_UNIFORM))
+            edge.stream = TBDR_STREAM_VERTEX;
         graph_edge *group = &groups[edge.stream];
         if (members[edge.stream]++ == 0) {
             *group = edge;
@@ -60,24 +66,38 @@ static bool add_inputs(pass_graph *graph, uint32_t pass_index) {
         }
         group->bytes += edge.bytes;
         group->resource = 0;
-        snprintf(group->label, sizeof group->label, "%u %s%s", members[edge.stream],
-                 tbdr_get_stream_info(edge.stream)->name,
-                 edge.stream == TBDR_STREAM_TEXTURE ? "s" : " buffers");
+        if (edge.stream == TBDR_STREAM_VERTEX)
+            snprintf(group->label, sizeof group->label, "meshes and uniforms");
+        else
+            snprintf(group->label, sizeof group->label, "%u %s%s", members[edge.stream],
+                     tbdr_get_stream_info(edge.stream)->name,
+                     edge.stream == TBDR_STREAM_TEXTURE ? "s" : " inputs");
     }
     for (int stream = 0; stream < TBDR_STREAM_COUNT; stream++)
         if (members[stream] && !add_edge(graph, &groups[stream])) return false;
     return true;
 }
 
+static bool add_parameters(pass_graph *graph, uint32_t pass_index) {
+    const tbdr_resource_stats *resource =
+        find_resource(&graph->frame->passes[pass_index], TBDR_RESOURCE_PARAMETERS);
+    if (!resource || !traffic_bytes(resource->dram.total)) return true;
+    graph_edge edge = edge_of(pass_index, resource, resource->dram.total.write_bytes != 0);
+    edge.both_ways = resource->dram.total.read_bytes && resource->dram.total.write_bytes;
+    edge.bytes = traffic_bytes(resource->dram.total);
+    return add_edge(graph, &edge);
+}
+
 static bool add_written_resources(pass_graph *graph, uint32_t pass_index, bool write) {
     const tbdr_pass_stats *pass = &graph->frame->passes[pass_index];
     for (uint32_t i = 0; i < pass->resource_count; i++) {
         const tbdr_resource_stats *resource = &pass->resources[i];
-        if (!traffic_one_way(resource->dram.total, write)) continue;
+        if (!traffic_one_way(resource->dram.total, write) || resource->id == TBDR_RESOURCE_PARAMETERS)
+            continue;
         if (!write && !frame_writes(graph->frame, resource->id)) continue;
         graph_edge edge = edge_of(pass_index, resource, write);
-        /* Parameters and spills come from the pass that reads them. */
-        if (!write && edge.stream != TBDR_STREAM_PARAMETER && edge.stream != TBDR_STREAM_SPILL) {
+        /* A spill comes from the pass that reads it. */
+        if (!write && edge.stream != TBDR_STREAM_SPILL) {
             edge.source = last_write(graph, resource->id);
             edge.last_frame =
                 edge.source < 0 && edge.stream != TBDR_STREAM_COPY && edge.stream != TBDR_STREAM_METADATA;
@@ -90,8 +110,8 @@ static bool add_written_resources(pass_graph *graph, uint32_t pass_index, bool w
 bool pass_graph_build(pass_graph *graph, const tbdr_frame_stats *frame) {
     *graph = (pass_graph){.frame = frame};
     for (uint32_t pass = 0; pass < frame->pass_count; pass++) {
-        if (add_inputs(graph, pass) && add_written_resources(graph, pass, false) &&
-            add_written_resources(graph, pass, true))
+        if (add_inputs(graph, pass) && add_parameters(graph, pass) &&
+            add_written_resources(graph, pass, false) && add_written_resources(graph, pass, true))
             continue;
         pass_graph_free(graph);
         return false;

@@ -8,6 +8,7 @@
 typedef struct graph_edge {
     uint32_t pass;
     bool write;
+    bool both_ways; /* the parameter buffer, which a pass writes and reads back; `bytes` is the sum */
     char label[TBDR_MAX_LABEL_BYTES]; /* the resource's, or of a group such as "12 textures" */
     uint64_t resource;                /* 0 for a group */
     tbdr_stream stream;               /* that moved most of the bytes */
@@ -19,7 +20,7 @@ typedef struct graph_edge {
 
 typedef struct pass_graph {
     const tbdr_frame_stats *frame; /* the caller's */
-    graph_edge *edges;             /* by pass, reads before writes */
+    graph_edge *edges;             /* by pass: inputs, parameters, other reads, writes */
     uint32_t edge_count;
     uint32_t edge_capacity;
 } pass_graph;

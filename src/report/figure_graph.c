@@ -24,21 +24,25 @@ typedef struct graph_layout {
     float edge_y[MAX_EDGES];
 } graph_layout;
 
+static void draw_fat_arrow(canvas *target, float tail, float tip, float y, float half, canvas_color color) {
+    float neck = tip + (tip > tail ? -10.0f : 10.0f);
+    canvas_point arrow[] = {{tail, y - half},        {neck, y - half}, {neck, y - half - 3.5f}, {tip, y},
+                            {neck, y + half + 3.5f}, {neck, y + half}, {tail, y + half}};
+    canvas_fill_polygon(target, arrow, 7, color);
+}
+
 static void draw_edge(graph_layout *layout, const graph_edge *edge, float y) {
     canvas *target = layout->target;
     const theme *colors = layout->style->colors;
     canvas_color color = colors->streams[edge->stream];
     float half = 0.75f + 4 * sqrtf((float)((double)edge->bytes / (double)layout->most_bytes));
-    float tail = edge->write ? layout->pass_right : layout->node_left;
-    float tip = edge->write ? layout->node_left - 1 : layout->pass_right + 1;
-    float neck = tip + (edge->write ? -10.0f : 10.0f);
     float line = y + 5;
-    canvas_point arrow[] = {{tail, line - half}, {neck, line - half},        {neck, line - half - 3.5f},
-                            {tip, line},         {neck, line + half + 3.5f}, {neck, line + half},
-                            {tail, line + half}};
-    canvas_fill_polygon(target, arrow, 7, color);
-    canvas_text(target, (layout->pass_right + layout->node_left) / 2, line - half - 7.5f,
-                aligned(small_text(colors->text), CANVAS_CENTER),
+    float ends[2] = {layout->pass_right, layout->node_left};
+    float middle = (ends[0] + ends[1]) / 2;
+    draw_fat_arrow(target, edge->both_ways ? middle - 1 : ends[!edge->write], ends[edge->write], line, half,
+                   color);
+    if (edge->both_ways) draw_fat_arrow(target, middle + 1, ends[0], line, half, color);
+    canvas_text(target, middle, line - half - 7.5f, aligned(small_text(colors->text), CANVAS_CENTER),
                 figure_bytes(layout->style, edge->bytes).text);
 
     canvas_rect node = {layout->node_left, line - 11, layout->node_right - layout->node_left, 22};
@@ -52,11 +56,11 @@ static void draw_edge(graph_layout *layout, const graph_edge *edge, float y) {
 
 static void describe_pass(const tbdr_pass_stats *pass, char *text, size_t size) {
     if (pass->kind == TBDR_PASS_RENDER)
-        snprintf(text, size, "%ux%u, %s triangle%s", pass->width, pass->height,
+        snprintf(text, size, "%ux%u\n%s triangle%s", pass->width, pass->height,
                  format_count(pass->counters[TBDR_COUNTER_TRIANGLES_BINNED]).text,
                  pass->counters[TBDR_COUNTER_TRIANGLES_BINNED] == 1 ? "" : "s");
     else if (pass->kind == TBDR_PASS_COMPUTE)
-        snprintf(text, size, "compute, %s invocations",
+        snprintf(text, size, "compute\n%s invocations",
                  format_count(pass->counters[TBDR_COUNTER_INVOCATIONS]).text);
     else
         snprintf(text, size, "copy");

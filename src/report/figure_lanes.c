@@ -117,6 +117,19 @@ static float draw_slot_key(canvas *target, const theme *colors, const tbdr_lane_
     return key_bottom(&key);
 }
 
+/* Where to begin a list that cannot be whole: a little before the mask first changes, if it does. */
+static uint32_t first_listed(const lane_trace *trace) {
+    uint32_t row_starts[MAX_LISTED_ROWS];
+    uint32_t row = 0;
+    for (uint32_t index = 0; index < trace->step_count; index += lane_trace_run_length(trace, index), row++) {
+        row_starts[row % MAX_LISTED_ROWS] = index;
+        if (trace->steps[index].active != trace->steps[0].active ||
+            trace->steps[index].helpers != trace->steps[0].helpers)
+            return row < MAX_LISTED_ROWS - 8 ? 0 : row_starts[(row - 8) % MAX_LISTED_ROWS];
+    }
+    return 0;
+}
+
 float figure_lane_trace(canvas *target, const figure_style *style, const lane_trace *trace, float width) {
     const theme *colors = style->colors;
     float y = trace->step_count > MAX_LISTED_ROWS ? draw_overview(target, colors, trace, width) : 0;
@@ -126,7 +139,7 @@ float figure_lane_trace(canvas *target, const figure_style *style, const lane_tr
     canvas_text(target, columns.lanes_x - 8, y + 9, aligned(small_text(colors->muted), CANVAS_RIGHT), "lane");
     draw_lane_numbers(target, colors, trace, columns, y + 9);
     y += FIGURE_ROW;
-    uint32_t index = 0;
+    uint32_t index = style->whole || trace->inputs ? 0 : first_listed(trace);
     uint32_t group = 0;
     for (uint32_t row = 0; (style->whole || row < MAX_LISTED_ROWS) && index < trace->step_count;
          row++, y += 18) {

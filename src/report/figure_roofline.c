@@ -45,7 +45,7 @@ static roof_axes choose_axes(const roofline_chart *chart, canvas_rect plot) {
         axes.right = fmax(axes.right, fmin(ceil(place), floor(balance) + 4));
     }
     axes.bottom = floor(log10(axes.peak) - (balance - axes.left) - 0.2);
-    axes.top = ceil(log10(axes.peak) + 0.4);
+    axes.top = ceil(log10(axes.peak) + 0.5);
     return axes;
 }
 
@@ -124,16 +124,20 @@ static bool hides_another(const canvas_point *placed, uint32_t index) {
     return false;
 }
 
-/* A marker that would hide another moves toward the middle of the plot, on a thread. */
+/* Each point is a dot on the roof. Its number floats above on a thread, as near as there is room. */
 static void draw_points(canvas *target, const theme *colors, const roof_axes *axes,
                         const roofline_chart *chart) {
     canvas_point placed[ROOFLINE_MAX_POINTS];
+    canvas_rect plot = axes->plot;
     for (uint32_t i = 0; i < chart->count; i++) {
-        canvas_point on_roof = placed[i] = roof_at(axes, log10(chart->points[i].intensity));
-        float step = on_roof.y > axes->plot.y + axes->plot.height / 2 ? -4 : 4;
-        while (hides_another(placed, i) && fabsf(placed[i].y - on_roof.y) < 0.45f * axes->plot.height)
-            placed[i].y += step;
+        canvas_point on_roof = roof_at(axes, log10(chart->points[i].intensity));
+        for (int attempt = 0; attempt == 0 || (hides_another(placed, i) && attempt < 1000); attempt++) {
+            int shift = attempt % 2 ? -attempt - 1 : attempt;
+            placed[i].x = fminf(fmaxf(on_roof.x + (float)shift, plot.x + MARKER_RADIUS), plot.x + plot.width);
+            placed[i].y = fmaxf(on_roof.y - 26 - fabsf(placed[i].x - on_roof.x) / 2, plot.y + 2);
+        }
         canvas_line(target, on_roof, placed[i], 1, colors->muted);
+        canvas_fill_circle(target, on_roof, 4, colors->series[chart->points[i].memory_bound ? 1 : 0]);
     }
     for (uint32_t i = 0; i < chart->count; i++)
         draw_marker(target, colors, placed[i], i, chart->points[i].memory_bound);

@@ -11,6 +11,11 @@ enum { MAX_OUTLINES = 256 };
 #define STEP_GAP 22.0f
 #define THUMBNAIL 44.0f
 
+/* A tile's bytes are few enough to check by hand. */
+static number_text exact_bytes(uint64_t bytes) {
+    return figure_bytes(&(figure_style){.unit = UNIT_BYTES}, bytes);
+}
+
 static void draw_tile_picture(canvas *target, const theme *colors, const image *picture, canvas_rect rect) {
     canvas_image(target, rect, picture->rgba, picture->width, picture->height);
     canvas_stroke_rect(target, rect, 1, colors->grid);
@@ -41,7 +46,7 @@ static float draw_attachments(canvas *target, const theme *colors, const tile_bi
                     attachment->label);
         canvas_text_style note = small_text(moved ? colors->warning : colors->good);
         canvas_text(target, x, y + 23, note, verb);
-        canvas_text(target, x, y + 38, note, format_bytes(traffic_one_way(attachment->dram, store)).text);
+        canvas_text(target, x, y + 38, note, exact_bytes(traffic_one_way(attachment->dram, store)).text);
         y += THUMBNAIL + 10;
     }
     return y - area.y;
@@ -116,7 +121,7 @@ static uint32_t draw_step_traffic(canvas *target, const theme *colors, const til
         uint64_t bytes = traffic_one_way(bill->dram.streams[stream], write);
         if (!bytes || step_of((tbdr_stream)stream, write) != step) continue;
         canvas_textf(target, area.x + 28, area.y + 24 + 16 * (float)lines++,
-                     at_most(small_text(colors->text), area.width - 10), "%s %s", format_bytes(bytes).text,
+                     at_most(small_text(colors->text), area.width - 10), "%s %s", exact_bytes(bytes).text,
                      tbdr_get_stream_info((tbdr_stream)stream)->name);
         if (bytes > most) color = colors->streams[stream];
         if (bytes > most) most = bytes;
@@ -159,7 +164,7 @@ float figure_tile_life(canvas *target, const figure_style *style, const tile_bil
     canvas_fill_rounded_rect(target, dram, 6, colors->raised);
     canvas_text(target, 12, dram.y + 16, in_font(body_text(colors->text), CANVAS_BOLD), "DRAM");
     canvas_textf(target, width - 12, dram.y + 16, aligned(body_text(colors->text), CANVAS_RIGHT),
-                 "%s read, %s written", format_bytes(bill->dram.total.read_bytes).text,
-                 format_bytes(bill->dram.total.write_bytes).text);
+                 "%s read, %s written", exact_bytes(bill->dram.total.read_bytes).text,
+                 exact_bytes(bill->dram.total.write_bytes).text);
     return dram.y + dram.height;
 }

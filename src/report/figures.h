@@ -46,7 +46,7 @@ float figure_latency(canvas *target, const figure_style *style, const latency_ru
 /* Needs a width of 700. */
 float figure_tile_life(canvas *target, const figure_style *style, const tile_bill *bill, float width);
 
-/* A long trace gets an overview of every instruction, and a list of the first ones. */
+/* A long trace gets an overview of every instruction, and a list from where its lanes first part. */
 float figure_lane_trace(canvas *target, const figure_style *style, const lane_trace *trace, float width);
 
 typedef struct compare_row {

@@ -83,7 +83,7 @@ static void emit_picture(html_writer *html, const image *picture, const char *de
 
 static void emit_figure(html_writer *html, figure page) {
     page.style = html->page->style;
-    page.width = 600;
+    page.width = 540;
     emit(html, "<div class=\"figure\">");
     html->failed |= !figure_write_svg(&page, html->stream);
     emit(html, "</div>\n");
@@ -249,7 +249,8 @@ bool html_write(const html_page *page, FILE *stream) {
     emit_models(&html);
     emit_line_table(&html);
     emit(&html,
-         "<h2>To make this page again</h2>\n<p><code>%s</code></p>\n<p class=\"note\">tbdr %s, model version "
+         "<h2>To make this page again</h2>\n<p><code>%s -o report.html</code></p>\n<p class=\"note\">tbdr "
+         "%s, model version "
          "%u</p>\n",
          page->command, TBDR_VERSION, TBDR_MODEL_VERSION);
     emit(&html, "</main>\n</body>\n</html>\n");
