@@ -56,12 +56,13 @@ VFUNCTION void add_inputs(vlanes lanes, surface *seen) {
     for (uint32_t slot = 0; slot < count; slot++) {
         const int32_t mode = vuniform(draw, input_modes[slot]);
         if (mode == FRAME_INPUT_SHADOW) continue;
-        const bool fetched = mode == FRAME_INPUT_MULTISAMPLED || mode == FRAME_INPUT_INTEGER;
+        const bool fetched = mode == FRAME_INPUT_MULTISAMPLED || mode == FRAME_INPUT_MULTISAMPLED_DEPTH ||
+                             mode == FRAME_INPUT_INTEGER;
         const vvec3 value = fetched ? fetch_input(lanes, slot, uv, mode == FRAME_INPUT_INTEGER)
                                     : filter_input(lanes, slot, uv);
-        if (mode == FRAME_INPUT_DEPTH)
+        if (mode == FRAME_INPUT_DEPTH || mode == FRAME_INPUT_MULTISAMPLED_DEPTH)
             vset(seen->depth, value.x);
-        else
+        else if (mode != FRAME_INPUT_INTEGER) /* which is no colour: it is read for its cost alone */
             add_color(lanes, seen, value);
     }
     for (uint32_t slot = 0; slot < count; slot++)

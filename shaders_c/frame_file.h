@@ -12,6 +12,7 @@ typedef enum frame_input_mode {
     FRAME_INPUT_MULTISAMPLED,
     FRAME_INPUT_INTEGER,
     FRAME_INPUT_DEPTH,
+    FRAME_INPUT_MULTISAMPLED_DEPTH,
     FRAME_INPUT_SHADOW
 } frame_input_mode;
 

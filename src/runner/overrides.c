@@ -104,11 +104,17 @@ static void name_pass(override_hooks *hooks, tbdr_render_pass_desc *pass) {
         name_attachment(hooks->device, pass->depth.texture, &pass->depth.label, "depth");
 }
 
-static bool stores_samples(const override_plan *plan, const char *pass, const char *label) {
-    for (uint32_t i = 0; i < plan->stored_sample_count; i++)
-        if (!strcmp(plan->stored_samples[i].pass, pass) && !strcmp(plan->stored_samples[i].label, label))
-            return true;
-    return false;
+/* Passes may share a label, and then each does what any of them needs. */
+static void choose_ends(const override_plan *plan, const char *pass, const char *label, bool *store,
+                        bool *resolve) {
+    bool any_resolved = false;
+    *store = false;
+    for (const stored_samples *stored = plan->stored; stored < plan->stored + plan->stored_count; stored++) {
+        if (strcmp(stored->pass, pass) != 0 || strcmp(stored->label, label) != 0) continue;
+        *store = true;
+        any_resolved |= stored->resolved;
+    }
+    *resolve = !*store || any_resolved;
 }
 
 /* The samples take the attachment's name and load op. Where the scene stored, they are resolved. */
@@ -121,8 +127,11 @@ static void draw_into_samples(override_hooks *hooks, tbdr_render_pass_desc *pass
     for (size_t i = 0; i < slot; i++) first &= !pass->colors[i].resolve.texture.id;
     name_resolve_target(hooks->resolve_labels[slot], color->label, first);
 
-    if (color->store == TBDR_STORE_STORE) color->resolve = target;
-    if (!stores_samples(hooks->plan, pass->label, color->label)) color->store = TBDR_STORE_DISCARD;
+    bool store = false;
+    bool resolve = false;
+    choose_ends(hooks->plan, pass->label, color->label, &store, &resolve);
+    if (resolve && color->store == TBDR_STORE_STORE) color->resolve = target;
+    if (!store) color->store = TBDR_STORE_DISCARD;
     color->texture = sample_texture_for(hooks, target, edit, pass->views);
     color->level = 0;
     color->layer = 0;

@@ -155,9 +155,13 @@ static void plan_stored_samples(const planner *p, override_plan *plan) {
             next = (next + 1) % p->use_count;
         if (!loads(p, &p->uses[next])) continue;
         edit->needs_memory = true;
-        attachment_name *name = &plan->stored_samples[plan->stored_sample_count++];
-        memcpy(name->pass, use->pass, sizeof name->pass);
-        memcpy(name->label, use->label, sizeof name->label);
+        stored_samples *stored = &plan->stored[plan->stored_count++];
+        memcpy(stored->pass, use->pass, sizeof stored->pass);
+        memcpy(stored->label, use->label, sizeof stored->label);
+        const surveyed_use *loader = &p->uses[next];
+        stored->resolved = p->notes->textures[use->texture].read || next <= i ||
+                           loader->frame != use->frame || loader->store != TBDR_STORE_STORE ||
+                           strcmp(loader->pass, use->pass) == 0;
     }
 }
 
@@ -178,6 +182,7 @@ static bool plan_edits(planner *p, override_plan *plan, problem *error) {
     plan_stored_samples(p, plan);
     for (uint32_t i = 0; i < p->notes->texture_count; i++) {
         const texture_edit edit = p->edits[i];
+        plan->reads_four_sample_depth |= edit.samples == SAMPLES_FOUR && p->notes->textures[i].read;
         if (edit.format != edit.scene_format || edit.samples != SAMPLES_AS_THEY_ARE || edit.needs_memory)
             plan->textures[plan->texture_count++] = edit;
     }
@@ -188,10 +193,10 @@ bool plan_overrides(override_plan *plan, const survey *notes, const run_options 
                     warning_list *warnings, problem *error) {
     *plan = (override_plan){0};
     plan->textures = calloc((size_t)notes->texture_count + 1, sizeof *plan->textures);
-    plan->stored_samples = calloc((size_t)notes->use_count + 1, sizeof *plan->stored_samples);
+    plan->stored = calloc((size_t)notes->use_count + 1, sizeof *plan->stored);
     planner p = {notes, options, plan->textures, .warnings = warnings};
     p.uses = calloc(2 * (size_t)notes->use_count + 1, sizeof *p.uses);
-    const bool planned = p.uses && plan->textures && plan->stored_samples && !notes->out_of_memory
+    const bool planned = p.uses && plan->textures && plan->stored && !notes->out_of_memory
                              ? plan_edits(&p, plan, error)
                              : problem_out_of_memory(error);
     free(p.uses);
@@ -201,7 +206,7 @@ bool plan_overrides(override_plan *plan, const survey *notes, const run_options 
 
 void plan_free(override_plan *plan) {
     free(plan->textures);
-    free(plan->stored_samples);
+    free(plan->stored);
     *plan = (override_plan){0};
 }
 

@@ -8,7 +8,7 @@
 
 typedef enum sample_edit {
     SAMPLES_AS_THEY_ARE,
-    SAMPLES_FOUR,    /* nothing but passes uses it, so the texture itself becomes 4x */
+    SAMPLES_FOUR,    /* it needs no resolve, or can have none, so the texture itself becomes 4x */
     SAMPLES_RESOLVE, /* passes draw into a 4x texture of the runner's, and resolve into this one */
     SAMPLES_ONE,     /* a 4x texture becomes 1x */
     SAMPLES_BYPASS   /* passes draw straight into its resolve target */
@@ -22,16 +22,19 @@ typedef struct texture_edit {
     bool needs_memory; /* it is loaded or stored, so cannot be transient; under SAMPLES_RESOLVE, the 4x one */
 } texture_edit;
 
-typedef struct attachment_name {
+/* An attachment under SAMPLES_RESOLVE whose samples a later pass loads. */
+typedef struct stored_samples {
     char pass[TBDR_MAX_LABEL_BYTES];
     char label[TBDR_MAX_LABEL_BYTES];
-} attachment_name;
+    bool resolved; /* false if nothing could see the result before that pass replaces it */
+} stored_samples;
 
 typedef struct override_plan {
     texture_edit *textures; /* only those that change */
     uint32_t texture_count;
-    attachment_name *stored_samples; /* under SAMPLES_RESOLVE, those that a later pass loads */
-    uint32_t stored_sample_count;
+    stored_samples *stored;
+    uint32_t stored_count;
+    bool reads_four_sample_depth; /* which works only for shaders that load texels */
 } override_plan;
 
 /* Refuses an override that names no attachment, or that cannot apply to it. */

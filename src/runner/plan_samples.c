@@ -15,7 +15,9 @@ typedef struct group {
     bool has_depth;
     bool shown;
     bool multisampled;
+    bool depth_is_read;
     bool changes;
+    uint32_t colors_read;
     const surveyed_use *obstacle;
     const char *why;
 } group;
@@ -29,10 +31,18 @@ static bool used_outside_passes(const surveyed_texture *texture) {
     return texture->read || texture->shown || texture->filled || !texture->single_image;
 }
 
+static bool only_read(const surveyed_texture *texture) {
+    return !texture->shown && !texture->filled && texture->single_image;
+}
+
 /* Each gives what stands in the way, as words to follow the attachment's name, or null. */
-static const char *obstacle_to_four(const surveyed_use *use, const surveyed_texture *texture) {
+static const char *obstacle_to_four(const survey *notes, const surveyed_use *use) {
+    const surveyed_texture *texture = &notes->textures[use->texture];
     if (!used_outside_passes(texture)) return NULL;
-    if (use->role == TBDR_ROLE_DEPTH) return "is also used as a texture, and depth cannot be resolved";
+    if (use->role == TBDR_ROLE_DEPTH) {
+        const bool only_loaded = !notes->refuses_samples && only_read(texture);
+        return only_loaded ? NULL : "is needed at one sample, and depth cannot be resolved";
+    }
     if (tbdr_get_format_info(texture->format)->integer) return "holds integers, which cannot be resolved";
     if (texture->filled && use->load == TBDR_LOAD_LOAD) return "loads contents that have no samples";
     return NULL;
@@ -63,9 +73,26 @@ static void form_groups(group *groups, const survey *notes, uint32_t samples) {
         root->shown |= texture->shown;
         root->multisampled |= texture->samples > 1;
         if (root->why) continue;
-        root->why = samples == 4 ? obstacle_to_four(use, texture) : obstacle_to_one(notes, use);
+        root->why = samples == 4 ? obstacle_to_four(notes, use) : obstacle_to_one(notes, use);
         root->obstacle = use;
     }
+}
+
+static void count_reads(group *groups, const survey *notes) {
+    for (uint32_t i = 0; i < notes->texture_count; i++) {
+        if (!notes->textures[i].read) continue;
+        if (tbdr_get_format_info(notes->textures[i].format)->depth)
+            group_of(groups, i)->depth_is_read = true;
+        else
+            group_of(groups, i)->colors_read++;
+    }
+}
+
+/* Several colours that are read along with their depth are a G-buffer. An average of normals is no normal, so
+ * those keep their samples, as depth does. */
+static bool needs_resolve(const surveyed_use *use, const surveyed_texture *texture, const group *owner) {
+    if (use->role != TBDR_ROLE_COLOR || !used_outside_passes(texture)) return false;
+    return !(owner->depth_is_read && owner->colors_read > 1 && only_read(texture));
 }
 
 static void choose_groups(group *groups, uint32_t count, uint32_t samples, warning_list *warnings) {
@@ -95,12 +122,15 @@ bool plan_samples(texture_edit *edits, const survey *notes, const run_options *o
     group *groups = calloc((size_t)notes->texture_count + 1, sizeof *groups);
     if (!groups) return false;
     form_groups(groups, notes, options->samples);
+    count_reads(groups, notes);
     choose_groups(groups, notes->texture_count, options->samples, warnings);
     for (const surveyed_use *use = notes->uses; use < notes->uses + notes->use_count; use++) {
         if (use->role == TBDR_ROLE_RESOLVE || !group_of(groups, use->texture)->changes) continue;
         if (options->samples == 4)
             edits[use->texture].samples =
-                used_outside_passes(&notes->textures[use->texture]) ? SAMPLES_RESOLVE : SAMPLES_FOUR;
+                needs_resolve(use, &notes->textures[use->texture], group_of(groups, use->texture))
+                    ? SAMPLES_RESOLVE
+                    : SAMPLES_FOUR;
         else
             edits[use->texture].samples = use->partner == SURVEY_NONE ? SAMPLES_ONE : SAMPLES_BYPASS;
     }

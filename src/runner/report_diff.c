@@ -198,12 +198,11 @@ static bool is_detail(const char *key, const json_t *before, const json_t *after
     if (json_is_real(before) || json_is_real(after) || ends_with(key, ".message")) return true;
     if (strncmp(key, "resources.", 10) == 0) return !ends_with(key, "_bytes");
     if (strncmp(key, "advice.", 7) == 0) return !ends_with(key, ".id") && !ends_with(key, ".saves_bytes");
-    if (strstr(key, ".resources.") || strstr(key, ".lanes."))
-        return strstr(key, ".resources.") || !ends_with(key, ".issued") || json_is_null(before) ||
-               json_is_null(after);
-    const bool one_sided = json_is_null(before) || json_is_null(after);
-    return one_sided && strncmp(key, "passes.", 7) == 0 && !ends_with(key, ".label") &&
-           !ends_with(key, ".read_bytes") && !ends_with(key, ".write_bytes");
+    if (strstr(key, ".resources.")) return true;
+    if (strncmp(key, "passes.", 7) == 0 && (json_is_null(before) || json_is_null(after)))
+        return !ends_with(key, ".label") && !ends_with(key, ".dram.read_bytes") &&
+               !ends_with(key, ".dram.write_bytes");
+    return strstr(key, ".lanes.") && !ends_with(key, ".issued");
 }
 
 static void add_row(text_table *table, const char *key, const json_t *before, const json_t *after) {

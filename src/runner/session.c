@@ -75,6 +75,29 @@ static void refresh_report(session *run) {
     run->report.figure_count = runner->figure_count;
 }
 
+static bool draws_without_fault(session *run, const run_setup *setup) {
+    problem ignored;
+    tbdr_runner *runner = create_runner(run, setup, &ignored);
+    const bool drawn = runner && runner_draw(runner, setup->options.frame, NULL, &ignored);
+    runner_destroy(runner);
+    return drawn;
+}
+
+/* Depth cannot be resolved, so a shader that reads it gets all four samples. Whether it can take them shows
+ * only when it runs. */
+static bool make_plan(session *run, run_setup *setup, survey *notes, problem *error) {
+    if (!plan_overrides(&setup->plan, notes, &setup->options, &run->warnings, error)) return false;
+    if (!setup->plan.reads_four_sample_depth) return true;
+    if (draws_without_fault(run, setup)) {
+        warnings_add(&run->warnings, "--samples 4: depth and G-buffers cannot be resolved, so those that a "
+                                     "later pass reads keep all four samples in DRAM");
+        return true;
+    }
+    notes->refuses_samples = true;
+    plan_free(&setup->plan);
+    return plan_overrides(&setup->plan, notes, &setup->options, &run->warnings, error);
+}
+
 /* Gives the set-up its plan. *notes is the survey to use, or null to have one taken if it is needed. */
 static bool plan_setup(session *run, run_setup *setup, survey **notes, problem *error) {
     const run_options *options = &setup->options;
@@ -86,7 +109,7 @@ static bool plan_setup(session *run, run_setup *setup, survey **notes, problem *
                      source_name(&run->source));
     if (!options->override_count && !options->samples) return true;
     if (!*notes) *notes = take_survey(run, setup, error);
-    return *notes && plan_overrides(&setup->plan, *notes, options, &run->warnings, error);
+    return *notes && make_plan(run, setup, *notes, error);
 }
 
 bool session_configure(session *run, const run_options *options, problem *error) {

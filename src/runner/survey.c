@@ -63,6 +63,7 @@ static void note_use(const pass_notes *pass, const char *label, tbdr_texture tex
     surveyed_use *uses = grow(notes, notes->uses, notes->use_count, sizeof *uses);
     if (!uses) return;
     notes->uses = uses;
+    use.frame = notes->frame_count;
     use.first_of_pass = pass->first_use;
     use.texture_id = texture.id;
     snprintf(use.pass, sizeof use.pass, "%s", pass->label);
@@ -91,6 +92,7 @@ void survey_note_pass(survey *notes, const tbdr_device *device, const tbdr_rende
 void survey_note_frame(survey *notes, const tbdr_frame_stats *stats) {
     const uint32_t not_as_attachment =
         1u << TBDR_STREAM_TEXTURE | 1u << TBDR_STREAM_STORAGE | 1u << TBDR_STREAM_COPY;
+    notes->frame_count++;
     for (uint32_t u = 0; u < notes->use_count; u++) {
         const surveyed_use *use = &notes->uses[u];
         surveyed_texture *texture = &notes->textures[use->texture];

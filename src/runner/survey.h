@@ -34,6 +34,7 @@ typedef struct surveyed_texture {
 typedef struct surveyed_use {
     char pass[TBDR_MAX_LABEL_BYTES];
     char label[TBDR_MAX_LABEL_BYTES];
+    uint32_t frame;
     uint32_t first_of_pass; /* the index of its pass's first use */
     uint32_t texture;       /* an index into `textures` */
     uint32_t partner;       /* the texture at the other end of its resolve, or SURVEY_NONE */
@@ -49,6 +50,8 @@ typedef struct survey {
     surveyed_use *uses; /* in the order of drawing */
     uint32_t texture_count;
     uint32_t use_count;
+    uint32_t frame_count;
+    bool refuses_samples; /* a shader was seen to fault when given a 4x texture */
     bool out_of_memory;
 } survey;
 

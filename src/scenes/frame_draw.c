@@ -278,7 +278,8 @@ static void bind_inputs(const tbdr_scene_context *context, const frame_pass *pas
         if (format->depth)
             mode = graph->passes[graph->textures[input->texture].first_pass].from_light ? FRAME_INPUT_SHADOW
                                                                                         : FRAME_INPUT_DEPTH;
-        if (desc->samples > 1) mode = FRAME_INPUT_MULTISAMPLED;
+        if (desc->samples > 1)
+            mode = format->depth ? FRAME_INPUT_MULTISAMPLED_DEPTH : FRAME_INPUT_MULTISAMPLED;
         if (format->integer) mode = FRAME_INPUT_INTEGER;
         uniforms->input_modes[slot] = (int32_t)mode;
         tbdr_set_texture(context->device, slot, texture,
@@ -318,7 +319,8 @@ static void bind_uniforms(const tbdr_scene_context *context, const frame_pass *p
     memcpy(uniforms.clip_from_world, &clip_from_world, sizeof clip_from_world);
     memcpy(uniforms.light_from_clip, &light_from_clip, sizeof light_from_clip);
     place_taps(&uniforms, draw->taps);
-    bind_inputs(context, pass, &uniforms);
+    /* What fills a G-buffer leaves the inputs to the lighting. */
+    if (written.first == 0) bind_inputs(context, pass, &uniforms);
     tbdr_set_uniforms(context->device, 0, &uniforms, sizeof uniforms);
 }
 

@@ -68,10 +68,21 @@ holds many.json "$attachments | map([.[0], .[1], .[4], .[5]]) == [
     [\"lit\", 4, 0, 24000], [\"depth\", 4, 24000, 24000], [\"resolved\", 1, 0, 6000],
     [\"lit\", 4, 24000, 0], [\"depth\", 4, 24000, 0], [\"resolved\", 1, 0, 6000], [\"screen\", 1, 0, 6000]]"
 
-# Depth that a shader reads cannot be resolved, so its pass stays, and the user is told.
-report sampled "$TBDR_SOURCE_DIR/assets/frames/deferred-history.ini" "${size[@]}" --samples 4
-says sampled.err 'leaves pass "gbuffer" as it is'
-holds sampled.json 'all(.passes[].attachments[]; .samples == 1)'
+# A resolve that the same frame draws over, unseen, is left out.
+frame layers '[pass first]' 'color = lit' 'depth = depth' 'draw = stock triangles=1000' \
+    '[pass second]' 'color = lit, load, store' 'depth = depth, load, discard'
+report layers layers.ini "${size[@]}" --samples 4
+holds layers.json '[.passes[].dram.streams.resolve.write_bytes] == [0, 6000]'
+same four.png layers.png
+
+# A G-buffer and its depth keep their samples for the shader that loads them. Depth that is the picture cannot.
+report loaded "$TBDR_SOURCE_DIR/assets/frames/deferred-history.ini" "${size[@]}" --samples 4
+says loaded.err "keep all four samples"
+holds loaded.json '.passes[0].dram.streams | .attachment.write_bytes == 4 * 24000 and .resolve.write_bytes == 0'
+frame shown 'present = depth' '[pass main]' 'color = color' 'depth = depth' 'draw = stock triangles=1000'
+report shown shown.ini "${size[@]}" --samples 4
+says shown.err 'leaves pass "main" as it is'
+holds shown.json 'all(.passes[].attachments[]; .samples == 1)'
 
 # Two views are resolved into two layers, which the picture shows side by side.
 report stereo stereo --size 64x32 --samples 4
