@@ -39,10 +39,15 @@ void say(char sentence[ADVICE_SENTENCE_BYTES], const char *format, ...) {
     va_end(arguments);
 }
 
+const tbdr_frame_stats *next_frame(const adviser *review) {
+    review->list->rests_on_next = true;
+    return review->next;
+}
+
 next_use use_after(const adviser *review, uint32_t pass_index, const tbdr_attachment_stats *attachment) {
     uint32_t views = review->frame->passes[pass_index].views;
     next_use use = find_next_use(review->frame, pass_index + 1, attachment, views);
-    return use.fate == STORED_UNREAD ? find_next_use(review->next, 0, attachment, views) : use;
+    return use.fate == STORED_UNREAD ? find_next_use(next_frame(review), 0, attachment, views) : use;
 }
 
 /* Ties are broken by every other field, so that the order does not depend on the C library's qsort. */
@@ -71,19 +76,6 @@ bool advise(advice_list *list, const tbdr_frame_stats *frame, const tbdr_frame_s
     }
     if (list->count) qsort(list->items, list->count, sizeof *list->items, compare_advice);
     return true;
-}
-
-bool advice_needs_next_frame(const tbdr_frame_stats *frame) {
-    for (uint32_t p = 0; p < frame->pass_count; p++) {
-        const tbdr_pass_stats *pass = &frame->passes[p];
-        for (uint32_t a = 0; a < pass->attachment_count; a++) {
-            const tbdr_attachment_stats *attachment = &pass->attachments[a];
-            if (attachment_stores(attachment) &&
-                find_next_use(frame, p + 1, attachment, pass->views).fate == STORED_UNREAD)
-                return true;
-        }
-    }
-    return false;
 }
 
 void advice_list_free(advice_list *list) {

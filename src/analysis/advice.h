@@ -46,15 +46,13 @@ typedef struct advice {
 typedef struct advice_list {
     advice *items; /* the largest saving first */
     uint32_t count;
+    bool rests_on_next; /* some rule asked about the next frame, so the real one might change it */
 } advice_list;
 
 /* `next` is the frame after `frame`, which says whether a store is read later. Null stands for a frame like
  * this one. `profile` is complete. False without memory. */
 bool advise(advice_list *list, const tbdr_frame_stats *frame, const tbdr_frame_stats *next,
             const tbdr_profile *profile);
-
-/* Whether `next` could change the advice: the frame stores something that it does not read itself. */
-bool advice_needs_next_frame(const tbdr_frame_stats *frame);
 
 void advice_list_free(advice_list *list);
 

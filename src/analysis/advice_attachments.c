@@ -112,7 +112,7 @@ static bool stays_on_chip(const tbdr_frame_stats *frame, uint64_t id) {
 static void could_be_transient(adviser *review, const tbdr_attachment_stats *attachment) {
     uint64_t id = attachment->texture.id;
     if (attachment->transient || review->profile->arch == TBDR_ARCH_IMR) return;
-    if (!stays_on_chip(review->frame, id) || !stays_on_chip(review->next, id)) return;
+    if (!stays_on_chip(review->frame, id) || !stays_on_chip(next_frame(review), id)) return;
     for (uint32_t p = 0; p < review->pass_index; p++)
         if (find_same_attachment(&review->frame->passes[p], attachment)) return; /* said already */
     const tbdr_pass_stats *pass = review->pass;
@@ -190,10 +190,9 @@ typedef struct hand_over {
     char labels[ADVICE_SENTENCE_BYTES];
     uint64_t direct_bytes;
     uint64_t sampled_bytes;
-    bool sampled;
 } hand_over;
 
-/* What the pass under review gives the next one through DRAM, and would give it on chip. */
+/* What the pass under review gives a later one through DRAM, and would give it on chip. */
 static void measure_hand_over(const adviser *review, const tbdr_pass_stats *second, hand_over *handed) {
     for (uint32_t i = 0; i < review->pass->attachment_count; i++) {
         const tbdr_attachment_stats *attachment = &review->pass->attachments[i];
@@ -202,26 +201,61 @@ static void measure_hand_over(const adviser *review, const tbdr_pass_stats *seco
         if (!attachment_stores(attachment) || (!again && !sampled)) continue;
         say(handed->labels, "%s\"%s\"", handed->labels[0] ? ", " : "", attachment->label);
         if (again) handed->direct_bytes += load_cost(review, second, again);
-        if ((again && !again->read_only) || !is_read(use_after(review, review->pass_index + 1, attachment)))
+        if ((again && !again->read_only) ||
+            !is_read(use_after(review, (uint32_t)(second - review->frame->passes), attachment)))
             handed->direct_bytes += store_cost(review, attachment);
         if (sampled)
             handed->sampled_bytes +=
                 find_resource(second, attachment->texture.id)->dram.streams[TBDR_STREAM_TEXTURE].read_bytes;
-        handed->sampled |= sampled;
     }
 }
 
+static bool pass_writes(const tbdr_pass_stats *pass, uint64_t id) {
+    for (uint32_t i = 0; i < pass->attachment_count; i++)
+        if (pass->attachments[i].texture.id == id) return true; /* even a discard changes it */
+    const tbdr_resource_stats *resource = find_resource(pass, id);
+    return id != TBDR_RESOURCE_PARAMETERS && resource && resource->streams_written;
+}
+
+static bool uses_output_of(const tbdr_pass_stats *user, const tbdr_pass_stats *writer) {
+    for (uint32_t i = 0; i < user->attachment_count; i++)
+        if (pass_writes(writer, user->attachments[i].texture.id)) return true;
+    for (uint32_t i = 0; i < user->resource_count; i++)
+        if (pass_writes(writer, user->resources[i].id)) return true;
+    return false;
+}
+
+/* The first later pass that is tied to the one under review. Those in between could as well run before it. */
+static const tbdr_pass_stats *first_dependent(const adviser *review) {
+    const tbdr_pass_stats *end = review->frame->passes + review->frame->pass_count;
+    for (const tbdr_pass_stats *later = review->pass + 1; later < end; later++)
+        if (uses_output_of(later, review->pass) || uses_output_of(review->pass, later)) return later;
+    return NULL;
+}
+
+static bool samples_attachments_of(const tbdr_pass_stats *second, const tbdr_pass_stats *first) {
+    for (uint32_t i = 0; i < first->attachment_count; i++)
+        if (pass_fetches(second, first->attachments[i].texture.id)) return true;
+    return false;
+}
+
 static void mergeable_passes(adviser *review) {
-    if (review->profile->arch == TBDR_ARCH_IMR || review->pass_index + 1 == review->frame->pass_count) return;
-    const tbdr_pass_stats *second = review->pass + 1;
-    if (!can_share_tiles(review->pass, second)) return;
+    const tbdr_pass_stats *second = review->profile->arch == TBDR_ARCH_IMR ? NULL : first_dependent(review);
+    if (!second || !can_share_tiles(review->pass, second)) return;
+    bool sampled = samples_attachments_of(second, review->pass);
+    bool adjacent = second == review->pass + 1;
+    /* A sampled texture from further back, such as a shadow map, is seldom read pixel for pixel. */
+    if (sampled && (!adjacent || !reads_each_texture_once(second))) return;
     hand_over handed = {0};
     measure_hand_over(review, second, &handed);
-    if (!handed.labels[0] || (handed.sampled && !reads_each_texture_once(second))) return;
+    if (!handed.labels[0]) return;
     advice *item = give_advice(review, ADVICE_MERGEABLE_PASSES, NULL, handed.direct_bytes);
-    say(item->cause, "The next pass, \"%s\", has the same size and gets %s from this one through DRAM.",
-        second->label, handed.labels);
-    if (handed.sampled)
+    say(item->cause, "Pass \"%s\" has the same size, and gets %s from this one through DRAM.", second->label,
+        handed.labels);
+    if (!adjacent)
+        say(item->mend, "Move what lies between them, from \"%s\" on, before this pass. ",
+            review->pass[1].label);
+    if (sampled)
         say(item->mend,
             "If each fragment reads only its own pixel, merge the passes and read tile memory, which also "
             "spares %s of texture reads.",

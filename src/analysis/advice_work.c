@@ -13,12 +13,15 @@ static double counter(const adviser *review, tbdr_counter id) { return (double)r
 static void defeated_hsr(adviser *review) {
     const tbdr_pass_stats *pass = review->pass;
     if (review->profile->arch != TBDR_ARCH_TBDR || pass->kind != TBDR_PASS_RENDER) return;
-    double pixels = (double)pass->width * pass->height * pass->views;
+    double screen = (double)pass->width * pass->height * pass->views;
     double shaded = counter(review, TBDR_COUNTER_FRAGMENTS_SHADED);
     double late = counter(review, TBDR_COUNTER_FRAGMENTS_SHADED_LATE);
     double blended = counter(review, TBDR_COUNTER_FRAGMENTS_SHADED_BLENDED);
     double forced = counter(review, TBDR_COUNTER_FRAGMENTS_SHADED_FORCED);
     bool g_buffer = pass->attachment_count > 1 && pass->attachments[1].role == TBDR_ROLE_COLOR;
+
+    /* At 4x, a pixel on an edge is rightly shaded once for each triangle. */
+    double pixels = pass->attachments[0].samples > 1 ? 1.4 * screen : screen;
 
     bool discards = late >= 0.25 * pixels && shaded - blended >= 1.25 * pixels;
     bool misordered = forced >= 0.1 * pixels && shaded - late - blended >= 1.1 * pixels;
@@ -27,7 +30,7 @@ static void defeated_hsr(adviser *review) {
 
     advice *item = give_advice(review, ADVICE_DEFEATED_HSR, NULL, 0);
     say(item->cause, "Each pixel is shaded %s times, because hidden-surface removal cannot defer",
-        format_fixed(shaded / pixels, 1).text);
+        format_fixed(shaded / screen, 1).text);
     if (misordered) {
         say(item->cause, " opaque fragments that a later draw blends over (%s of the shading).",
             format_percent(forced, shaded).text);
@@ -119,7 +122,7 @@ static void heavy_divergence(adviser *review) {
         double slots = (double)lanes->total_slots;
         double idle = (double)(lanes->total_slots - lanes->used_slots - lanes->helper_slots);
         double live = invocations_of(review, (tbdr_stage)stage) / ((double)lanes->groups * TBDR_LANES);
-        if (idle < 0.25 * slots || (double)lanes->used_slots > 0.75 * live * slots) continue;
+        if (idle < 0.2 * slots || (double)lanes->used_slots > 0.8 * live * slots) continue;
         advice *item = give_advice(review, ADVICE_HEAVY_DIVERGENCE, NULL, 0);
         say(item->cause,
             "%s of the %s lane slots are idle, because lanes of one group take different branches "

@@ -26,6 +26,9 @@ advice *give_advice(adviser *review, advice_kind kind, const tbdr_attachment_sta
 /* Appends to an advice's cause or mend, as printf would. */
 void say(char sentence[ADVICE_SENTENCE_BYTES], const char *format, ...) __attribute__((format(printf, 2, 3)));
 
+/* Rules reach the next frame through this, which notes that they needed it. */
+const tbdr_frame_stats *next_frame(const adviser *review);
+
 /* What becomes of an attachment after a pass, in this frame or else the next. */
 next_use use_after(const adviser *review, uint32_t pass_index, const tbdr_attachment_stats *attachment);
 

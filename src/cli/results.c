@@ -8,8 +8,9 @@
 
 static bool advise_on_last_frame(session *run, bool keep_device, advice_list *list, problem *error) {
     const tbdr_profile *profile = &session_hardware(run)->profile;
-    if (keep_device || !advice_needs_next_frame(session_stats(run)))
-        return advise(list, session_stats(run), NULL, profile) || problem_out_of_memory(error);
+    if (!advise(list, session_stats(run), NULL, profile)) return problem_out_of_memory(error);
+    if (keep_device || !list->rests_on_next) return true;
+    advice_list_free(list);
     tbdr_frame_stats *stats = tbdr_copy_frame_stats(session_stats(run));
     if (!stats) return problem_out_of_memory(error);
     /* A fault in a frame that nobody asked for is no reason to fail this one. */

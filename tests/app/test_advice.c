@@ -1,0 +1,442 @@
+/* Each piece of advice, on a frame drawn twice: wastefully, and with the advice followed. The first must get
+ * the advice and the second none at all, the pictures must be equal, and a named saving must be the
+ * difference between the two bills. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis/advice.h"
+#include "analysis/dataflow.h"
+#include "app/support/easel.h"
+
+enum { TARGET_BYTES = 4 * EASEL_PIXELS };
+
+static const stroke backdrop = {.color = {0.2f, 0.4f, 0.6f, 1}};
+static const stroke card = {.x = 8, .y = 8, .width = 24, .height = 16, .color = {1, 0.8f, 0, 1}};
+
+static stroke at_depth(stroke rectangle, float depth) {
+    rectangle.depth = depth;
+    return rectangle;
+}
+
+static stroke painted(stroke rectangle, paint kind) {
+    rectangle.paint = kind;
+    return rectangle;
+}
+
+static void begin(easel *board, tbdr_render_pass_desc desc) { tbdr_begin_render_pass(board->device, &desc); }
+static void end(easel *board) { tbdr_end_render_pass(board->device); }
+
+/* Draws a frame into "color". */
+typedef void frame_function(easel *board, bool wasteful);
+
+typedef struct outcome {
+    tbdr_frame_stats *stats;
+    advice_list advice;
+    test_image picture;
+} outcome;
+
+static outcome run(frame_function *draw, bool wasteful, tbdr_profile profile) {
+    easel board = easel_open(profile);
+    outcome result = {0};
+    for (board.frame = 0; board.frame < 3; board.frame++) { /* a warm-up, the billed frame, and the next */
+        tbdr_begin_frame(board.device);
+        draw(&board, wasteful);
+        tbdr_present(board.device, easel_color(&board, "color"));
+        assert_device_ok(board.device);
+        if (board.frame != 1) continue;
+        result.stats = tbdr_copy_frame_stats(tbdr_get_frame_stats(board.device));
+        result.picture = test_read_image(board.device, easel_color(&board, "color"), 0, 0);
+    }
+    assert_true(advise(&result.advice, result.stats, tbdr_get_frame_stats(board.device),
+                       &tbdr_get_device_desc(board.device)->profile));
+    tbdr_destroy_device(board.device);
+    return result;
+}
+
+static void release(outcome *result) {
+    free(result->stats);
+    advice_list_free(&result->advice);
+    test_free_image(&result->picture);
+}
+
+static const advice *find(const outcome *result, advice_kind kind) {
+    for (uint32_t i = 0; i < result->advice.count; i++)
+        if (result->advice.items[i].kind == kind) return &result->advice.items[i];
+    return NULL;
+}
+
+static uint64_t direct_bytes(const outcome *result) {
+    const tbdr_traffic *streams = result->stats->dram.streams;
+    return traffic_bytes(streams[TBDR_STREAM_ATTACHMENT]) + traffic_bytes(streams[TBDR_STREAM_RESOLVE]) +
+           traffic_bytes(streams[TBDR_STREAM_SPILL]) + traffic_bytes(streams[TBDR_STREAM_METADATA]);
+}
+
+typedef struct lesson {
+    advice_kind kind;
+    frame_function *draw;
+    uint64_t saving;       /* worked out by hand */
+    bool saving_unknown;   /* it is not, but there is one */
+    bool changes_picture;  /* as better filtering does */
+    tbdr_profile wasteful; /* both are `lesson` unless set */
+    tbdr_profile mended;
+} lesson;
+
+static void check(lesson test) {
+    outcome before = run(test.draw, true, test.wasteful);
+    outcome after = run(test.draw, false, test.mended);
+    const advice *given = find(&before, test.kind);
+    if (!given) test_fail("the wasteful frame got no \"%s\"", advice_name(test.kind));
+    assert_true(given->cause[0] && given->mend[0] && given->pass[0]);
+    if (after.advice.count) test_fail("the mended frame got advice: %s", after.advice.items[0].cause);
+    if (test.saving_unknown)
+        assert_true(given->saves_bytes > 0);
+    else
+        assert_int_equal(given->saves_bytes, test.saving);
+    if (given->saves_bytes) {
+        assert_int_equal(direct_bytes(&before) - direct_bytes(&after), given->saves_bytes);
+        assert_true(traffic_bytes(before.stats->dram.total) > traffic_bytes(after.stats->dram.total));
+    }
+    if (!test.changes_picture)
+        assert_images_match(&after.picture, &before.picture, 0, advice_name(test.kind));
+    release(&before);
+    release(&after);
+}
+
+static void assert_no_advice(frame_function *draw, bool wasteful, advice_kind kind) {
+    outcome result = run(draw, wasteful, (tbdr_profile){0});
+    const advice *given = find(&result, kind);
+    if (given) test_fail("false advice: %s", given->cause);
+    release(&result);
+}
+
+/* ---- Loads and stores ---- */
+
+static void two_layers(easel *board, tbdr_load_op color_load, tbdr_depth_attachment depth) {
+    begin(board, (tbdr_render_pass_desc){"main", .colors[0] = {easel_color(board, "color"), color_load},
+                                         .depth = depth});
+    easel_draw(board, at_depth(backdrop, 0.8f));
+    easel_draw(board, at_depth(card, 0.4f));
+    end(board);
+}
+
+static void stores_depth(easel *board, bool wasteful) {
+    two_layers(board, TBDR_LOAD_CLEAR,
+               (tbdr_depth_attachment){easel_depth(board, wasteful),
+                                       .store = wasteful ? TBDR_STORE_STORE : TBDR_STORE_DISCARD});
+}
+
+static void loads_color(easel *board, bool wasteful) {
+    two_layers(board, wasteful ? TBDR_LOAD_LOAD : TBDR_LOAD_CLEAR,
+               (tbdr_depth_attachment){easel_depth(board, false), .store = TBDR_STORE_DISCARD});
+}
+
+static void keeps_depth_memory(easel *board, bool wasteful) {
+    two_layers(board, TBDR_LOAD_CLEAR,
+               (tbdr_depth_attachment){easel_depth(board, wasteful), .store = TBDR_STORE_DISCARD});
+}
+
+TEST(a_store_that_nothing_reads_is_unused) {
+    check((lesson){ADVICE_UNUSED_STORE, stores_depth, .saving = TARGET_BYTES});
+}
+TEST(a_load_that_is_drawn_over_is_needless) {
+    check((lesson){ADVICE_OVERDRAWN_LOAD, loads_color, .saving = TARGET_BYTES});
+}
+TEST(an_attachment_that_stays_on_chip_could_be_transient) {
+    check((lesson){ADVICE_COULD_BE_TRANSIENT, keeps_depth_memory, .saving = 0});
+}
+
+TEST(savings_hold_under_compression) {
+    tbdr_profile profile = {.compression = true};
+    check((lesson){ADVICE_UNUSED_STORE, stores_depth, .saving_unknown = true, .wasteful = profile,
+                   .mended = profile});
+    check((lesson){ADVICE_OVERDRAWN_LOAD, loads_color, .saving_unknown = true, .wasteful = profile,
+                   .mended = profile});
+}
+
+TEST(no_saving_is_named_where_attachments_are_cached) {
+    tbdr_profile profiles[] = {{.arch = TBDR_ARCH_IMR}, {.l2_persist = true}};
+    for (size_t i = 0; i < TEST_COUNT_OF(profiles); i++)
+        check((lesson){ADVICE_UNUSED_STORE, stores_depth, 0, .wasteful = profiles[i], .mended = profiles[i]});
+}
+
+/* Wasteful: the history is stored, but the next frame reads the other texture. */
+static void keeps_history(easel *board, bool wasteful) {
+    tbdr_texture history[2] = {easel_color(board, "even"), easel_color(board, "odd")};
+    easel_fill(board, "show", easel_color(board, "color"),
+               (stroke){PAINT_COPIED, .texture = history[wasteful ? 0 : (board->frame + 1) % 2]});
+    easel_fill(board, "remember", history[board->frame % 2], card);
+}
+
+TEST(a_store_that_the_next_frame_reads_is_used) {
+    assert_no_advice(keeps_history, false, ADVICE_UNUSED_STORE);
+    outcome result = run(keeps_history, true, (tbdr_profile){0});
+    assert_true(result.advice.rests_on_next);
+    assert_non_null(find(&result, ADVICE_UNUSED_STORE));
+    assert_string_equal(find(&result, ADVICE_UNUSED_STORE)->attachment, "odd");
+    release(&result);
+}
+
+static void reads_back_midway(easel *board, bool wasteful) {
+    uint8_t pixels[TARGET_BYTES];
+    easel_fill(board, "first", easel_color(board, "color"), card);
+    if (!wasteful)
+        tbdr_read_texture(board->device, &(tbdr_region){.texture = easel_color(board, "color")}, pixels,
+                          sizeof pixels);
+    easel_fill(board, "second", easel_color(board, "color"), backdrop);
+}
+
+TEST(a_store_that_is_cleared_again_is_unused_unless_read_back_first) {
+    assert_no_advice(reads_back_midway, false, ADVICE_UNUSED_STORE);
+    outcome result = run(reads_back_midway, true, (tbdr_profile){0});
+    assert_non_null(find(&result, ADVICE_UNUSED_STORE));
+    assert_string_equal(find(&result, ADVICE_UNUSED_STORE)->pass, "first");
+    release(&result);
+}
+
+/* Wasteful here means "blends over all of it"; otherwise the load shows around a card. */
+static void needs_its_load(easel *board, bool blends) {
+    begin(board, (tbdr_render_pass_desc){"main", .colors[0] = {easel_color(board, "color"), TBDR_LOAD_LOAD}});
+    easel_draw(board, blends ? (stroke){PAINT_BLENDED, .color = {1, 1, 1, 0.5f}} : card);
+    end(board);
+}
+
+TEST(a_load_that_shows_or_is_blended_with_is_needed) {
+    assert_no_advice(needs_its_load, false, ADVICE_OVERDRAWN_LOAD);
+    assert_no_advice(needs_its_load, true, ADVICE_OVERDRAWN_LOAD);
+}
+
+static void loads_discarded_color(easel *board, bool wasteful) {
+    tbdr_texture scratch = easel_texture(
+        board,
+        (tbdr_texture_desc){"scratch", .usage = wasteful ? 0 : TBDR_USAGE_ATTACHMENT | TBDR_USAGE_TRANSIENT});
+    begin(board,
+          (tbdr_render_pass_desc){
+              "main", .colors = {{scratch, wasteful ? TBDR_LOAD_LOAD : TBDR_LOAD_CLEAR, TBDR_STORE_DISCARD},
+                                 {easel_color(board, "color")}}});
+    stroke first = card;
+    first.second_too = true;
+    easel_draw(board, first);
+    easel_draw(board, (stroke){.paint = PAINT_FROM_TILE});
+    end(board);
+}
+
+TEST(a_load_after_a_discard_is_a_bug) {
+    check((lesson){ADVICE_LOAD_AFTER_DISCARD, loads_discarded_color, .saving = TARGET_BYTES});
+}
+
+static void carries_idle_depth(easel *board, bool wasteful) {
+    tbdr_render_pass_desc desc = {"main", .colors[0] = {easel_color(board, "color")}};
+    if (wasteful) desc.depth = (tbdr_depth_attachment){easel_depth(board, true), .load = TBDR_LOAD_LOAD};
+    begin(board, desc);
+    easel_draw(board, card);
+    end(board);
+}
+
+TEST(an_attachment_that_no_fragment_touches_can_go) {
+    check((lesson){ADVICE_UNTOUCHED_ATTACHMENT, carries_idle_depth, .saving = 2 * TARGET_BYTES});
+}
+
+/* ---- Multisampling and merging ---- */
+
+static tbdr_texture draw_samples(easel *board, bool stored) {
+    tbdr_texture samples = easel_texture(
+        board, (tbdr_texture_desc){"samples", .samples = 4,
+                                   .usage = stored ? 0 : TBDR_USAGE_ATTACHMENT | TBDR_USAGE_TRANSIENT});
+    tbdr_color_attachment color = {samples, .store = stored ? TBDR_STORE_STORE : TBDR_STORE_DISCARD};
+    if (!stored) color.resolve.texture = easel_color(board, "color");
+    begin(board, (tbdr_render_pass_desc){"main", .colors[0] = color});
+    easel_draw(board,
+               (stroke){.x = 8.25f, .y = 8, .width = 24, .height = 16, .color = {0.8f, 0.8f, 0, 0.8f}});
+    end(board);
+    return samples;
+}
+
+static void resolves_in_a_shader(easel *board, bool wasteful) {
+    tbdr_texture samples = draw_samples(board, wasteful);
+    if (wasteful)
+        easel_fill(board, "resolve", easel_color(board, "color"),
+                   (stroke){PAINT_AVERAGED, .texture = samples});
+}
+
+static void resolves_in_a_later_pass(easel *board, bool wasteful) {
+    tbdr_texture samples = draw_samples(board, wasteful);
+    if (!wasteful) return;
+    begin(board,
+          (tbdr_render_pass_desc){"resolve", .colors[0] = {samples, TBDR_LOAD_LOAD, TBDR_STORE_DISCARD,
+                                                           .resolve.texture = easel_color(board, "color")}});
+    end(board);
+}
+
+TEST(samples_stored_only_to_be_averaged_are_resolved_on_tile) {
+    check((lesson){ADVICE_STORED_MULTISAMPLES, resolves_in_a_shader, .saving = 4 * TARGET_BYTES});
+    check((lesson){ADVICE_STORED_MULTISAMPLES, resolves_in_a_later_pass, .saving = 8 * TARGET_BYTES});
+}
+
+static void breaks_its_pass(easel *board, bool wasteful) {
+    tbdr_texture color = easel_color(board, "color");
+    tbdr_texture depth = easel_depth(board, wasteful);
+    begin(board, (tbdr_render_pass_desc){
+                     "first", .colors[0] = {color},
+                     .depth = {depth, .store = wasteful ? TBDR_STORE_STORE : TBDR_STORE_DISCARD}});
+    easel_draw(board, at_depth(card, 0.4f));
+    if (wasteful) {
+        end(board);
+        begin(board, (tbdr_render_pass_desc){"second", .colors[0] = {color, TBDR_LOAD_LOAD},
+                                             .depth = {depth, TBDR_LOAD_LOAD, TBDR_STORE_DISCARD}});
+    }
+    easel_draw(board, at_depth(backdrop, 0.8f));
+    end(board);
+}
+
+static void samples_its_g_buffer(easel *board, bool wasteful) {
+    if (!wasteful) {
+        loads_discarded_color(board, false);
+        return;
+    }
+    easel_fill(board, "gbuffer", easel_color(board, "albedo"), card);
+    easel_fill(board, "lighting", easel_color(board, "color"),
+               (stroke){PAINT_COPIED, .texture = easel_color(board, "albedo")});
+}
+
+static void draws_a_map_midway(easel *board, bool wasteful) {
+    tbdr_texture map = easel_texture(board, (tbdr_texture_desc){"map", .width = 16, .height = 16});
+    if (!wasteful) easel_fill(board, "map", map, backdrop);
+    begin(board, (tbdr_render_pass_desc){"first", .colors[0] = {easel_color(board, "color")}});
+    easel_draw(board, card);
+    if (wasteful) {
+        end(board);
+        easel_fill(board, "map", map, backdrop);
+        begin(board,
+              (tbdr_render_pass_desc){"second", .colors[0] = {easel_color(board, "color"), TBDR_LOAD_LOAD}});
+    }
+    easel_draw(board, (stroke){PAINT_SAMPLED, .width = 16, .height = 16, .texture = map, .amount = 1});
+    end(board);
+}
+
+TEST(passes_that_hand_attachments_on_can_merge) {
+    check((lesson){ADVICE_MERGEABLE_PASSES, draws_a_map_midway, .saving = 2 * TARGET_BYTES});
+    check((lesson){ADVICE_MERGEABLE_PASSES, breaks_its_pass, .saving = 4 * TARGET_BYTES});
+    check((lesson){ADVICE_MERGEABLE_PASSES, samples_its_g_buffer, .saving = TARGET_BYTES});
+}
+
+/* ---- Work inside a pass ---- */
+
+static void draws_cutouts(easel *board, bool wasteful) {
+    begin(board, (tbdr_render_pass_desc){"main", .colors[0] = {easel_color(board, "color")},
+                                         .depth = {easel_depth(board, false), .store = TBDR_STORE_DISCARD}});
+    for (int i = 0; i < 4; i++) {
+        float depth = 0.1f * (float)(wasteful ? 4 - i : 1 + i);
+        easel_draw(board, (stroke){PAINT_HOLES, .depth = depth, .color = {depth, 1, 0, 1}, .amount = 2});
+    }
+    end(board);
+}
+
+static void blends_too_early(easel *board, bool wasteful) {
+    stroke glass = {PAINT_BLENDED, .depth = 0.6f, .color = {1, 0, 0, 0.5f}};
+    begin(board, (tbdr_render_pass_desc){"main", .colors[0] = {easel_color(board, "color")},
+                                         .depth = {easel_depth(board, false), .store = TBDR_STORE_DISCARD}});
+    easel_draw(board, at_depth(backdrop, 0.8f));
+    if (wasteful) easel_draw(board, glass);
+    easel_draw(board, (stroke){.width = 64, .depth = 0.2f, .color = {0, 1, 0, 1}});
+    if (!wasteful) easel_draw(board, glass);
+    end(board);
+}
+
+static void blends_opaque_layers(easel *board, bool wasteful) {
+    begin(board, (tbdr_render_pass_desc){"main", .colors[0] = {easel_color(board, "color")}});
+    for (int i = 0; i < 3; i++) easel_draw(board, painted(backdrop, wasteful ? PAINT_BLENDED : PAINT_SOLID));
+    end(board);
+}
+
+TEST(discard_and_blending_defeat_hidden_surface_removal) {
+    check((lesson){ADVICE_DEFEATED_HSR, .draw = draws_cutouts});
+    check((lesson){ADVICE_DEFEATED_HSR, .draw = blends_too_early});
+    check((lesson){ADVICE_DEFEATED_HSR, .draw = blends_opaque_layers});
+}
+
+static void shrinks_a_texture(easel *board, bool wasteful) {
+    tbdr_texture bricks = easel_texture(
+        board, (tbdr_texture_desc){"bricks", 256, 256, .levels = wasteful ? 1 : TBDR_ALL_LEVELS});
+    easel_fill(board, "main", easel_color(board, "color"),
+               (stroke){PAINT_SAMPLED, .texture = bricks, .amount = 2});
+}
+
+static void draws_a_grid(easel *board, bool wasteful) {
+    easel_fill(board, "main", easel_color(board, "color"),
+               (stroke){.color = {1, 1, 1, 1}, .cells = 16, .unindexed = wasteful});
+}
+
+static void draws_an_indexed_grid(easel *board, bool wasteful) {
+    (void)wasteful;
+    draws_a_grid(board, false);
+}
+
+static void fills_a_wide_g_buffer(easel *board, bool wasteful) {
+    tbdr_texture wide = easel_texture(
+        board,
+        (tbdr_texture_desc){"wide", .format = wasteful ? TBDR_FORMAT_RGBA32FLOAT : TBDR_FORMAT_RGBA8UNORM,
+                            .usage = TBDR_USAGE_ATTACHMENT | TBDR_USAGE_TRANSIENT});
+    begin(board, (tbdr_render_pass_desc){
+                     "main", .colors = {{wide, .store = TBDR_STORE_DISCARD}, {easel_color(board, "color")}}});
+    easel_draw(board, (stroke){.color = {1, 0, 1, 1}, .second_too = true});
+    easel_draw(board, (stroke){.paint = PAINT_FROM_TILE});
+    end(board);
+}
+
+static void draws_stripes(easel *board, bool wasteful) {
+    easel_fill(board, "main", easel_color(board, "color"),
+               (stroke){PAINT_STRIPED, .amount = wasteful ? 1 : 16});
+}
+
+static void strides_through_storage(easel *board, bool wasteful) {
+    easel_dispatch(board, wasteful ? 16 : 1, 1);
+}
+static void strides_through_banks(easel *board, bool wasteful) {
+    easel_dispatch(board, 1, wasteful ? 32 : 33);
+}
+
+TEST(minifying_needs_mips) { check((lesson){ADVICE_MISSING_MIPS, .draw = shrinks_a_texture}); }
+TEST(unshared_vertices_are_poorly_reused) { check((lesson){ADVICE_POOR_VERTEX_REUSE, .draw = draws_a_grid}); }
+TEST(lanes_that_disagree_diverge) {
+    check((lesson){ADVICE_HEAVY_DIVERGENCE, draws_stripes, .changes_picture = true});
+}
+TEST(strided_lanes_are_scattered) {
+    check((lesson){ADVICE_SCATTERED_ACCESS, .draw = strides_through_storage});
+}
+TEST(a_column_meets_in_one_bank) { check((lesson){ADVICE_BANK_CONFLICTS, .draw = strides_through_banks}); }
+
+TEST(a_full_parameter_buffer_spills) {
+    check((lesson){ADVICE_PARTIAL_RENDER, draws_an_indexed_grid, .saving_unknown = true,
+                   .wasteful.parameter_buffer_bytes = 4096});
+}
+
+TEST(wide_attachments_shrink_tiles) {
+    tbdr_profile profile = {.tile_bytes_per_pixel = 16};
+    check((lesson){ADVICE_SHRUNKEN_TILES, fills_a_wide_g_buffer, .wasteful = profile, .mended = profile});
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_store_that_nothing_reads_is_unused),
+        cmocka_unit_test(a_load_that_is_drawn_over_is_needless),
+        cmocka_unit_test(an_attachment_that_stays_on_chip_could_be_transient),
+        cmocka_unit_test(savings_hold_under_compression),
+        cmocka_unit_test(no_saving_is_named_where_attachments_are_cached),
+        cmocka_unit_test(a_store_that_the_next_frame_reads_is_used),
+        cmocka_unit_test(a_store_that_is_cleared_again_is_unused_unless_read_back_first),
+        cmocka_unit_test(a_load_that_shows_or_is_blended_with_is_needed),
+        cmocka_unit_test(a_load_after_a_discard_is_a_bug),
+        cmocka_unit_test(an_attachment_that_no_fragment_touches_can_go),
+        cmocka_unit_test(samples_stored_only_to_be_averaged_are_resolved_on_tile),
+        cmocka_unit_test(passes_that_hand_attachments_on_can_merge),
+        cmocka_unit_test(discard_and_blending_defeat_hidden_surface_removal),
+        cmocka_unit_test(minifying_needs_mips),
+        cmocka_unit_test(unshared_vertices_are_poorly_reused),
+        cmocka_unit_test(lanes_that_disagree_diverge),
+        cmocka_unit_test(strided_lanes_are_scattered),
+        cmocka_unit_test(a_column_meets_in_one_bank),
+        cmocka_unit_test(a_full_parameter_buffer_spills),
+        cmocka_unit_test(wide_attachments_shrink_tiles),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
