@@ -54,6 +54,11 @@ static void draw_polyline(canvas *target, const canvas_point *points, size_t cou
         draw_upright_line(target, points[0], points[1], thickness, color);
         return;
     }
+    if (thickness < 1) {
+        raster_painter painter = painter_for(target, color);
+        for (size_t i = 0; i + 1 < count; i++) raster_hairline(&painter, points[i], points[i + 1], thickness);
+        return;
+    }
     for (size_t i = 0; i + 1 < count; i++) {
         canvas_point from = points[i], to = points[i + 1];
         float dx = to.x - from.x, dy = to.y - from.y;

@@ -166,6 +166,38 @@ void raster_fill_polygon(const raster_painter *painter, const canvas_point *poin
     }
 }
 
+/* ---- Hairlines: each step along the longer axis shares its ink between the two nearest pixels ---- */
+
+static canvas_point transposed(canvas_point point) { return (canvas_point){point.y, point.x}; }
+
+void raster_hairline(const raster_painter *painter, canvas_point from, canvas_point to, float thickness) {
+    raster_box clip = painter->clip;
+    bool steep = fabsf(to.y - from.y) > fabsf(to.x - from.x);
+    if (steep) {
+        from = transposed(from);
+        to = transposed(to);
+        clip = (raster_box){clip.top, clip.left, clip.bottom, clip.right};
+    }
+    int32_t first = larger(clip.left, round_down((from.x < to.x ? from.x : to.x) + 0.5f));
+    int32_t end = smaller(clip.right, round_down((from.x < to.x ? to.x : from.x) + 0.5f));
+    if (first >= end) return;
+    ink paint = ink_of(painter);
+    float slope = (to.y - from.y) / (to.x - from.x);
+    float weight = clamp(thickness * sqrtf(1 + slope * slope), 0, 1) * (float)paint.opacity;
+    for (int32_t along = first; along < end; along++) {
+        float middle = from.y + ((float)along + 0.5f - from.x) * slope - 0.5f;
+        int32_t across = round_down(middle);
+        uint32_t second = (uint32_t)((middle - (float)across) * weight + 0.5f);
+        const uint32_t shares[2] = {(uint32_t)(weight + 0.5f) - second, second};
+        for (int32_t i = 0; i < 2; i++, across++) {
+            if (across < clip.top || across >= clip.bottom) continue;
+            uint32_t *pixel =
+                steep ? &raster_row(painter, along)[across] : &raster_row(painter, across)[along];
+            *pixel = blend(*pixel, paint.pixel, shares[i]);
+        }
+    }
+}
+
 /* ---- Glyphs ---- */
 
 void raster_glyph(const raster_painter *painter, int32_t x, int32_t y, glyph_bitmap glyph, bool upward) {

@@ -30,6 +30,9 @@ void raster_fill_box(const raster_painter *painter, raster_box box, float radius
 void raster_fill_polygon(const raster_painter *painter, const canvas_point *points, size_t count,
                          float *areas);
 
+/* A line at most one pixel thick: several times cheaper than a polygon, for wireframes. */
+void raster_hairline(const raster_painter *painter, canvas_point from, canvas_point to, float thickness);
+
 /* Fills what lies between two radii; a negative inner one gives a disc. */
 void raster_fill_ring(const raster_painter *painter, canvas_point center, float inner, float outer);
 

@@ -7,6 +7,8 @@
 
 enum { MAX_TAPS = 16 }; /* a side: 16 x 16 x 255 fits in 16 bits */
 
+typedef uint32_t eight_pixels __attribute__((vector_size(32), aligned(1), may_alias));
+
 /* Where one axis reads its source, in 32.32 fixed point. */
 typedef struct axis {
     uint32_t taps;
@@ -31,13 +33,16 @@ static inline uint32_t load(const uint8_t *row, uint64_t position) {
     return pixel;
 }
 
+static inline void store_eight(uint32_t *out, const eight_pixels *rgba, bool blue_first) {
+    eight_pixels pixels = *rgba;
+    if (blue_first) pixels = (pixels & 0xff00u) | (pixels << 16) | (pixels >> 16 & 0xffu);
+    *(eight_pixels *)out = pixels | 0xff000000u;
+}
+
 static void copy_row(uint32_t *out, const uint8_t *in, int32_t count, bool blue_first) {
-    typedef uint32_t eight_pixels __attribute__((vector_size(32), aligned(1), may_alias));
     int32_t x = 0;
     for (; x + 8 <= count; x += 8) {
-        eight_pixels pixels = *(const eight_pixels *)(in + (size_t)x * 4);
-        if (blue_first) pixels = (pixels & 0xff00u) | (pixels << 16) | (pixels >> 16 & 0xffu);
-        *(eight_pixels *)&out[x] = pixels | 0xff000000u;
+        store_eight(&out[x], (const eight_pixels *)(in + (size_t)x * 4), blue_first);
     }
     for (; x < count; x++) out[x] = raster_pixel(load(in, (uint64_t)x << 32), blue_first);
 }
@@ -62,6 +67,33 @@ static inline __attribute__((always_inline)) void average_row(uint32_t *out, int
     }
 }
 
+/* The 2x2 average, eight pixels at a time: shrinking by up to half is what a small window does. */
+static void average_fours(uint32_t *out, int32_t count, const uint8_t *const *rows, uint64_t position,
+                          uint64_t step, bool blue_first) {
+    int32_t x = 0;
+    for (; x + 8 <= count; x += 8, position += 16 * step) {
+        eight_pixels outer = (eight_pixels){0} + 0x20002u, green = (eight_pixels){0} + 0x200u;
+#pragma GCC unroll 4
+        for (uint32_t tap = 0; tap < 4; tap++) {
+            const uint8_t *row = rows[tap % 2];
+            uint64_t at = position + tap / 2 * step;
+            eight_pixels pixels = {load(row, at),
+                                   load(row, at + 2 * step),
+                                   load(row, at + 4 * step),
+                                   load(row, at + 6 * step),
+                                   load(row, at + 8 * step),
+                                   load(row, at + 10 * step),
+                                   load(row, at + 12 * step),
+                                   load(row, at + 14 * step)};
+            outer += pixels & 0xff00ffu;
+            green += pixels & 0xff00u;
+        }
+        eight_pixels average = (outer >> 2 & 0xff00ffu) | (green >> 2 & 0xff00u);
+        store_eight(&out[x], &average, blue_first);
+    }
+    average_row(out + x, count - x, rows, 2, 2, position, step, blue_first);
+}
+
 void raster_image(const raster_painter *painter, raster_box box, const uint8_t *rgba, uint32_t width,
                   uint32_t height) {
     raster_box visible = raster_intersect(box, painter->clip);
@@ -82,7 +114,7 @@ void raster_image(const raster_painter *painter, raster_box box, const uint8_t *
         else if (taps == 1)
             average_row(out, count, rows, 1, 1, start, across.step, blue_first);
         else if (taps == 2)
-            average_row(out, count, rows, 2, 2, start, across.step, blue_first);
+            average_fours(out, count, rows, start, across.step, blue_first);
         else if (taps == 3)
             average_row(out, count, rows, 3, 3, start, across.step, blue_first);
         else

@@ -21,6 +21,7 @@
 #define BILL_HEADER_HEIGHT 38.0f
 #define BILL_TABLE_WIDTH 392.0f
 #define STATUS_HEIGHT 26.0f
+#define BARS_HEIGHT (TOOLBAR_HEIGHT + BILL_HEIGHT + STATUS_HEIGHT)
 #define SIDE_WIDTH 440.0f
 #define SCALE_STEP 0.125f
 
@@ -31,8 +32,18 @@ static float usual_scale(float width_pixels, float height_pixels) {
     return fmaxf(step, floorf(scale / step) * step);
 }
 
-window_layout layout_window(uint32_t width_pixels, uint32_t height_pixels, int32_t text_steps) {
-    float scale = usual_scale((float)width_pixels, (float)height_pixels) * (1 - 0.125f * (float)text_steps);
+/* The controls give up to a third of their size, if a picture of a fixed size then need not be shrunk. */
+static float scale_around(canvas_point window, canvas_point picture) {
+    float usual = usual_scale(window.x, window.y);
+    float room = fminf((window.x - picture.x) / SIDE_WIDTH, (window.y - picture.y) / BARS_HEIGHT);
+    room = floorf(room / SCALE_STEP) * SCALE_STEP;
+    return room >= fmaxf(1, usual / 1.5f) ? fminf(room, usual) : usual;
+}
+
+window_layout layout_window(uint32_t width_pixels, uint32_t height_pixels, canvas_point fixed_picture,
+                            int32_t text_steps) {
+    float scale = scale_around((canvas_point){(float)width_pixels, (float)height_pixels}, fixed_picture) *
+                  (1 - 0.125f * (float)text_steps);
     float width = fmaxf(LEAST_WIDTH, (float)width_pixels / scale);
     float height = fmaxf(LEAST_HEIGHT, (float)height_pixels / scale);
     float left = width - SIDE_WIDTH, status_top = height - STATUS_HEIGHT, bill_top = status_top - BILL_HEIGHT;
@@ -50,13 +61,8 @@ window_layout layout_window(uint32_t width_pixels, uint32_t height_pixels, int32
 }
 
 canvas_point viewer_size_for_picture(uint32_t width, uint32_t height) {
-    for (float scale = 1;; scale += SCALE_STEP) {
-        canvas_point size = {
-            fmaxf(LEAST_WIDTH, ceilf((float)width + SIDE_WIDTH * scale)),
-            fmaxf(LEAST_HEIGHT,
-                  ceilf((float)height + (TOOLBAR_HEIGHT + BILL_HEIGHT + STATUS_HEIGHT) * scale))};
-        if (usual_scale(size.x, size.y) <= scale) return size;
-    }
+    return (canvas_point){fmaxf(LEAST_WIDTH, (float)width + SIDE_WIDTH),
+                          fmaxf(LEAST_HEIGHT, (float)height + BARS_HEIGHT)};
 }
 
 /* The picture panel in whole pixels, rounded as the canvas rounds it. */

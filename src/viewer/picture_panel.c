@@ -80,14 +80,15 @@ static void paint_slow_marks(viewer *self, canvas_rect rect) {
     picture_space space = space_of(self->ui.target, rect, moment->picture->width, moment->picture->height);
     if (moment->phase == PHASE_DONE) return;
     bool on_tile = moment->tile.width > 0;
+    float hairline = 0.9f / self->layout.scale; /* under a pixel, which the canvas draws fastest */
     canvas_rect waiting = rect;
     if (on_tile) waiting.y = place(&space, 0, (float)(moment->tile.y + moment->tile.height)).y;
     canvas_push_clip(space.target, waiting);
     for (uint32_t i = self->slow.info.immediate ? moment->first_new_outline : 0; i < moment->outline_count;
          i++) {
         bool fresh = !on_tile && i >= moment->first_new_outline;
-        outline_triangle(&space, moment->outlines[i].x, moment->outlines[i].y, 0, fresh ? 1.25f : 0.75f,
-                         fresh ? MARK_TRIANGLE : canvas_fade(theme_dark.accent, on_tile ? 0.3f : 0.6f));
+        outline_triangle(&space, moment->outlines[i].x, moment->outlines[i].y, 0, hairline,
+                         fresh ? MARK_TRIANGLE : canvas_fade(theme_dark.accent, on_tile ? 0.25f : 0.5f));
     }
     canvas_pop(space.target);
     if (on_tile) outline_tile(&space, moment->tile, MARK_TRIANGLE);

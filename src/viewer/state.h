@@ -121,7 +121,7 @@ struct viewer {
 
     /* The scene */
     session *run;
-    bool fit_window;
+    canvas_point fixed_size;          /* zero while the frame follows the size of the window */
     tbdr_orbit orbit;                 /* ahead of the session's while the user drags */
     char opening[MAX_PATH_BYTES];     /* a scene to open once the window has said so */
     char last_file[MAX_PATH_BYTES];   /* offered in the scene menu */
@@ -235,13 +235,17 @@ void slow_motion_advance(viewer *self, double elapsed_seconds);
 
 /* ---- layout.c ---- */
 
-window_layout layout_window(uint32_t width_pixels, uint32_t height_pixels, int32_t text_steps);
+/* `fixed_picture` is the size that the user gave the frame, or zero. */
+window_layout layout_window(uint32_t width_pixels, uint32_t height_pixels, canvas_point fixed_picture,
+                            int32_t text_steps);
 
 /* Where a picture lies in the picture panel. */
 canvas_rect layout_picture(const window_layout *layout, const image *picture);
 
 /* The pixel of the shown picture under the pointer. False if there is none. */
 bool pixel_under_pointer(const viewer *self, uint32_t *x, uint32_t *y);
+
+static inline bool fits_window(const viewer *self) { return self->fixed_size.x == 0; }
 
 /* ---- Attachments whose ops can be flipped, numbered through the frame from 0 ---- */
 

@@ -66,20 +66,23 @@ void choose_size(viewer *self, int32_t index) {
         options.width = sizes[index].width;
         options.height = sizes[index].height;
     }
-    if (apply_options(self, &options)) self->fit_window = index < 0;
+    if (!apply_options(self, &options)) return;
+    self->fixed_size =
+        index < 0 ? (canvas_point){0} : (canvas_point){(float)options.width, (float)options.height};
+    viewer_set_surface(self, self->surface);
 }
 
 static void paint_sizes(viewer *self, column *list) {
     static const char hint[] = "The size that is drawn and billed; the window shrinks a larger picture";
     const run_options *options = session_options(self->run);
     column_chips(list, "Size", hint);
-    column_chip(list, "fit", self->fit_window,
+    column_chip(list, "fit", fits_window(self),
                 (control){choose_size, -1, "Draw at the size of the picture panel"});
     for (int32_t i = 0; i < (int32_t)(sizeof sizes / sizeof *sizes); i++) {
         char label[32];
         snprintf(label, sizeof label, "%u\u00d7%u", sizes[i].width, sizes[i].height);
         column_chip(list, label,
-                    !self->fit_window && options->width == sizes[i].width &&
+                    !fits_window(self) && options->width == sizes[i].width &&
                         options->height == sizes[i].height,
                     (control){choose_size, i, hint});
     }

@@ -29,11 +29,10 @@ viewer *viewer_create(const viewer_settings *settings, canvas_surface surface, p
     self->ui.colors = settings->colors;
     self->ui.pointer = (canvas_point){-1, -1};
     self->selected_attachment = -1;
-    viewer_set_surface(self, surface);
-
     run_options options = *settings->options;
-    self->fit_window = options.width == 0;
-    if (self->fit_window) fit_options(self, &options);
+    self->fixed_size = (canvas_point){(float)options.width, (float)options.height};
+    viewer_set_surface(self, surface);
+    if (fits_window(self)) fit_options(self, &options);
     if (strpbrk(options.device, "./")) memcpy(self->device_file, options.device, sizeof self->device_file);
     if (adopt_scene(self, &options, options.frame, error)) return self;
     viewer_destroy(self);
@@ -54,10 +53,10 @@ void viewer_destroy(viewer *self) {
 }
 
 void viewer_set_surface(viewer *self, canvas_surface surface) {
-    window_layout layout = layout_window(surface.width, surface.height, self->text_steps);
+    window_layout layout = layout_window(surface.width, surface.height, self->fixed_size, self->text_steps);
     bool resized = layout.scale != self->layout.scale || layout.window.width != self->layout.window.width ||
                    layout.window.height != self->layout.window.height;
-    if (resized && self->fit_window) settle_soon(self);
+    if (resized && fits_window(self)) settle_soon(self);
     self->surface = surface;
     self->layout = layout;
     self->repaint_all = true;
@@ -97,7 +96,7 @@ static void settle(viewer *self) {
     self->settle_seconds = 0;
     run_options options = *session_options(self->run);
     uint32_t width = options.width, height = options.height;
-    if (self->fit_window) fit_options(self, &options);
+    if (fits_window(self)) fit_options(self, &options);
     if (options.width != width || options.height != height)
         apply_options(self, &options);
     else if (self->paused)

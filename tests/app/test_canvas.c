@@ -52,6 +52,10 @@ TEST(shapes_cover_their_area) {
     target = black_canvas(64, 64, 1);
     canvas_line(target, (canvas_point){5, 5}, (canvas_point){35, 45}, 3, WHITE);
     assert_near(white_area(target), 50 * 3, 0.5);
+
+    target = black_canvas(64, 64, 1);
+    canvas_line(target, (canvas_point){35, 45}, (canvas_point){5, 5}, 0.5f, WHITE);
+    assert_near(white_area(target), 50 * 0.5, 0.5);
 }
 
 TEST(a_clip_holds_every_kind_of_drawing) {
@@ -61,6 +65,7 @@ TEST(a_clip_holds_every_kind_of_drawing) {
     canvas_push_clip(target, (canvas_rect){0, 0, 5, 5});
     canvas_text(target, -9, 0, (canvas_text_style){.size = 20, .color = WHITE}, "WWW");
     canvas_text(target, 0, 9, (canvas_text_style){.size = 20, .color = WHITE, .upward = true}, "WWW");
+    canvas_line(target, (canvas_point){-9, -5}, (canvas_point){1e6f, 1e6f}, 0.4f, WHITE);
     canvas_fill_circle(target, (canvas_point){0, 0}, 100, WHITE);
     canvas_fill_polygon(target, (canvas_point[]){{-1e6f, -90}, {1e6f, -99}, {0, 1e6f}}, 3, WHITE);
     canvas_image(target, (canvas_rect){-50, -50, 100, 100}, white, 1, 1);
