@@ -30,6 +30,7 @@ static const command *find_command(const char *name, problem *error) {
         if (same_name(name, command_at(i)->name)) return command_at(i);
     problem_usage(error, "unknown command \"%s\"", name);
     for (size_t i = 0; command_at(i); i++) problem_choice(error, i, command_at(i)->name);
+    if (strpbrk(name, "./")) problem_append(error, "; to draw that file, put view or render before it");
     return NULL;
 }
 
@@ -122,7 +123,8 @@ static bool same_regular_file(const char *a, const char *b) {
 /* Refuses outputs that would overwrite each other or an input, and silences the text if one takes its place.
  */
 static bool arrange_outputs(invocation *call, problem *error) {
-    static const char *const names[] = {"output", "json", "csv", "svg", "memory-trace", "screenshot"};
+    static const char *const names[] = {"output",    "json",         "csv",          "svg",
+                                        "graph-svg", "roofline-svg", "memory-trace", "screenshot"};
     bool stdout_taken = false;
     for (size_t i = 0; i < sizeof names / sizeof names[0]; i++) {
         const char *path = option_value(call, names[i]);

@@ -151,6 +151,7 @@ static bool draw_frames(render_job *job, problem *error) {
 static bool draw_frames_traced(render_job *job, problem *error) {
     output file;
     if (!output_open(&file, job->trace_path, error)) return false;
+    output_guard(&file);
     memory_trace trace;
     const tbdr_observer observer = memory_trace_begin(&trace, file.stream, job->trace_format);
     job->observer = &observer;

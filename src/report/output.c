@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -114,7 +115,39 @@ bool output_open(output *file, const char *path, problem *error) {
     return cannot_write(path, cause, error);
 }
 
+static const int ending_signals[] = {SIGINT, SIGTERM, SIGHUP};
+enum { ENDING_SIGNALS = sizeof ending_signals / sizeof ending_signals[0] };
+
+static struct {
+    const output *file;
+    const char *_Atomic temporary;
+    struct sigaction earlier[ENDING_SIGNALS];
+} guard;
+
+static void remove_temporary(int number) {
+    unlink(guard.temporary);
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+void output_guard(output *file) {
+    if (!file->temporary || guard.file) return;
+    guard.file = file;
+    guard.temporary = file->temporary;
+    for (size_t i = 0; i < ENDING_SIGNALS; i++) {
+        sigaction(ending_signals[i], NULL, &guard.earlier[i]);
+        if (guard.earlier[i].sa_handler == SIG_DFL) signal(ending_signals[i], remove_temporary);
+    }
+}
+
+static void end_guard(const output *file) {
+    if (guard.file != file) return;
+    for (size_t i = 0; i < ENDING_SIGNALS; i++) sigaction(ending_signals[i], &guard.earlier[i], NULL);
+    guard.file = NULL;
+}
+
 void output_abandon(output *file) {
+    end_guard(file);
     if (file->stream && file->stream != stdout) fclose(file->stream);
     if (file->temporary) unlink(file->temporary);
     free(file->temporary);
@@ -130,6 +163,7 @@ bool output_close(output *file, problem *error) {
     }
     if (written && file->temporary) written = rename(file->temporary, file->destination) == 0;
     const int cause = errno;
+    end_guard(file);
     if (written) {
         free(file->temporary);
         file->temporary = NULL;

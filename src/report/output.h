@@ -22,6 +22,10 @@ bool output_open(output *file, const char *path, problem *error);
 bool output_close(output *file, problem *error);
 void output_abandon(output *file);
 
+/* For a file that stays open for long: an interrupt then removes its temporary before it ends the process.
+ * One file at a time; closing or abandoning it puts the signals back as they were. */
+void output_guard(output *file);
+
 bool output_save(const char *path, const void *bytes, size_t size_bytes, problem *error);
 
 /* Fails as output_open() would, but writes nothing: for refusing a path before long work. Null passes. */

@@ -27,16 +27,16 @@ static bool check_report(const json_t *report, problem *error) {
     if (is_count(schema) && json_integer_value(schema) > REPORT_SCHEMA)
         return problem_set(error, "its schema is %" JSON_INTEGER_FORMAT ", and this tbdr reads up to %d",
                            json_integer_value(schema), REPORT_SCHEMA);
-    const char *lacks = !is_count(schema)                                     ? "\"schema\""
-                        : !is_count(json_object_get(report, "model_version")) ? "\"model_version\""
-                        : !has_bytes(report)     ? "\"dram\" with its read_bytes and write_bytes"
+    const char *lacks = !is_count(schema)                                     ? "integer \"schema\""
+                        : !is_count(json_object_get(report, "model_version")) ? "integer \"model_version\""
+                        : !has_bytes(report)     ? "\"dram\" with integer read_bytes and write_bytes"
                         : !json_is_array(passes) ? "\"passes\""
                                                  : NULL;
     if (lacks)
         return problem_set(error, "this is not a report from `tbdr render --json`: it has no %s", lacks);
     for (size_t i = 0; i < json_array_size(passes); i++)
         if (!has_bytes(json_array_get(passes, i)))
-            return problem_set(error, "pass %zu has no \"dram\" with its read_bytes and write_bytes", i);
+            return problem_set(error, "pass %zu has no \"dram\" with integer read_bytes and write_bytes", i);
     return true;
 }
 

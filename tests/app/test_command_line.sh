@@ -80,6 +80,12 @@ status=0
 says err.txt "cannot write kept/picture.png"
 same kept/picture.png earlier.txt
 [[ $(ls -A kept) == picture.png ]] || fail "a temporary file was left"
+"$TBDR" render "${small[@]}" --frames 0:1000000 --threads 1 --memory-trace kept/trace.csv >/dev/null &
+tracing=$!
+while [[ $(ls -A kept) == picture.png ]] && kill -0 $tracing; do sleep 0.02; done
+sleep 0.1 && kill $tracing
+! wait $tracing 2>/dev/null || fail "an interrupted trace gave status 0"
+[[ $(ls -A kept) == picture.png ]] || fail "an interrupted trace left a file"
 if [[ -c /dev/full ]]; then
     ln -s /dev/full full.png
     refuses 1 "No space left" render "${small[@]}" -o full.png

@@ -86,4 +86,5 @@ holds shown.json 'all(.passes[].attachments[]; .samples == 1)'
 
 # Two views are resolved into two layers, which the picture shows side by side.
 report stereo stereo --size 64x32 --samples 4
-holds stereo.json '.dram.streams.resolve.write_bytes > 0'
+holds stereo.json '.dram.streams.resolve.write_bytes == 2 * 32 * 32 * 4'
+(($(od -An -tu1 -j19 -N1 stereo.png) == 64)) || fail "the picture's width"

@@ -11,29 +11,33 @@ adds_up='def both(f): [([f | .read_bytes] | add // 0), ([f | .write_bytes] | add
     both(.resources[]) == $total and all(.passes[]; both(.dram.streams[]) == both(.dram) and
         both(.attachments[]) == both(.dram.streams | .attachment, .resolve))'
 
-# The trace's rows, summed by pass, stream and direction, are the report's.
-check_trace() {
-    [[ $(head -1 "$1.csv") == pass,stream,resource,address,bytes,op ]] || fail "$1.csv: the header"
-    awk -F, 'NR > 1 {sum[$1 "," $2 "," $NF] += $(NF - 1)} END {for (key in sum) printf "%s,%.0f\n", key, sum[key]}' \
-        "$1.csv" | sort >traced.txt
-    jq -r '[.passes[] | .label as $pass | .dram.streams | to_entries[] |
+# check_ledgers NAME...: each report adds up, and so does its trace, by pass, stream and direction.
+check_ledgers() {
+    local reports=("${@/%/.json}") traces=("${@/%/.csv}")
+    jq -es "all(.[]; $adds_up)" "${reports[@]}" >/dev/null || fail "$*: a total is not the sum of its parts"
+    awk -F, 'FNR == 1 {if ($0 != "pass,stream,resource,address,bytes,op") exit 1; next}
+        {sum[FILENAME "," $1 "," $2 "," $NF] += $(NF - 1)}
+        END {for (key in sum) printf "%s,%.0f\n", key, sum[key]}' "${traces[@]}" | sort >traced.txt
+    jq -r '(input_filename | rtrimstr("json") + "csv") as $file |
+        [.passes[] | "\($file),\(.label)" as $pass | .dram.streams | to_entries[] |
             ["\($pass),\(.key),R", .value.read_bytes], ["\($pass),\(.key),W", .value.write_bytes]] |
-        group_by(.[0])[] | [.[0][0], (map(.[1]) | add)] | select(.[1] > 0) | "\(.[0]),\(.[1])"' "$1.json" |
+        group_by(.[0])[] | [.[0][0], (map(.[1]) | add)] | select(.[1] > 0) | "\(.[0]),\(.[1])"' "${reports[@]}" |
         sort >billed.txt
-    diff traced.txt billed.txt || fail "$1: the trace does not sum to the ledger"
+    [[ -s billed.txt ]] && diff traced.txt billed.txt || fail "a trace does not sum to its ledger"
 }
 
-# Every count that a scene offers is turned down, to keep this quick.
-for scene in $(jq -r '.scenes[].name' list.json); do
-    small=$(jq -r --arg name "$scene" '.scenes[] | select(.name == $name) | .parameters[] |
-        select(.default | numbers > 1000) | "--set \(.name)=\([.min, 1000] | max)"' list.json)
+# Every large count that a scene offers is turned down, to keep this quick.
+jq -r '.scenes[] | [.name, (.parameters[] | select(.default | numbers > 200) |
+    "--set \(.name)=\([.min, 200] | max)")] | join(" ")' list.json >scenes.txt
+drawn=()
+while read -r scene small; do
     for arch in tbdr tbr imr; do
         report "$scene-$arch" "$scene" $small --size 50x34 --warmup 0 --arch $arch --memory-trace "$scene-$arch.csv"
-        holds "$scene-$arch.json" "$adds_up"
-        check_trace "$scene-$arch"
         same "$scene-tbdr.png" "$scene-$arch.png"
+        drawn+=("$scene-$arch")
     done
-done
+done <scenes.txt
+check_ledgers "${drawn[@]}"
 
 # The keys that scripts depend on.
 holds loadstore-tbdr.json '[.schema, .scene, .width, .height, .fps, .frame, .device, .arch] ==
@@ -45,13 +49,12 @@ holds loadstore-tbdr.json '[.schema, .scene, .width, .height, .fps, .frame, .dev
         (.lanes.fragment | .issued * 8 == .total_slots and .used_slots + .helper_slots <= .total_slots))'
 
 # A device changes the bill and no pixel.
-for device in adreno apple desktop mali; do
-    report "$device" deferred --size 50x34 --warmup 0 --device $device --memory-trace "$device.csv"
-    holds "$device.json" ".device == \"$device\""
-    check_trace "$device"
+for device in lesson adreno apple desktop mali; do
+    report $device deferred --size 50x34 --warmup 0 --device $device --memory-trace $device.csv
+    says $device.json "\"device\": \"$device\""
+    same lesson.png $device.png
 done
-report lesson deferred --size 50x34 --warmup 0
-for device in adreno apple desktop mali; do same lesson.png $device.png; done
+check_ledgers adreno apple desktop mali
 
 # A copy of a profile is that profile, and the report names no directory.
 mkdir copies && "$TBDR" list --profile mali >copies/mali.ini
