@@ -47,10 +47,10 @@ static void print_timing(FILE *text, const window_timing *timing) {
     if (timing->frames == 0) return;
     double to_milliseconds = 1e3 / timing->frames;
     fprintf(text,
-            "This computer showed %s frames a second, over %s frames.\n"
+            "This computer showed %s frames a second, over %s frame%s.\n"
             "A frame took %s ms to draw, %s ms to paint with its panels, and %s ms to present.\n",
             format_fixed(timing->frames / timing->seconds, 1).text, format_count(timing->frames).text,
-            format_fixed(timing->draw_seconds * to_milliseconds, 2).text,
+            timing->frames == 1 ? "" : "s", format_fixed(timing->draw_seconds * to_milliseconds, 2).text,
             format_fixed(timing->paint_seconds * to_milliseconds, 2).text,
             format_fixed(timing->present_seconds * to_milliseconds, 2).text);
 }

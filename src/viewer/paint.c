@@ -8,6 +8,7 @@
 
 #define TAB_BAR_HEIGHT 36.0f
 #define NOTICE_MAX_WIDTH 800.0f
+#define NOTICE_MAX_LINES 11
 
 /* ---- What the panels share ---- */
 
@@ -130,32 +131,46 @@ static void paint_side(viewer *self) {
 
 /* ---- Notices, over the picture ---- */
 
+/* A long message is cut short, so that the scene stays in sight behind it. */
+static void paint_notice_text(const widgets *ui, canvas_rect rect, canvas_text_style style,
+                              const char *text) {
+    float spacing = style.size * CANVAS_LINE_SPACING;
+    if (canvas_paragraph(NULL, 0, 0, rect.width, style, text) > rect.height + 1) {
+        rect.height -= spacing;
+        canvas_text(ui->target, rect.x, rect_bottom(rect) + spacing / 2 + 2,
+                    plain_text(TEXT_SMALL, ui->colors->muted), "The whole message is in the terminal.");
+    }
+    canvas_push_clip(ui->target, rect);
+    canvas_paragraph(ui->target, rect.x, rect.y, rect.width, style, text);
+    canvas_pop(ui->target);
+}
+
 static void paint_notice(viewer *self, notice_kind kind, const char *text) {
+    static const char *const titles[] = {
+        [NOTICE_INFO] = "", [NOTICE_WARNING] = "Warning", [NOTICE_ERROR] = "Error"};
+    const float padding = 10, close_width = 36;
     widgets *ui = &self->ui;
     const theme *colors = ui->colors;
-    canvas_color tint = kind == NOTICE_ERROR     ? colors->error
-                        : kind == NOTICE_WARNING ? colors->warning
-                                                 : colors->accent;
-    const char *title = kind == NOTICE_ERROR ? "Error" : kind == NOTICE_WARNING ? "Warning" : "";
+    const canvas_color tints[] = {
+        [NOTICE_INFO] = colors->accent, [NOTICE_WARNING] = colors->warning, [NOTICE_ERROR] = colors->error};
+    canvas_text_style style = plain_text(TEXT_BODY, colors->text), title = bold_text(TEXT_BODY, tints[kind]);
     /* A compiler points at columns, which needs characters of one width. */
-    bool lines = strchr(text, '\n') != NULL;
-    canvas_text_style style = plain_text(TEXT_BODY, colors->text);
-    if (lines) style = in_font(plain_text(TEXT_SMALL, colors->text), CANVAS_MONO);
-    canvas_rect area = rect_inset(self->layout.picture, MARGIN, MARGIN);
-    float indent = MARGIN + (*title ? canvas_text_width(bold_text(TEXT_BODY, 0), title) + 10 : 0);
-    float width =
-        fminf(canvas_text_width(style, text) + 1, fminf(area.width, NOTICE_MAX_WIDTH) - indent - 36);
-    float height = fminf(canvas_paragraph(NULL, 0, 0, width, style, text) + 20, area.height);
-    canvas_rect card = {area.x + (area.width - width - indent - 36) / 2, area.y, width + indent + 36, height};
+    if (strchr(text, '\n')) style = in_font(plain_text(TEXT_SMALL, colors->text), CANVAS_MONO);
 
-    widget_card(ui, card, tint);
+    canvas_rect area = rect_inset(self->layout.picture, MARGIN, MARGIN);
+    float indent = MARGIN + (*titles[kind] ? canvas_text_width(title, titles[kind]) + padding : 0);
+    float width = fminf(canvas_text_width(style, text) + 1, NOTICE_MAX_WIDTH - indent - close_width);
+    float height = fminf(canvas_paragraph(NULL, 0, 0, width, style, text),
+                         NOTICE_MAX_LINES * style.size * CANVAS_LINE_SPACING);
+    canvas_rect card = {0, area.y, indent + width + close_width, height + 2 * padding};
+    card.x = area.x + (area.width - card.width) / 2;
+
+    widget_card(ui, card, tints[kind]);
     widget_hotspot(ui, card, (control){dismiss, 0, "Close this message (Escape)"}, HOTSPOT_BUTTON);
-    canvas_text(ui->target, card.x + MARGIN, card.y + 19, bold_text(TEXT_BODY, tint), title);
+    canvas_text(ui->target, card.x + MARGIN, card.y + 19, title, titles[kind]);
     canvas_text(ui->target, rect_right(card) - 12, card.y + 18, right_text(TEXT_LARGE, colors->muted),
                 "\u00d7");
-    canvas_push_clip(ui->target, rect_inset(card, 0, 8));
-    canvas_paragraph(ui->target, card.x + indent, card.y + 10, width, style, text);
-    canvas_pop(ui->target);
+    paint_notice_text(ui, (canvas_rect){card.x + indent, card.y + padding, width, height}, style, text);
 }
 
 static void paint_notices(viewer *self) {

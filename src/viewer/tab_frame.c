@@ -10,7 +10,7 @@
 #define PASS_BAR_HEIGHT 5.0f
 #define ATTACHMENT_ROW_HEIGHT 38.0f
 #define OP_WIDTH 68.0f
-#define BYTES_WIDTH 100.0f
+#define BYTES_WIDTH 110.0f
 
 enum { NUMBER_KEYS = 9 };
 
