@@ -77,6 +77,7 @@ bool soup_generate_normals(polygon_soup *soup);
 typedef struct polygon_point {
     double x, y;
     uint32_t previous, next;
+    bool rejected; /* as an ear, since its neighbours last changed */
 } polygon_point;
 
 /* Writes corner_count - 2 triangles, as numbers of corners within the face, with the face's winding.

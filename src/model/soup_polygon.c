@@ -27,7 +27,7 @@ static void project(const polygon_soup *soup, const soup_face *face, polygon_poi
         const double coordinates[3] = {point.x, point.y, point.z};
         const double y = coordinates[(axis + 2) % 3];
         ring[i] = (polygon_point){coordinates[(axis + 1) % 3], along[axis] < 0 ? -y : y,
-                                  i ? i - 1 : count - 1, i + 1 < count ? i + 1 : 0};
+                                  i ? i - 1 : count - 1, i + 1 < count ? i + 1 : 0, false};
     }
 }
 
@@ -45,6 +45,16 @@ static bool is_ear(const polygon_point *ring, uint32_t tip) {
     return true;
 }
 
+/* Clipping an ear changes the verdict on its two neighbours alone, so verdicts are kept, and a spiral takes
+ * quadratic time and not cubic. Where corners touch, that may miss an ear, so a second lap judges afresh. */
+static bool find_ear(polygon_point *ring, uint32_t count, uint32_t *tip) {
+    for (uint32_t step = 0; step < 2 * count; step++, *tip = ring[*tip].next) {
+        if ((!ring[*tip].rejected || step >= count) && is_ear(ring, *tip)) return true;
+        ring[*tip].rejected = true;
+    }
+    return false;
+}
+
 void soup_triangulate(const polygon_soup *soup, const soup_face *face, polygon_point *scratch,
                       uint32_t *triangles) {
     polygon_point *ring = scratch;
@@ -54,14 +64,14 @@ void soup_triangulate(const polygon_soup *soup, const soup_face *face, polygon_p
 
     uint32_t tip = 1;
     for (uint32_t left = face->corner_count; left >= 3; left--) {
-        for (uint32_t tried = 0; !as_fan && left > 3 && !is_ear(ring, tip); tip = ring[tip].next)
-            as_fan = ++tried == left;
+        if (!as_fan && left > 3) as_fan = !find_ear(ring, left, &tip);
         const uint32_t previous = ring[tip].previous, next = ring[tip].next;
         *triangles++ = previous;
         *triangles++ = tip;
         *triangles++ = next;
         ring[previous].next = next;
         ring[next].previous = previous;
+        ring[previous].rejected = ring[next].rejected = false;
         /* Stepping past a corner keeps ears small, and so seldom blocked. */
         tip = as_fan ? next : ring[next].next;
     }
