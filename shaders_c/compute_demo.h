@@ -8,6 +8,7 @@ enum { UNIFORMS_KERNEL, UNIFORMS_PICTURE };
 enum { STORAGE_INPUT, STORAGE_OUTPUT, STORAGE_SCRATCH };
 
 /* compute_cells.c. A scene shows its buffers as *cells*: rounded rectangles, one to an instance. */
+#define BACKGROUND_RGB 0.004f, 0.006f, 0.014f
 typedef struct picture_uniforms {
     float size[2]; /* in pixels */
     float seconds;

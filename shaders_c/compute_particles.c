@@ -39,5 +39,5 @@ TBDR_FRAGMENT_SHADER(glow_fragment) {
     const vfloat squared = vdot(place, place), rim = vsaturate(vfma(squared, -0.7f, 1));
     const vfloat core = vdiv(0.0035f, vadd(squared, 0.0035f));
     const vvec3 light = vfma(vvec3(1.1f, 0.72f, 0.38f), core, vvec3(0.008f, 0.012f, 0.04f));
-    vout_color(0, vvec4(vmul(light, vmul(rim, rim)), 1));
+    vout_color(0, vvec4(vfma(light, vmul(rim, rim), vvec3(BACKGROUND_RGB)), 1));
 }

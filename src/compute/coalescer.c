@@ -9,15 +9,21 @@
 
 void end_reads(compute_unit *unit) {
     shader_core *const core = unit->core;
+    if (unit->instructions_flushed == unit->counters[TBDR_COUNTER_MEMORY_INSTRUCTIONS] && core->shortcuts)
+        return;
+    unit->instructions_flushed = unit->counters[TBDR_COUNTER_MEMORY_INSTRUCTIONS];
     if (core->textures.open_windows)
         texture_unit_end_run(&core->textures, core->bindings.resources->textures);
     log_end_run(&core->log);
 }
 
 HOT_INLINE void count_instruction(compute_unit *unit, access_kind kind) {
+    if (kind != ACCESS_READ) {
+        end_reads(unit);
+        unit->instructions_flushed++;
+    }
     unit->counters[TBDR_COUNTER_MEMORY_INSTRUCTIONS]++;
     unit->counters[TBDR_COUNTER_STORAGE_INSTRUCTIONS]++;
-    if (kind != ACCESS_READ) end_reads(unit);
 }
 
 /* Lines of one page with the same byte mask, which the log takes as one entry. */
@@ -102,10 +108,35 @@ void coalesce(compute_unit *unit, access *pieces) {
     finish_instruction(&m, bytes_used);
 }
 
-void coalesce_range(compute_unit *unit, uint32_t resource, uint64_t address, uint32_t size_bytes,
-                    access_kind kind) {
-    merger m = {.unit = unit, .resource = resource, .kind = kind};
-    count_instruction(unit, kind);
-    merge_bytes(&m, address, address + size_bytes);
-    finish_instruction(&m, size_bytes);
+static OUT_OF_LINE void coalesce_uneven_writes(compute_unit *unit, access pieces, uint64_t address,
+                                               uint32_t step_bytes) {
+    for (uint32_t n = 0; n < pieces.count; n++) pieces.addresses[n] = address + (uint64_t)n * step_bytes;
+    coalesce(unit, &pieces);
+}
+
+/* Applies where every line gets the same mask, and all lie in one page. */
+void coalesce_even_writes(compute_unit *unit, uint32_t resource, uint64_t address, uint32_t piece_bytes,
+                          uint32_t step_bytes, uint32_t count) {
+    const request_log *const log = &unit->core->log;
+    const uint32_t line_bytes = 1u << log->line_shift, offset = (uint32_t)address & (line_bytes - 1);
+    const uint32_t line = (uint32_t)(address >> log->line_shift), whole_bytes = step_bytes * count;
+    const uint32_t lines = max_u32(whole_bytes >> log->line_shift, 1),
+                   bytes_a_line = min_u32(whole_bytes, line_bytes);
+    if (step_bytes > line_bytes || offset + bytes_a_line - step_bytes + piece_bytes > line_bytes ||
+        line % PAGE_LINES + lines > PAGE_LINES) {
+        const access pieces = {.count = count,
+                               .piece_bytes = piece_bytes,
+                               .limit = UINT64_MAX,
+                               .resource = resource,
+                               .kind = ACCESS_WRITE};
+        coalesce_uneven_writes(unit, pieces, address, step_bytes);
+        return;
+    }
+    uint64_t byte_mask = log_byte_mask(log, offset, piece_bytes == step_bytes ? bytes_a_line : piece_bytes);
+    for (uint32_t at = step_bytes; piece_bytes != step_bytes && at < bytes_a_line; at += step_bytes)
+        byte_mask |= log_byte_mask(log, offset + at, piece_bytes);
+    count_instruction(unit, ACCESS_WRITE);
+    log_batch(unit, resource, ACCESS_WRITE,
+              (line_batch){line >> PAGE_SHIFT, (uint32_t)low_bits(lines) << line % PAGE_LINES, byte_mask});
+    unit->counters[TBDR_COUNTER_STORAGE_BYTES_USED] += (uint64_t)piece_bytes * count;
 }

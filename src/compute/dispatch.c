@@ -91,7 +91,8 @@ static void run_job(void *user, uint32_t number, uint32_t thread) {
     const size_t first_entry = j->entries.count;
     if (atomic_load_explicit(&w->spoiled, memory_order_relaxed)) return;
     core_begin_work(unit->core, number);
-    j->footprint = (footprint){0};
+    for (uint32_t target = 0; target < TARGETS; target++)
+        j->footprint.read[target] = j->footprint.written[target] = EMPTY_SPAN;
     for (uint64_t index = first; index < end && !has_failed(unit); index++) unit_run_workgroup(unit, index);
     state->spans.items[number] = log_take(&unit->core->log, w->machine->scratch);
     state->jobs.items[number] = (job){j, first_entry, j->entries.count, j->footprint};
@@ -108,13 +109,13 @@ typedef enum dependence { INDEPENDENT, WRITES_OVERLAP, READS_EARLIER_WRITES } de
 
 static dependence dependence_of(const wave *w) {
     dependence found = INDEPENDENT;
-    host_span earlier_writes[TARGETS] = {{0}};
-    for (uint32_t number = 0; number < w->job_count; number++) {
-        const footprint *const own = &w->machine->state->jobs.items[number].footprint;
-        for (uint32_t target = 0; target < TARGETS; target++) {
-            if (spans_overlap(own->read[target], earlier_writes[target])) return READS_EARLIER_WRITES;
-            if (spans_overlap(own->written[target], earlier_writes[target])) found = WRITES_OVERLAP;
-            span_include(&earlier_writes[target], own->written[target]);
+    for (uint32_t target = 0; target < TARGETS; target++) {
+        host_span earlier_writes = EMPTY_SPAN;
+        for (uint32_t number = 0; number < w->job_count; number++) {
+            const footprint *const own = &w->machine->state->jobs.items[number].footprint;
+            if (spans_overlap(own->read[target], earlier_writes)) return READS_EARLIER_WRITES;
+            if (spans_overlap(own->written[target], earlier_writes)) found = WRITES_OVERLAP;
+            span_include(&earlier_writes, own->written[target]);
         }
     }
     return found;

@@ -23,9 +23,9 @@ HOT_INLINE i32x8 below(const int32_t values[TBDR_LANES], uint32_t limit) {
     return i32x8_less(i32x8_load(values), i32x8_splat((int32_t)limit)) & ~i32x8_load(values);
 }
 
-/* Finds the texels and bills them. False if the slot is empty. */
-HOT_INLINE bool begin_access(compute_unit *unit, const tbdr_image_request *request, access_kind kind,
-                             image_access *image) {
+/* False if the slot is empty. */
+HOT_INLINE bool find_texels(const compute_unit *unit, const tbdr_image_request *request,
+                            image_access *image) {
     if (request->slot >= TBDR_MAX_STORAGE_TEXTURE_SLOTS || !unit->work->images[request->slot].texture)
         return false;
     image->surface = unit->work->images[request->slot];
@@ -38,21 +38,29 @@ HOT_INLINE bool begin_access(compute_unit *unit, const tbdr_image_request *reque
                                           below(request->layer, t->desc.layers));
     image->is_row = image->lanes == ALL_LANES && unit->core->shortcuts && lanes_step_by(request->x, 1) &&
                     lanes_step_by(request->y, 0) && lanes_step_by(request->layer, 0);
+    return true;
+}
 
-    access pieces = {
-        .piece_bytes = image->texel_bytes, .limit = UINT64_MAX, .resource = t->slot, .kind = kind};
+HOT_INLINE void bill_texels(compute_unit *unit, const tbdr_image_request *request, const image_access *image,
+                            access_kind kind) {
+    const texture *const t = image->surface.texture;
     /* A line of the texture is a block, so a row that starts at a block's edge is a few equal pieces. */
-    const uint32_t block_width = 1u << t->line_shift_x;
-    const uint32_t together = image->is_row && (uint32_t)request->x[0] % min_u32(block_width, TBDR_LANES) == 0
-                                  ? min_u32(block_width, TBDR_LANES)
-                                  : 1;
-    pieces.piece_bytes *= together;
+    const uint32_t in_line = min_u32(1u << t->line_shift_x, TBDR_LANES);
+    const uint32_t together = image->is_row && ((uint32_t)request->x[0] & (in_line - 1)) == 0 ? in_line : 1;
+    if (together > 1 && kind == ACCESS_WRITE) {
+        const uint64_t address =
+            surface_address(layer_of(image, request, 0), (uint32_t)request->x[0], (uint32_t)request->y[0]);
+        coalesce_even_writes(unit, t->slot, address, together * image->texel_bytes, 1u << t->line_shift,
+                             TBDR_LANES >> lowest_bit(together));
+        return;
+    }
+    access pieces = {
+        .piece_bytes = together * image->texel_bytes, .limit = UINT64_MAX, .resource = t->slot, .kind = kind};
     for (uint32_t lane = 0; lane < TBDR_LANES; lane += together)
         if (image->lanes >> lane & 1)
             pieces.addresses[pieces.count++] = surface_address(
                 layer_of(image, request, lane), (uint32_t)request->x[lane], (uint32_t)request->y[lane]);
     coalesce(unit, &pieces);
-    return true;
 }
 
 static const char *const empty_slot =
@@ -61,10 +69,11 @@ static const char *const empty_slot =
 const char *unit_load_image(tbdr_shader_context *context, tbdr_image_request *request) {
     compute_unit *const unit = unit_of(context);
     image_access image;
-    if (!begin_access(unit, request, ACCESS_READ, &image)) {
+    if (!find_texels(unit, request, &image)) {
         memset(request->texels, 0, sizeof request->texels);
         return empty_slot;
     }
+    bill_texels(unit, request, &image, ACCESS_READ);
     i32x8 index = i32x8_splat(0);
     const uint8_t *const texels = image.surface.texture->texels;
     FOR_EACH_BIT (lane, image.lanes) {
@@ -86,7 +95,8 @@ const char *unit_load_image(tbdr_shader_context *context, tbdr_image_request *re
 const char *unit_store_image(tbdr_shader_context *context, const tbdr_image_request *request) {
     compute_unit *const unit = unit_of(context);
     image_access image;
-    if (!begin_access(unit, request, ACCESS_WRITE, &image)) return empty_slot;
+    if (!find_texels(unit, request, &image)) return empty_slot;
+    bill_texels(unit, request, &image, ACCESS_WRITE);
     f32x8x4 color;
     i32x8x4 words;
     UNROLLED for (uint32_t c = 0; c < 4; c++) color.v[c] = f32x8_load(request->texels[c]);

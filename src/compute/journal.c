@@ -16,7 +16,12 @@ void journal_apply(const journal *j, size_t first, size_t end) {
     for (size_t at = first; at < end;) {
         const journal_entry *const entry = &j->entries.items[at];
         at += entries_for(entry->size_bytes);
-        switch (entry->size_bytes) {
+        switch (entry->step_bytes ? 0 : entry->size_bytes) {
+        case 0:
+            UNROLLED for (size_t lane = 0; lane < TBDR_LANES; lane++)
+                memcpy(entry->to + lane * entry->step_bytes, (const uint8_t *)(entry + 1) + lane * VEC4_BYTES,
+                       VEC4_BYTES);
+            break;
         case 4: memcpy(entry->to, entry + 1, 4); break;
         case 16: memcpy(entry->to, entry + 1, 16); break;
         case 32: memcpy(entry->to, entry + 1, 32); break;

@@ -9,12 +9,15 @@
 
 #include "compute/dispatch.h"
 
-/* Host addresses from `first` up to `end`; empty if `end` is 0. They decide how the host works, never a
- * count. */
+enum { VEC4_BYTES = 16 };
+
+/* Host addresses from `first` up to `end`. They decide how the host works, never a count. */
 typedef struct host_span {
     uintptr_t first;
     uintptr_t end;
 } host_span;
+
+#define EMPTY_SPAN ((host_span){UINTPTR_MAX, 0})
 
 /* Slots that name the same resource share the spans of the lowest. */
 typedef struct footprint {
@@ -24,7 +27,8 @@ typedef struct footprint {
 
 typedef struct journal_entry {
     uint8_t *to;
-    size_t size_bytes; /* they follow, padded to a whole number of entries */
+    uint32_t size_bytes; /* they follow, padded to a whole number of entries */
+    uint32_t step_bytes; /* if not 0, they are a vec4 for each lane, to be put this far apart */
 } journal_entry;
 
 typedef struct journal {
@@ -34,15 +38,14 @@ typedef struct journal {
     uint8_t owners[TARGETS];         /* the lowest target with the same resource */
     uint32_t written_targets;        /* so far in the dispatch, whether speculating or not */
     bool speculating;
-    bool spoiled;                                 /* the wave must be run again, in order */
-    uint8_t lost[4 * sizeof(float) * TBDR_LANES]; /* where writes go once there is no room */
+    bool spoiled;                          /* the wave must be run again, in order */
+    uint8_t lost[TBDR_LANES * VEC4_BYTES]; /* where writes go once there is no room */
 } journal;
 
 HOT_INLINE bool spans_overlap(host_span a, host_span b) { return a.first < b.end && b.first < a.end; }
 
 HOT_INLINE void span_include(host_span *span, host_span part) {
-    if (part.end == 0) return;
-    span->first = span->end == 0 || part.first < span->first ? part.first : span->first;
+    span->first = part.first < span->first ? part.first : span->first;
     span->end = part.end > span->end ? part.end : span->end;
 }
 
@@ -70,9 +73,21 @@ HOT_INLINE uint8_t *journal_write(journal *j, uint32_t target, uint8_t *to, size
     const size_t at = j->entries.count, end = at + entries_for(size_bytes);
     if (UNLIKELY(end > j->entries.capacity) && !journal_grow(j, end)) return j->lost;
     span_include(&j->footprint.written[j->owners[target]], span_of(to, size_bytes));
-    j->entries.items[at] = (journal_entry){to, size_bytes};
+    j->entries.items[at] = (journal_entry){to, (uint32_t)size_bytes, 0};
     j->entries.count = end;
     return (uint8_t *)&j->entries.items[at + 1];
+}
+
+/* The same for eight vec4 that lie `*step_bytes` apart. It changes the step to suit the place that it gives.
+ */
+HOT_INLINE uint8_t *journal_write_vec4s(journal *j, uint32_t target, uint8_t *to, uint32_t *step_bytes) {
+    uint8_t *const place = journal_write(j, target, to, (size_t)TBDR_LANES * VEC4_BYTES);
+    if (place == to || *step_bytes == VEC4_BYTES) return place;
+    if (place != j->lost) ((journal_entry *)(void *)place)[-1].step_bytes = *step_bytes;
+    span_include(&j->footprint.written[j->owners[target]],
+                 span_of(to, (TBDR_LANES - 1) * *step_bytes + VEC4_BYTES));
+    *step_bytes = VEC4_BYTES;
+    return place;
 }
 
 /* Makes the writes of entries `first` to `end` - 1. */

@@ -17,6 +17,12 @@ HOT_INLINE uint32_t lanes_inside(const compute_unit *unit, uint32_t active, i32x
 static void count_conflicts(compute_unit *unit, uint32_t lanes, const int32_t index[TBDR_LANES],
                             bool share_words) {
     const uint32_t banks = unit->banks;
+    /* A shortcut for lanes that all lie in different banks. */
+    if (banks <= 32 && is_power_of_two(banks) && unit->core->shortcuts) {
+        const i32x8 bank_bits =
+            i32x8_shift_left(i32x8_mask_of(lanes) & 1, i32x8_load(index) & ((int32_t)banks - 1));
+        if (count_bits(or_across_lanes(bank_bits)) == count_bits(lanes)) return;
+    }
     uint8_t turns[MAX_BANKS] = {0};
     uint32_t most = 1;
     while (lanes) {

@@ -30,6 +30,8 @@ typedef struct compute_unit {
     group_ring ring;
     journal journal;
     work_counts counts_before_wave;
+    uint64_t instructions_flushed; /* the memory instructions that end_reads() has dealt with */
+    buffer_view views[TBDR_MAX_STORAGE_SLOTS];
     bool used_atomics; /* in this workgroup, on storage */
 
     ARRAY_OF(uint32_t) shared; /* workgroup memory; its count is the pipeline's size in words */
@@ -89,10 +91,12 @@ typedef struct access {
     access_kind kind;
 } access;
 
-/* Each counts one instruction, merges it into line requests, and logs those. */
+/* Counts one instruction, merges it into line requests, and logs those. */
 void coalesce(compute_unit *unit, access *pieces);
-void coalesce_range(compute_unit *unit, uint32_t resource, uint64_t address, uint32_t size_bytes,
-                    access_kind kind);
+
+/* A shortcut for `count` written pieces that lie a step apart. Size and step are powers of two. */
+void coalesce_even_writes(compute_unit *unit, uint32_t resource, uint64_t address, uint32_t piece_bytes,
+                          uint32_t step_bytes, uint32_t count);
 
 /* Hands the reads so far to the L1, which must happen before a write is logged. */
 void end_reads(compute_unit *unit);

@@ -42,6 +42,7 @@ bool unit_begin_dispatch(compute_unit *unit, shader_core *core, const tbdr_devic
                          .size = {size[0], size[1], size[2]}};
     unit->core = core;
     unit->work = work;
+    memcpy(unit->views, work->bindings.resources->storage, sizeof unit->views);
     unit->counters = core->counts.counters;
     unit->invocations = size[0] * size[1] * size[2];
     unit->groups = divide_up(unit->invocations, TBDR_LANES);
@@ -179,6 +180,7 @@ void unit_run_workgroup(compute_unit *unit, uint64_t index) {
     unit->ring = (group_ring){.unfinished = (uint32_t)low_bits(unit->groups),
                               .stack_before_shader = (uintptr_t)__builtin_frame_address(0)};
     unit->used_atomics = false;
+    unit->instructions_flushed = unit->counters[TBDR_COUNTER_MEMORY_INSTRUCTIONS];
     unit->counters[TBDR_COUNTER_WORKGROUPS]++;
     unit->counters[TBDR_COUNTER_INVOCATIONS] += unit->invocations;
     memset(unit->shared.items, 0, unit->shared.count * WORD_BYTES);

@@ -46,8 +46,8 @@ tbdr_pipeline kernel_cell_pipeline(tbdr_device *device, const char *label, const
 void kernel_begin_picture(const tbdr_scene_context *context, tbdr_texture color,
                           const kernel_bindings *bindings) {
     const picture_uniforms picture = {{(float)context->width, (float)context->height}, context->seconds};
-    const tbdr_render_pass_desc pass = {
-        .label = "main", .colors[0] = {.texture = color, .clear = {0.004f, 0.006f, 0.014f, 1}}};
+    const tbdr_render_pass_desc pass = {.label = "main",
+                                        .colors[0] = {.texture = color, .clear = {BACKGROUND_RGB, 1}}};
     tbdr_begin_render_pass(context->device, &pass);
     bind_buffers(context->device, bindings);
     tbdr_set_uniforms(context->device, UNIFORMS_PICTURE, &picture, sizeof picture);

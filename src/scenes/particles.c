@@ -49,8 +49,7 @@ static void create_pipelines(tbdr_device *device, particles *scene) {
                                             .vertex = &glow_vertex,
                                             .fragment = &glow_fragment,
                                             .varyings = {{.components = 2}},
-                                            .topology = TBDR_TRIANGLE_STRIP,
-                                            .colors[0].blend = TBDR_BLEND_ADDITIVE};
+                                            .topology = TBDR_TRIANGLE_STRIP};
     const tbdr_render_pipeline_desc points = {
         .label = "stars",
         .vertex = &particle_vertex,
@@ -107,7 +106,7 @@ static void draw(const tbdr_scene_context *context) {
 }
 
 static const tbdr_parameter parameters[] = {
-    {.name = "count", .description = "stars", .initial = 100000, .max = 16000000},
+    {.name = "count", .description = "stars", .initial = 50000, .max = 16000000},
     {0},
 };
 

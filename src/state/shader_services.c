@@ -51,6 +51,33 @@ HOT_INLINE bool is_sequence(const int32_t index[TBDR_LANES], uint32_t step) {
                                  i32x8_add(i32x8_splat(index[0]), i32x8_lane_numbers() * (int32_t)step)));
 }
 
+/* The lanes of `lanes` whose value no lower one of them has. Values must not be negative. */
+HOT_INLINE uint32_t first_with_each_value(i32x8 values, uint32_t lanes) {
+    const i32x8 numbers = i32x8_lane_numbers(), keys = i32x8_select(i32x8_mask_of(lanes), values, ~numbers);
+    i32x8 repeated = i32x8_splat(0);
+    UNROLLED for (int32_t back = 1; back < TBDR_LANES; back++) repeated |=
+        i32x8_equal(keys, i32x8_permute(keys, numbers - back)) & ~((numbers - back) >> 31);
+    return lanes & ~i32x8_sign_bits(repeated);
+}
+
+/* A shortcut for single words, which never straddle a line and so need no sorting. */
+HOT_INLINE void count_single_words(shader_core *core, const buffer_view *view, uint32_t active, i32x8 index,
+                                   bool reads) {
+    const uint32_t shift = core->log.line_shift, first_line = (uint32_t)(view->address >> shift);
+    const uint32_t inside =
+        active &
+        i32x8_sign_bits(i32x8_less(index, i32x8_splat((int32_t)(view->size_bytes / WORD_BYTES))) & ~index);
+    const i32x8 lines =
+        (i32x8)(((u32x8)index + (uint32_t)(view->address & low_bits(shift)) / WORD_BYTES) >> (shift - 2));
+    const uint32_t askers = first_with_each_value(lines, inside);
+    core->counts.counters[TBDR_COUNTER_STORAGE_BYTES_USED] +=
+        (uint64_t)count_bits(first_with_each_value(index, inside)) * WORD_BYTES;
+    core->counts.counters[TBDR_COUNTER_STORAGE_LINE_REQUESTS] += count_bits(askers);
+    FOR_EACH_BIT (lane, reads ? askers : 0)
+        log_read_line(&core->log, (memory_port){view->resource, TBDR_STREAM_STORAGE},
+                      first_line + (uint32_t)lines[lane]);
+}
+
 void core_count_storage(shader_core *core, const buffer_view *view, uint32_t active,
                         const int32_t index[TBDR_LANES], uint32_t count, bool reads) {
     core->counts.counters[TBDR_COUNTER_MEMORY_INSTRUCTIONS]++;
@@ -63,6 +90,10 @@ void core_count_storage(shader_core *core, const buffer_view *view, uint32_t act
         count_words(core, view, (uint64_t)index[0],
                     min_u64((uint64_t)index[0] + (TBDR_LANES - 1) * (uint64_t)step + count, words),
                     &next_line, reads);
+        return;
+    }
+    if (count == 1 && core->shortcuts) {
+        count_single_words(core, view, active, i32x8_load(index), reads);
         return;
     }
     uint64_t starts[TBDR_LANES], next_word = 0;

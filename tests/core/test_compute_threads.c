@@ -10,12 +10,13 @@ enum { WORDS = 1 << 15, SIZE = 24 };
  * slot 1. When both slots name one buffer, that makes every kind of dependence between workgroups. */
 TBDR_STATIC_COMPUTE_SHADER(shuffle_words) {
     const vuint i = vglobal_id(0), to = vfma(i, vuniform(given, c), vuniform(given, d));
-    const vuvec4 words = vload(vuvec4, 0, vfma(i, vuniform(given, a), vuniform(given, b)));
+    const vuint from = vfma(i, vuniform(given, a), vuniform(given, b)), first_word = vload(vuint, 0, from);
+    const vuvec4 words = vload(vuvec4, 0, from);
     vbarrier();
     if (vuniform(given, c) % 4 == 0) {
         vstore(1, to, vuvec4(vadd(words.x, i), vadd(words.y, i), vadd(words.z, i), vadd(words.w, i)));
     } else {
-        vstore(1, to, vadd(words.x, i));
+        vstore(1, to, vadd(first_word, i));
     }
 }
 
@@ -35,8 +36,8 @@ static void shuffle_in_plain_c(const launch *job, const uint32_t *from, uint32_t
 }
 
 static launch random_shuffle(test_random *random) {
-    static const uint32_t steps[] = {0, 1, 1, 2, 4, 4, 8, 19, UINT32_MAX},
-                          starts[] = {0, 0, 0, 3, 24, 2000, 20000};
+    static const uint32_t steps[] = {0, 1, 1, 2, 4, 4, 8, 16, 19, UINT32_MAX},
+                          starts[] = {0, 0, 0, 3, 4, 24, 2000, 20000};
     launch job = {&shuffle_words, {SIZE}, .grid = {random_between(random, 1, 1200)}};
     for (uint32_t n = 0; n < 4; n += 2) {
         job.numbers[n] = RANDOM_PICK(random, steps);
@@ -65,7 +66,7 @@ static tbdr_frame_stats *check_shuffle(launch job, bool in_place, tbdr_device_de
 }
 
 TEST(workgroups_behave_as_if_run_in_order) {
-    for (uint32_t seed = 0; seed < test_seed_count(40); seed++) {
+    for (uint32_t seed = 0; seed < test_seed_count(100); seed++) {
         test_random random = {seed};
         const launch job = random_shuffle(&random);
         const bool in_place = seed % 3 != 0;
