@@ -59,7 +59,11 @@ static void make_opaque(image *picture) {
     memcpy(&alpha, alpha_bytes, 4);
     uint32_t *pixels = (void *)picture->rgba;
     const size_t count = (size_t)picture->width * picture->height;
-    for (size_t i = 0; i < count; i++) pixels[i] |= alpha;
+    /* The viewer does this every frame, and -O2 would not vectorise it. */
+    typedef uint32_t eight_pixels __attribute__((vector_size(32), aligned(4), may_alias));
+    size_t i = 0;
+    for (; i + 8 <= count; i += 8) *(eight_pixels *)(pixels + i) |= alpha;
+    for (; i < count; i++) pixels[i] |= alpha;
 }
 
 bool image_from_texture(image *picture, tbdr_device *device, tbdr_texture texture, bool linear_light,

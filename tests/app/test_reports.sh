@@ -6,10 +6,13 @@ source "$TBDR_SOURCE_DIR/tests/app/support/checks.sh"
 holds list.json '[.devices[].name] == ["lesson", "adreno", "apple", "desktop", "mali"]'
 holds list.json '.scenes[0].name == "city" and all(.scenes[]; .passes | length > 0)'
 
+# Where the L2 outlives passes, a pass also pays to write back earlier passes' attachments.
 adds_up='def both(f): [([f | .read_bytes] | add // 0), ([f | .write_bytes] | add // 0)];
     both(.dram) as $total | both(.dram.streams[]) == $total and both(.passes[].dram) == $total and
-    both(.resources[]) == $total and all(.passes[]; both(.dram.streams[]) == both(.dram) and
-        both(.attachments[]) == both(.dram.streams | .attachment, .resolve))'
+    both(.resources[]) == $total and all(.passes[]; both(.dram.streams[]) == both(.dram)) and
+    (.device as $device | all(.passes[]; both(.attachments[]) as $own |
+        both(.dram.streams | .attachment, .resolve) as $all |
+        $own == $all or ($device == "desktop" and $own[0] == $all[0] and $own[1] < $all[1])))'
 
 # check_ledgers NAME...: each report adds up, and so does its trace, by pass, stream and direction.
 check_ledgers() {
