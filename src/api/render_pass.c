@@ -194,6 +194,8 @@ static tbdr_error describe_pass(tbdr_device *device, const tbdr_render_pass_desc
                       TBDR_MAX_VIEWS);
     pass->views = max_u32(desc->views, 1);
     pass->arch = device->desc.profile.arch;
+    pass->chunk_bytes =
+        pass->arch == TBDR_ARCH_IMR ? UINT64_MAX : device->desc.profile.parameter_buffer_bytes / 4;
     for (uint32_t slot = 0; slot < TBDR_MAX_COLOR_ATTACHMENTS; slot++)
         if (desc->colors[slot].texture.id) RETURN_IF_ERROR(add_color(device, slot, &desc->colors[slot]));
     if (desc->depth.texture.id) RETURN_IF_ERROR(add_depth(device, &desc->depth));

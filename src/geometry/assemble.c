@@ -22,18 +22,26 @@ static uint32_t last_strip_start(const draw *draw, uint32_t from, uint32_t end, 
     return otherwise;
 }
 
+/* A partial render cannot split a chunk's vertices, so they must be a small part of the parameter buffer. */
+static uint32_t chunk_size(const render_pass *pass, const draw *draw) {
+    const uint32_t triangle_bytes = 3 * (POSITION_BYTES + draw->state->pipeline->varyings.parameter_bytes);
+    if (LIKELY(pass->chunk_bytes >= (uint64_t)CHUNK_PRIMITIVES * triangle_bytes)) return CHUNK_PRIMITIVES;
+    return max_u32((uint32_t)pass->chunk_bytes / triangle_bytes, 1);
+}
+
 bool take_chunk(const render_pass *pass, chunk_cursor *cursor, chunk *chunk) {
     if (cursor->draw == pass->draw_count) return false;
     const draw *const draw = &pass->draws[cursor->draw];
     const uint64_t left =
         (uint64_t)(draw->instance_count - cursor->instance) * draw->primitive_count - cursor->primitive;
+    const uint32_t most = chunk_size(pass, draw);
     chunk->start = *cursor;
-    chunk->primitive_count = (uint32_t)min_u64(left, CHUNK_PRIMITIVES);
-    if (left <= CHUNK_PRIMITIVES) {
+    chunk->primitive_count = (uint32_t)min_u64(left, most);
+    if (left <= most) {
         *cursor = (chunk_cursor){.draw = cursor->draw + 1, .number = cursor->number + 1};
         return true;
     }
-    const uint64_t end = (uint64_t)cursor->primitive + CHUNK_PRIMITIVES;
+    const uint64_t end = (uint64_t)cursor->primitive + most;
     const bool same_instance = end < draw->primitive_count;
     cursor->instance += (uint32_t)(end / draw->primitive_count);
     cursor->primitive = (uint32_t)(end % draw->primitive_count);

@@ -117,9 +117,10 @@ static tbdr_counter bin_polygon(geometry_worker *worker, uint32_t primitive, uin
     bool binned = false;
     for (uint32_t n = 1; n + 1 < corners; n++) {
         const int64_t area = fan_area(worker, first, n);
+        /* Both halves of a line begin at a corner of their short side, or its planes would lose precision. */
+        const uint32_t fan[3] = {first, first + n, first + n + 1}, turned[3] = {first + 2, first, first + 1};
         if (area != 0 && (area > 0) == (whole_area > 0))
-            binned |= bin_triangle(worker, primitive, (uint32_t[3]){first, first + n, first + n + 1}, area,
-                                   faces_back);
+            binned |= bin_triangle(worker, primitive, has_facing || n == 2 ? fan : turned, area, faces_back);
     }
     return binned ? TBDR_COUNTER_TRIANGLES_BINNED : TBDR_COUNTER_TRIANGLES_CULLED_EMPTY;
 }

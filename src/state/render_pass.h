@@ -107,6 +107,7 @@ typedef struct render_pass {
     uint32_t samples;
     uint32_t views;
     tbdr_arch arch;
+    uint64_t chunk_bytes; /* the most of the parameter buffer that one chunk's vertices should take */
     tile_grid grid;
     const draw *draws;
     size_t draw_count;
