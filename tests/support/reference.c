@@ -16,7 +16,7 @@ static const double SAMPLE_POSITIONS[4][2] = {{0.375, 0.125}, {0.875, 0.375}, {0
 /* In pixels and window depth, each times w. */
 typedef struct corner {
     double x, y, z, w;
-    const float *color;
+    double color[4];
 } corner;
 
 typedef struct primitive {
@@ -91,10 +91,11 @@ static reading read_at(const primitive *shape, double x, double y) {
     return result;
 }
 
-/* The most that depth and colour change within MARGIN of a place. */
+/* The most that depth and colour change near a place. The device steps in floats from a corner that may lie
+ * 32,000 pixels off, which is like being up to a 32nd of a pixel away. */
 static void measure_doubt(const primitive *shape, double x, double y, double *depth, double *color) {
     reading here = read_at(shape, x, y);
-    double step = shape->exact ? MARGIN / 256 : MARGIN;
+    double step = shape->exact ? 1.0 / 32768 : 1.0 / 32;
     *depth = ROUNDING / 10;
     *color = ROUNDING;
     for (int axis = 0; axis < 2; axis++) {
@@ -208,6 +209,31 @@ static bool is_culled(const primitive *shape, const tbdr_render_pipeline_desc *s
     return determinant(shape->corners) == 0 || state->cull == (front ? TBDR_CULL_FRONT : TBDR_CULL_BACK);
 }
 
+/* Beyond one side of the view volume. A line or point there is dropped, even if its width would reach in. */
+static bool is_outside(const drawing_draw *draw, const uint32_t *vertices, int corner_count) {
+    int sides = 63;
+    for (int i = 0; i < corner_count; i++) {
+        const float *p = draw->vertices[vertices[i]].position;
+        sides &= (p[0] < -p[3]) | (p[0] > p[3]) << 1 | (p[1] < -p[3]) << 2 | (p[1] > p[3]) << 3 |
+                 (p[2] < 0) << 4 | (p[2] > p[3]) << 5;
+    }
+    return sides != 0;
+}
+
+/* A line's width is laid out on the screen, so an end behind the eye has to be brought round first. */
+static void cut_at_near_plane(primitive *line) {
+    corner *behind = &line->corners[line->corners[1].w <= 0], *ahead = &line->corners[line->corners[1].w > 0];
+    if (behind->w > 0) return;
+    double inside = ahead->z - line->depth_range[0] * ahead->w,
+           outside = behind->z - line->depth_range[0] * behind->w;
+    double share = outside / (outside - inside);
+    behind->x += share * (ahead->x - behind->x);
+    behind->y += share * (ahead->y - behind->y);
+    behind->z += share * (ahead->z - behind->z);
+    behind->w += share * (ahead->w - behind->w);
+    for (int c = 0; c < 4; c++) behind->color[c] += share * (ahead->color[c] - behind->color[c]);
+}
+
 static bool within(double place, double start, double size) { return place >= start && place < start + size; }
 
 static void draw_primitive(sample *samples, const drawing *plan, const drawing_draw *draw,
@@ -219,15 +245,16 @@ static void draw_primitive(sample *samples, const drawing *plan, const drawing_d
         .corner_count = corner_count, .depth_range = {view[4], view[5]}, .samples = plan->samples};
     for (int i = 0; i < corner_count; i++) {
         const float *clip = draw->vertices[vertices[i]].position;
+        const float *color = draw->vertices[vertices[draw->state.varyings[0].flat ? 0 : i]].color;
         double w = clip[3];
-        shape.corners[i] =
-            (corner){view[0] * w + (w + clip[0]) * view[2] / 2, view[1] * w + (w - clip[1]) * view[3] / 2,
-                     view[4] * w + (double)clip[2] * (view[5] - view[4]), w,
-                     draw->vertices[vertices[draw->state.varyings[0].flat ? 0 : i]].color};
+        shape.corners[i] = (corner){view[0] * w + (w + clip[0]) * view[2] / 2,
+                                    view[1] * w + (w - clip[1]) * view[3] / 2,
+                                    view[4] * w + (double)clip[2] * (view[5] - view[4]),
+                                    w,
+                                    {color[0], color[1], color[2], color[3]}};
     }
-    /* A point is drawn whole or not at all, by where its centre lies. */
-    const corner *first = &shape.corners[0];
-    if (corner_count == 1 && !(first->z >= view[4] * first->w && first->z <= view[5] * first->w)) return;
+    if (is_outside(draw, vertices, corner_count)) return;
+    if (corner_count == 2) cut_at_near_plane(&shape);
     shape.exact = snap(&shape);
     if (is_culled(&shape, &draw->state)) return;
     for (uint32_t y = 0; y < plan->height; y++) {

@@ -1,0 +1,211 @@
+/* Every format's encoding, against arithmetic in doubles written from the formats' definitions. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/drawing.h"
+#include "support/texel_reference.h"
+
+static bool same_value(double a, double b, double tolerance) {
+    return a == b || fabs(a - b) <= tolerance * fabs(b) || (isnan(a) && isnan(b));
+}
+
+static const char *name_of(tbdr_format format) { return tbdr_get_format_info(format)->name; }
+
+#define FOR_EACH_PLAIN_FORMAT(format) \
+    for (tbdr_format format = 0; (format) < TBDR_FORMAT_BC1_RGBA_UNORM; (format)++)
+
+/* The device has no table for sRGB, but a curve; that must be within a hundredth of a code. */
+static void check_decoding(tbdr_format format, const uint8_t *texel) {
+    float actual[4];
+    double expected[4];
+    assert_int_equal(tbdr_decode_texels(format, texel, 1, actual), TBDR_OK);
+    reference_decode(format, texel, expected);
+    for (int c = 0; c < 4; c++)
+        if (tbdr_get_format_info(format)->srgb
+                ? !(reference_steps_between(format, (uint32_t)c, actual[c], expected[c]) < 0.01)
+                : !same_value(actual[c], expected[c], 2e-7))
+            test_fail("%s: bytes %02x %02x %02x %02x give %.9g in channel %d, not %.9g", name_of(format),
+                      texel[0], texel[1], texel[2], texel[3], actual[c], c, expected[c]);
+}
+
+/* Every code of a channel of up to 16 bits appears in the low half, and random ones elsewhere. */
+static void make_texel(test_random *random, uint32_t code, uint8_t texel[16]) {
+    random_bytes(random, texel, 16);
+    texel[0] = (uint8_t)code;
+    texel[1] = (uint8_t)(code >> 8);
+}
+
+TEST(decoding_follows_each_formats_definition) {
+    test_random random = {1};
+    FOR_EACH_PLAIN_FORMAT(format) {
+        for (uint32_t code = 0; code < 65536;
+             code += tbdr_get_format_info(format)->block_bytes == 2 ? 1 : 7) {
+            uint8_t texel[16];
+            make_texel(&random, code, texel);
+            check_decoding(format, texel);
+        }
+    }
+}
+
+TEST(every_code_survives_decoding_and_encoding) {
+    test_random random = {2};
+    FOR_EACH_PLAIN_FORMAT(format) {
+        uint32_t size_bytes = tbdr_get_format_info(format)->block_bytes;
+        for (uint32_t code = 0; code < 65536; code += size_bytes == 2 ? 1 : 7) {
+            uint8_t texel[16], again[16];
+            float rgba[4];
+            make_texel(&random, code, texel);
+            if (format == TBDR_FORMAT_R32UINT) texel[3] = 0;          /* a float holds 24 bits */
+            if (format == TBDR_FORMAT_DEPTH32FLOAT) texel[3] %= 0x3f; /* depth is from 0 to 1 */
+            tbdr_decode_texels(format, texel, 1, rgba);
+            if (!isfinite(rgba[0] + rgba[1] + rgba[2] + rgba[3])) continue;
+            tbdr_encode_texels(format, rgba, 1, again);
+            if (memcmp(texel, again, size_bytes) != 0)
+                test_fail("%s: (%.9g, %.9g, %.9g, %.9g) changed its code", name_of(format), rgba[0], rgba[1],
+                          rgba[2], rgba[3]);
+        }
+    }
+}
+
+/* No neighbouring code may be nearer to the value than the one chosen. sRGB rounds on its own scale. */
+static void check_rounding(tbdr_format format, const float rgba[4]) {
+    uint8_t texel[16];
+    assert_int_equal(tbdr_encode_texels(format, rgba, 1, texel), TBDR_OK);
+    double stored[4];
+    reference_decode(format, texel, stored);
+    for (uint32_t c = 0; c < tbdr_get_format_info(format)->channels; c++) {
+        if (tbdr_get_format_info(format)->stencil && c > 0) break;
+        double steps = reference_steps_between(format, c, stored[c], rgba[c]);
+        if (!(steps <= (format == TBDR_FORMAT_DEPTH24PLUS_STENCIL8 ? 1 : 0.502)))
+            test_fail("%s: %.9g in channel %u is stored as %.9g, %g steps away", name_of(format), rgba[c], c,
+                      stored[c], steps);
+    }
+}
+
+TEST(encoding_rounds_to_the_nearest_code) {
+    test_random random = {3};
+    FOR_EACH_PLAIN_FORMAT(format) {
+        const tbdr_format_info *info = tbdr_get_format_info(format);
+        for (uint32_t i = 0; i < test_seed_count(10000) && !info->integer; i++) {
+            float rgba[4];
+            random_floats(&random, rgba, 4, 0, 1);
+            int exponent = (int)random_below(&random, info->normalized || info->depth ? 8 : 42);
+            for (int c = 0; c < 4; c++)
+                rgba[c] = ldexpf(rgba[c], info->normalized || info->depth ? -exponent : 15 - exponent);
+            check_rounding(format, rgba);
+        }
+    }
+}
+
+static void assert_stored_as(tbdr_format format, float value, double expected) {
+    uint8_t texel[16];
+    double stored[4];
+    tbdr_encode_texels(format, (const float[4]){value, value, value, value}, 1, texel);
+    reference_decode(format, texel, stored);
+    if (!same_value(stored[0], expected, 1e-9))
+        test_fail("%s: %g is stored as %g, not %g", name_of(format), value, stored[0], expected);
+}
+
+TEST(values_out_of_range_are_clamped) {
+    FOR_EACH_PLAIN_FORMAT(format) {
+        if (!tbdr_get_format_info(format)->normalized) continue;
+        assert_stored_as(format, 1.5f, 1);
+        assert_stored_as(format, INFINITY, 1);
+        assert_stored_as(format, -0.5f, 0);
+        assert_stored_as(format, -INFINITY, 0);
+        assert_stored_as(format, NAN, 0);
+    }
+    assert_stored_as(TBDR_FORMAT_RG11B10FLOAT, -2, 0);
+    assert_stored_as(TBDR_FORMAT_RG11B10FLOAT, 65024, 65024);
+    assert_stored_as(TBDR_FORMAT_RG11B10FLOAT, NAN, NAN);
+    assert_stored_as(TBDR_FORMAT_R16FLOAT, -65504, -65504);
+    assert_stored_as(TBDR_FORMAT_R16FLOAT, INFINITY, INFINITY);
+    assert_stored_as(TBDR_FORMAT_R16FLOAT, NAN, NAN);
+}
+
+TEST(every_nan_is_stored_with_the_same_bits) {
+    static const tbdr_format formats[] = {TBDR_FORMAT_RG11B10FLOAT, TBDR_FORMAT_RGBA16FLOAT,
+                                          TBDR_FORMAT_RGBA32FLOAT};
+    const uint32_t nans[2][4] = {{0x7fc00000, 0x7fc00000, 0x7fc00000, 0x7fc00000},
+                                 {0xffc00000, 0x7fe12345, 0xff800001, 0xffffffff}};
+    for (size_t i = 0; i < TEST_COUNT_OF(formats); i++) {
+        float rgba[8];
+        uint8_t texels[32];
+        memcpy(rgba, nans, sizeof rgba);
+        tbdr_encode_texels(formats[i], rgba, 2, texels);
+        size_t size_bytes = tbdr_get_format_info(formats[i])->block_bytes;
+        assert_memory_equal(texels, texels + size_bytes, size_bytes);
+    }
+}
+
+/* Drawing and clearing must round as tbdr_encode_texels() does, which the tests above hold to account. */
+TEST(attachments_hold_what_the_encoder_gives) {
+    test_random random = {4};
+    for (uint32_t i = 0; i < 20 * (TBDR_FORMAT_RGBA32FLOAT + 1); i++) {
+        tbdr_format format = (tbdr_format)(i / 20);
+        if (format == TBDR_FORMAT_R32UINT) continue;
+        drawing *plan = drawing_new(18, 5);
+        plan->color_formats[0] = format;
+        plan->samples = i % 4 < 2 ? 1 : 4;
+        float color[4];
+        random_floats(&random, color, 4, -0.2f, 1.2f);
+        if (i % 2) drawing_add_fill(plan, color, 0)->state.varyings[0].flat = true;
+        if (i % 2 == 0) memcpy(plan->clear, color, sizeof color);
+        uint8_t texel[16];
+        tbdr_encode_texels(format, color, 1, texel);
+        tbdr_decode_texels(format, texel, 1, color);
+
+        tbdr_device *device = test_device(NULL);
+        drawing_objects objects = drawing_upload(device, plan);
+        drawing_run(&objects);
+        assert_texture_filled(device, objects.colors[0], color, 0);
+        if (plan->samples > 1) assert_texture_filled(device, objects.resolved, color, 0);
+        tbdr_destroy_device(device);
+        drawing_free(plan);
+    }
+}
+
+TEST(a_half_varying_rounds_to_16_bits_and_halves_its_parameter_bytes) {
+    const float color[4] = {0.1f, 1000.3f, -3.14159f, 1e-6f};
+    const float rounded[4] = {0x1.998p-4f, 1000.5f, -3.140625f, 0x1.1p-20f};
+    uint64_t parameter_bytes[2];
+    for (int half = 0; half < 2; half++) {
+        drawing *plan = drawing_new(16, 16);
+        drawing_draw *draw = drawing_add_draw(plan, 96);
+        for (uint32_t v = 0; v < draw->vertex_count; v++) {
+            drawing_place(plan, &draw->vertices[v], v % 3 == 1 ? 32 : 0, v % 3 == 2 ? 32 : 0, 0.5, 1);
+            memcpy(draw->vertices[v].color, color, sizeof color);
+        }
+        draw->state.varyings[0] = (tbdr_varying){.flat = true, .half = half};
+        drawing_result result = drawing_render(plan, NULL);
+        assert_memory_equal(result.images[0][0].rgba, half ? rounded : color, sizeof color);
+        parameter_bytes[half] = result.stats->dram.streams[TBDR_STREAM_PARAMETER].write_bytes;
+        drawing_free_result(&result);
+        drawing_free(plan);
+    }
+    assert_int_equal(parameter_bytes[0] - parameter_bytes[1], 96 * 4 * 2);
+}
+
+TEST(compressed_formats_are_not_converted) {
+    uint8_t block[8] = {0};
+    float rgba[64] = {0};
+    assert_int_equal(tbdr_decode_texels(TBDR_FORMAT_BC1_RGBA_UNORM, block, 1, rgba), TBDR_ERROR_FORMAT);
+    assert_int_equal(tbdr_encode_texels(TBDR_FORMAT_BC1_RGBA_UNORM_SRGB, rgba, 1, block), TBDR_ERROR_FORMAT);
+    assert_int_equal(tbdr_decode_texels(TBDR_FORMAT_COUNT, block, 1, rgba), TBDR_ERROR_BAD_ENUM);
+    assert_null(tbdr_get_format_info(TBDR_FORMAT_COUNT));
+}
+
+int main(int argc, char **argv) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(decoding_follows_each_formats_definition),
+        cmocka_unit_test(every_code_survives_decoding_and_encoding),
+        cmocka_unit_test(encoding_rounds_to_the_nearest_code),
+        cmocka_unit_test(values_out_of_range_are_clamped),
+        cmocka_unit_test(every_nan_is_stored_with_the_same_bits),
+        cmocka_unit_test(attachments_hold_what_the_encoder_gives),
+        cmocka_unit_test(a_half_varying_rounds_to_16_bits_and_halves_its_parameter_bytes),
+        cmocka_unit_test(compressed_formats_are_not_converted),
+    };
+    return RUN_TESTS(tests, argc, argv);
+}

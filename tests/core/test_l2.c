@@ -1,0 +1,195 @@
+/* The L2 against a simulator written from docs/memory-model.md, on seeded streams of requests. The two must
+ * make the same transfers in the same order; replayed on several threads, the same bill. */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "memory/memory.h"
+#include "support/counting_heap.h"
+#include "support/trace.h"
+
+enum { REQUESTS = 1500 };
+
+/* ---- The simulator: a time stamp for each way, and a search ---- */
+
+typedef struct way {
+    uint64_t line;
+    uint64_t last_used; /* 0 while it is empty */
+    uint64_t bytes_held;
+    bool dirty;
+    tbdr_stream writer;
+} way;
+
+typedef struct simulator {
+    tbdr_profile profile;
+    uint64_t set_count;
+    way *ways;
+    uint64_t clock, reads, read_hits, write_backs;
+    transfer_trace trace;
+} simulator;
+
+static uint64_t set_of(const simulator *cache, uint64_t line) {
+    if (cache->set_count < 32) return line % cache->set_count;
+    uint64_t slices = cache->set_count / 32, page = line / 32, lap = page / slices;
+    return 32 * ((page + lap) % slices) + (line + lap + lap / slices) % 32;
+}
+
+static void transfer(simulator *cache, uint64_t line, tbdr_stream stream, bool write) {
+    uint32_t size = cache->profile.line_bytes;
+    tbdr_transfer_event event = {
+        .stream = stream, .address = line * size, .size_bytes = size, .write = write};
+    trace_observer(&cache->trace).transfer(&cache->trace, &event);
+    cache->write_backs += write;
+}
+
+static way *find_or_evict(simulator *cache, uint64_t line) {
+    way *set = cache->ways + set_of(cache, line) * cache->profile.l2_ways, *oldest = set;
+    for (way *w = set; w < set + cache->profile.l2_ways; w++) {
+        if (w->last_used && w->line == line) return w;
+        if (w->last_used < oldest->last_used) oldest = w;
+    }
+    if (oldest->dirty) transfer(cache, oldest->line, oldest->writer, true);
+    *oldest = (way){.line = line};
+    return oldest;
+}
+
+static void simulate(simulator *cache, const request *asked) {
+    for (uint32_t bit = 0; bit < 32; bit++) {
+        if (!(asked->cached.lines >> bit & 1)) continue;
+        way *w = find_or_evict(cache, 32 * (uint64_t)asked->cached.page + bit);
+        w->last_used = ++cache->clock;
+        if (asked->kind == REQUEST_WRITE) {
+            w->bytes_held |= asked->cached.byte_mask;
+            w->dirty = true;
+            w->writer = (tbdr_stream)asked->stream;
+            continue;
+        }
+        cache->reads++;
+        cache->read_hits += w->bytes_held == UINT64_MAX;
+        if (w->bytes_held != UINT64_MAX) transfer(cache, w->line, (tbdr_stream)asked->stream, false);
+        w->bytes_held = UINT64_MAX;
+    }
+}
+
+/* Empties the ways that hold a range of lines. */
+static void sweep(simulator *cache, uint64_t first_line, uint64_t end_line, bool write_back) {
+    for (way *w = cache->ways; w < cache->ways + cache->set_count * cache->profile.l2_ways; w++) {
+        if (w->line < first_line || w->line >= end_line) continue;
+        if (w->dirty && write_back) transfer(cache, w->line, w->writer, true);
+        *w = (way){0};
+    }
+}
+
+/* ---- The comparison ---- */
+
+static tbdr_profile random_profile(test_random *random) {
+    static const uint32_t set_counts[] = {1, 2, 7, 16, 31, 32, 64, 96, 160, 1024};
+    tbdr_profile profile = {.line_bytes = random_one_in(random, 2) ? 64 : 128};
+    profile.l2_ways = random_between(random, 1, 16);
+    profile.l2_bytes = (uint64_t)RANDOM_PICK(random, set_counts) * profile.l2_ways * profile.line_bytes;
+    return tbdr_complete_profile(profile);
+}
+
+/* Over a span of pages somewhat larger than the cache, with half of them near the one before. */
+static void random_requests(test_random *random, request *requests, uint32_t first_page, uint32_t pages) {
+    static const uint64_t byte_masks[] = {UINT64_MAX, 0xffffffff, 0xffffffff00000000, 0xf0, ~(uint64_t)0xf0};
+    static const tbdr_stream streams[] = {TBDR_STREAM_TEXTURE, TBDR_STREAM_STORAGE, TBDR_STREAM_PARAMETER};
+    uint32_t page = 0;
+    for (request *next = requests; next < requests + REQUESTS; next++) {
+        page = (page + random_below(random, random_one_in(random, 2) ? 2 : pages)) % pages;
+        *next = (request){.resource = PARAMETER_SLOT, .stream = (uint8_t)RANDOM_PICK(random, streams)};
+        next->kind = random_one_in(random, 3) ? REQUEST_WRITE : REQUEST_READ;
+        next->cached.page = first_page + page;
+        next->cached.lines =
+            random_one_in(random, 2) ? 1u << random_below(random, 32) : random_bits(random) | 1;
+        next->cached.byte_mask = RANDOM_PICK(random, byte_masks);
+    }
+}
+
+static void assert_same_transfers(const transfer_trace *actual, const transfer_trace *expected,
+                                  uint32_t seed) {
+    for (size_t i = 0; i < actual->count && i < expected->count; i++) {
+        const traced_transfer *a = &actual->transfers[i], *b = &expected->transfers[i];
+        if (a->address != b->address || a->size_bytes != b->size_bytes || a->write != b->write ||
+            a->stream != b->stream)
+            test_fail("seed %u: transfer %zu is %c of %" PRIx64 " for stream %d, not %c of %" PRIx64
+                      " for %d",
+                      seed, i, "RW"[a->write], a -> address, a -> stream, "RW"[b->write], b -> address,
+                      b -> stream);
+    }
+    assert_int_equal(actual->count, expected->count);
+}
+
+static void assert_same_bill(memory_system *memory, const simulator *cache) {
+    tbdr_dram expected = {0};
+    for (size_t i = 0; i < cache->trace.count; i++) trace_add_to_bill(&expected, &cache->trace.transfers[i]);
+    const teller *bill = memory_total_bill(memory);
+    const tbdr_resource_stats *account = &bill->accounts.items[PARAMETER_SLOT];
+    assert_dram_equal(&account->dram, &expected, "the L2's bill");
+    assert_int_equal(account->l2_reads, cache->reads);
+    assert_int_equal(account->l2_read_hits, cache->read_hits);
+    assert_int_equal(bill->l2_write_backs, cache->write_backs);
+}
+
+/* Three rounds of requests. The first ends by dropping some lines, as a discard does. */
+static void run_rounds(memory_system *memory, thread_pool *pool, simulator *cache, test_random *random) {
+    uint64_t line_bytes = cache->profile.line_bytes, first_line = PARAMETER_ADDRESS / line_bytes;
+    uint32_t pages = 2 + (uint32_t)(cache->profile.l2_bytes / line_bytes / 16);
+    request *requests = test_allocate(REQUESTS, sizeof *requests);
+    for (int round = 0; round < 3; round++) {
+        random_requests(random, requests, (uint32_t)(first_line / 32), pages);
+        const request_span spans[] = {{requests, 100}, {requests + 100, REQUESTS - 100}};
+        memory_replay(memory, pool, spans, TEST_COUNT_OF(spans));
+        for (size_t i = 0; i < REQUESTS; i++) simulate(cache, &requests[i]);
+        if (round > 0) continue;
+        uint64_t first = first_line + random_below(random, 16 * (size_t)pages);
+        uint64_t count = 1 + random_below(random, random_one_in(random, 2) ? 20 : 16 * pages);
+        memory_sweep(memory, L2_DROP, (address_range){first * line_bytes, count * line_bytes});
+        sweep(cache, first, first + count, false);
+    }
+    free(requests);
+}
+
+static void compare(uint32_t seed, uint32_t threads) {
+    test_random random = {seed};
+    simulator cache = {.profile = random_profile(&random)};
+    cache.set_count = cache.profile.l2_bytes / cache.profile.l2_ways / cache.profile.line_bytes;
+    cache.ways = test_allocate(cache.set_count * cache.profile.l2_ways, sizeof *cache.ways);
+    counting_heap heap = {0};
+    tbdr_allocator allocator = counting_allocator(&heap);
+    memory_system memory = {0};
+    assert_true(memory_init(&memory, &allocator, &cache.profile, threads));
+    thread_pool *pool = threads > 1 ? thread_pool_create(&allocator, threads) : NULL;
+    transfer_trace trace = {0};
+    tbdr_observer observer = trace_observer(&trace);
+    if (threads == 1) memory.ledger.observer = &observer;
+
+    run_rounds(&memory, pool, &cache, &random);
+    if (threads == 1) assert_same_transfers(&trace, &cache.trace, seed);
+    memory_end_phase(&memory);
+    sweep(&cache, 0, UINT64_MAX, true);
+    assert_same_bill(&memory, &cache);
+    assert_true(cache.write_backs > 0 && cache.reads > cache.read_hits);
+
+    if (pool) thread_pool_destroy(pool);
+    memory_destroy(&memory);
+    trace_free(&trace);
+    trace_free(&cache.trace);
+    free(cache.ways);
+}
+
+TEST(the_l2_makes_the_simulators_transfers_in_its_order) {
+    for (uint32_t seed = 0; seed < test_seed_count(30); seed++) compare(seed, 1);
+}
+
+TEST(a_replay_shared_between_threads_gives_the_simulators_bill) {
+    for (uint32_t seed = 0; seed < test_seed_count(20); seed++) compare(seed, 2 + seed % 4);
+}
+
+int main(int argc, char **argv) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_l2_makes_the_simulators_transfers_in_its_order),
+        cmocka_unit_test(a_replay_shared_between_threads_gives_the_simulators_bill),
+    };
+    return RUN_TESTS(tests, argc, argv);
+}
