@@ -178,7 +178,7 @@ static void paint_graph(const viewer *self, const graph *chart) {
         float y = graph_y(chart, traffic_one_way(self->baseline->dram.total, chart->write));
         canvas_dashed_line(target, (canvas_point){plot.x, y}, (canvas_point){right, y}, 2, 5, colors->text);
     }
-    canvas_stroke_rect(target, plot, 1, colors->grid);
+    canvas_stroke_rect(target, rect_inset(plot, -0.5f, -0.5f), 1, colors->grid);
     canvas_text(target, plot.x + 5, plot.y + 9, plain_text(TEXT_SMALL - 1, colors->muted),
                 shown_bytes(self, (uint64_t)(chart->top_bytes + 0.5)).text);
 }
@@ -187,8 +187,8 @@ void paint_graphs(viewer *self) {
     canvas_rect area = self->layout.graphs;
     canvas_push_clip(self->ui.target, area);
     canvas_fill_rect(self->ui.target, area, self->ui.colors->panel);
-    graph chart = {.plot = {area.x, area.y + GRAPH_TITLE_HEIGHT, (area.width - GRAPH_GAP) / 2,
-                            area.height - GRAPH_TITLE_HEIGHT},
+    graph chart = {.plot = {area.x + 2, area.y + GRAPH_TITLE_HEIGHT, (area.width - GRAPH_GAP) / 2 - 2,
+                            area.height - GRAPH_TITLE_HEIGHT - 2},
                    .top_bytes = graph_top_bytes(self),
                    .scale = self->layout.scale};
     paint_graph(self, &chart);

@@ -164,14 +164,28 @@ void show_again(viewer *self) {
 
 static void note_change(viewer *self) {
     self->steady_frames = 0;
-    if (self->message.kind == NOTICE_ERROR) self->message.kind = NOTICE_NONE;
+    if (self->message.kind == NOTICE_ERROR && !self->message.about_file) self->message.kind = NOTICE_NONE;
     self->repaint_all = true;
+}
+
+/* A new parameter may take away the passes whose ops were flipped. Those ops must not stand in its way. */
+static bool configure_without_ops(viewer *self, const run_options *options, const problem *refusal) {
+    const run_options *before = session_options(self->run);
+    bool same_ops = options->override_count == before->override_count &&
+                    memcmp(options->overrides, before->overrides, sizeof before->overrides) == 0;
+    if (!refusal->usage || !same_ops || options->override_count == 0) return false;
+    run_options plain = *options;
+    plain.override_count = 0;
+    problem error = {0};
+    if (!session_configure(self->run, &plain, &error)) return false;
+    notify(self, NOTICE_INFO, "The passes have changed, so their ops are the scene's own again");
+    return true;
 }
 
 bool apply_options(viewer *self, const run_options *options) {
     problem error = {0};
     const run_options before = *session_options(self->run);
-    if (!session_configure(self->run, options, &error)) {
+    if (!session_configure(self->run, options, &error) && !configure_without_ops(self, options, &error)) {
         notify(self, NOTICE_ERROR, "%s", error.message);
         return false;
     }
@@ -214,6 +228,7 @@ bool adopt_scene(viewer *self, const run_options *options, uint32_t frame, probl
     if (strpbrk(options->scene, "./"))
         snprintf(self->last_file, sizeof self->last_file, "%s", options->scene);
     self->orbit = options->orbit;
+    self->message.about_file = false;
     note_change(self);
     session_close(before);
     return true;
@@ -250,6 +265,7 @@ void open_scene(viewer *self, const char *scene) {
     } else {
         show_again(self);
         notify(self, NOTICE_ERROR, "%s", error.message);
+        self->message.about_file = true;
     }
 }
 
@@ -269,4 +285,5 @@ void reload_scene(viewer *self) {
         notify(self, NOTICE_ERROR, "Still showing the last good version.\n%s", error.message);
     else if (self->message.kind == NOTICE_NONE)
         notify(self, NOTICE_INFO, "Reloaded %s%s", base_name(options.scene), lost);
+    self->message.about_file = !reloaded;
 }

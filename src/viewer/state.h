@@ -104,6 +104,7 @@ typedef enum notice_kind { NOTICE_NONE, NOTICE_INFO, NOTICE_WARNING, NOTICE_ERRO
 typedef struct notice {
     notice_kind kind;
     double until_seconds; /* an error stays until it is dismissed or mended */
+    bool about_file;      /* only opening a scene mends it, not a change of options */
     char text[sizeof(problem)];
 } notice;
 

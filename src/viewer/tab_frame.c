@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "report/estimates.h"
 #include "scenes/spelling.h"
 #include "viewer/panels.h"
 
@@ -195,6 +196,14 @@ static void reveal(viewer *self, const column *list, canvas_rect row) {
     self->repaint_all = true;
 }
 
+static void paint_stand_ins(const viewer *self, column *list, const frame_report *report) {
+    uint64_t bytes = 0;
+    for (uint32_t i = 0; i < report->stats->pass_count; i++) bytes += stand_in_bytes(report, i);
+    if (bytes > 0)
+        column_note(list, self->ui.colors->muted, "%s comes from stand-in geometry; yours will differ.",
+                    shown_bytes(self, bytes).text);
+}
+
 static void paint_first_advice(viewer *self, column *list) {
     column_take(list, MARGIN);
     column_advice(self, list, &self->advice.items[0]);
@@ -228,6 +237,7 @@ void paint_frame_tab(viewer *self, column *list) {
         }
     }
     const frame_report *report = session_report(self->run);
+    paint_stand_ins(self, list, report);
     if (report->figure_count > 0) column_heading(list, "The scene's own figures");
     for (uint32_t i = 0; i < report->figure_count; i++)
         column_pair(list, report->figures[i].name, format_count(report->figures[i].value).text);

@@ -137,7 +137,7 @@ void paint_tile_tab(viewer *self, column *list) {
 /* ---- The pixel ---- */
 
 /* The neighbours, large enough to click. */
-static void paint_loupe(viewer *self, column *list) {
+static void paint_loupe(viewer *self, column *list, bool has_triangles) {
     widgets *ui = list->ui;
     const image *picture = shown_picture(self);
     const picked_pixel *picked = &self->picked;
@@ -166,7 +166,8 @@ static void paint_loupe(viewer *self, column *list) {
         canvas_textf(ui->target, x, area.y + 33, note, "shown as #%02x%02x%02x", color[0], color[1],
                      color[2]);
     canvas_paragraph(ui->target, x, area.y + 52, rect_right(area) - x, note,
-                     "Click a triangle for its outline, its reason and its lanes.");
+                     has_triangles ? "Click a triangle for its outline, its reason and its lanes."
+                                   : "No triangle covered it.");
 }
 
 static void paint_fragment(viewer *self, column *list, const pixel_pass *pass, const pixel_fragment *fragment,
@@ -246,16 +247,15 @@ void paint_pixel_tab(viewer *self, column *list) {
             "lost, and the instructions that shaded it.");
         return;
     }
-    paint_loupe(self, list);
     const pixel_history *history = self->probes.pixel ? pixel_probe_result(self->probes.pixel) : NULL;
+    paint_loupe(self, list, history && history->fragment_count > 0);
     if (!history || history->pass_count == 0) {
         column_note(list, self->ui.colors->muted, "No pass of this picture's size touched the pixel.");
         return;
     }
     int32_t shown = trace_to_show(self, history);
     for (uint32_t i = 0; i < history->pass_count; i++) {
-        const pixel_pass *pass = &history->passes[i];
-        paint_pixel_pass(self, list, history, pass, shown);
+        paint_pixel_pass(self, list, history, &history->passes[i], shown);
     }
     if (shown < 0) return;
     figure_style style = viewer_figure_style(self);

@@ -12,6 +12,8 @@
       "At 4, samples stay on the tile and are resolved there") \
     X(NULL, "Nominal rate", "fps", "", "30|60|90|120", options->fps, \
       "Frames a second, for the scene's time and for rates") \
+    X(NULL, "Shading", "shading", "", "pbr|lambert|unlit", options->model.shading, \
+      "How a model's materials are lit") \
     X(NULL, "Poison", "poison", "", "off|on", options->poison, \
       "Discarded colour reads as magenta, to show the bug that a phone would") \
     X("The modelled hardware", "Tile size", "tile", "", "8|16|32", profile->tile_size, \
@@ -42,11 +44,6 @@ static const setup_row rows[] = {
 #undef SETUP_ROW
 };
 
-static const struct {
-    uint32_t width;
-    uint32_t height;
-} sizes[] = {{640, 360}, {1280, 720}, {1920, 1080}, {2220, 1080}};
-
 static uint32_t main_pass_samples(const viewer *self) {
     const tbdr_pass_stats *pass = chosen_render_pass(self);
     return pass && pass->attachment_count > 0 ? pass->attachments[0].samples : 1;
@@ -59,33 +56,37 @@ static void choose_setting(viewer *self, int32_t pair) {
         apply_option(self, row->option, "%s%s", row->key, choice);
 }
 
-void choose_size(viewer *self, int32_t index) {
+void choose_size(viewer *self, int32_t pair) {
     run_options options = *session_options(self->run);
-    fit_options(self, &options);
-    if (index >= 0) {
-        options.width = sizes[index].width;
-        options.height = sizes[index].height;
-    }
+    options.width = pair_first(pair);
+    options.height = pair_second(pair);
+    if (pair == 0) fit_options(self, &options);
     if (!apply_options(self, &options)) return;
-    self->fixed_size =
-        index < 0 ? (canvas_point){0} : (canvas_point){(float)options.width, (float)options.height};
+    self->fixed_size = (canvas_point){(float)pair_first(pair), (float)pair_second(pair)};
     viewer_set_surface(self, self->surface);
 }
 
 static void paint_sizes(viewer *self, column *list) {
     static const char hint[] = "The size that is drawn and billed; the window shrinks a larger picture";
-    const run_options *options = session_options(self->run);
+    const tbdr_scene *scene = session_scene(self->run);
+    const int32_t own = PAIR(scene->width, scene->height),
+                  fixed = PAIR(self->fixed_size.x, self->fixed_size.y);
+    const int32_t sizes[] = {own, PAIR(640, 360), PAIR(1280, 720), PAIR(1920, 1080), PAIR(2220, 1080)};
     column_chips(list, "Size", hint);
-    column_chip(list, "fit", fits_window(self),
-                (control){choose_size, -1, "Draw at the size of the picture panel"});
-    for (int32_t i = 0; i < (int32_t)(sizeof sizes / sizeof *sizes); i++) {
+    column_chip(list, "fit", fixed == 0, (control){choose_size, 0, "Draw at the size of the picture panel"});
+    for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
+        if (sizes[i] == 0 || (i > 0 && sizes[i] == own)) continue;
         char label[32];
-        snprintf(label, sizeof label, "%u\u00d7%u", sizes[i].width, sizes[i].height);
-        column_chip(list, label,
-                    !fits_window(self) && options->width == sizes[i].width &&
-                        options->height == sizes[i].height,
-                    (control){choose_size, i, hint});
+        snprintf(label, sizeof label, "%u\u00d7%u%s", pair_first(sizes[i]), pair_second(sizes[i]),
+                 i ? "" : ", its own");
+        column_chip(list, label, sizes[i] == fixed, (control){choose_size, sizes[i], hint});
     }
+}
+
+/* Models and frame files take --shading. */
+static bool draws_models(const viewer *self) {
+    return (size_t)scene_index(self) == self->settings.scenes.count &&
+           !has_extension(session_options(self->run)->scene, ".c");
 }
 
 static void paint_row(column *list, uint32_t index, uint64_t value) {
@@ -130,6 +131,7 @@ void paint_setup_tab(viewer *self, column *list) {
     };
     column_heading(list, "The frame");
     paint_sizes(self, list);
-    for (uint32_t i = 0; i < sizeof rows / sizeof *rows; i++) paint_row(list, i, values[i]);
+    for (uint32_t i = 0; i < sizeof rows / sizeof *rows; i++)
+        if (strcmp(rows[i].option, "shading") != 0 || draws_models(self)) paint_row(list, i, values[i]);
     paint_window_settings(self, list);
 }

@@ -82,6 +82,7 @@ void notify(viewer *self, notice_kind kind, const char *format, ...) {
     vsnprintf(message->text, sizeof message->text, format, arguments);
     va_end(arguments);
     message->kind = kind;
+    message->about_file = false;
     message->until_seconds = 0; /* its time starts once the work that raised it is over */
     self->repaint_all = true;
     if (kind != NOTICE_NONE && self->settings.log)

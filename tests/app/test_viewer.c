@@ -57,6 +57,16 @@ TEST(keys_flip_each_op_and_the_baseline_stays) {
     rig_close(&rig);
 }
 
+TEST(a_parameter_that_replaces_the_passes_drops_their_ops) {
+    viewer_rig rig = open_demo("deferred", SIZE);
+    rig_key(&rig, "shift+1");
+    assert_int_equal(session_options(rig.view->run)->override_count, 1);
+    rig_click_control(&rig, set_parameter, PAIR(0, 1));
+    assert_string_equal(rig.view->stats->passes[0].label, "gbuffer");
+    assert_int_equal(rig.view->message.kind, NOTICE_INFO);
+    rig_close(&rig);
+}
+
 TEST(painting_only_what_changed_gives_the_same_picture) {
     viewer_rig rig = open_demo("loadstore", SIZE);
     rig_resize(&rig, 803, 457);
@@ -167,6 +177,8 @@ TEST(a_dropped_file_opens_or_says_why_not) {
     assert_string_equal(viewer_get_wishes(rig.view).title, "tbdr: loadstore (error)");
     assert_non_null(strstr(rig.view->message.text, "broken.obj"));
     assert_int_equal(attachment_traffic(&rig).write_bytes, 2 * ATTACHMENT_BYTES);
+    rig_key(&rig, "a");
+    assert_int_equal(rig.view->message.kind, NOTICE_ERROR);
 
     drop_text(&rig, directory, "my model.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
     assert_string_equal(viewer_get_wishes(rig.view).title, "tbdr: my model.obj");
@@ -240,6 +252,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_click_flips_an_op_and_the_graph_answers_at_once),
         cmocka_unit_test(keys_flip_each_op_and_the_baseline_stays),
+        cmocka_unit_test(a_parameter_that_replaces_the_passes_drops_their_ops),
         cmocka_unit_test(painting_only_what_changed_gives_the_same_picture),
         cmocka_unit_test(inspecting_changes_no_counter),
         cmocka_unit_test(slow_motion_adds_up_to_the_bill_on_every_architecture),
