@@ -31,7 +31,8 @@ describe_build() {
         ;;
     windows-*)
         packages="gcc-mingw-w64-x86-64-posix wine wine64" emulator=wine
-        options="$options -DCMAKE_SYSTEM_NAME=Windows -DTBDR_SIMD=avx2"
+        # MinGW's own isnan() draws a warning under -Wconversion.
+        options="$options -DCMAKE_SYSTEM_NAME=Windows -DTBDR_SIMD=avx2 -DTBDR_WERROR=OFF"
         ;;
     esac
     case $1 in
