@@ -41,6 +41,11 @@ static const char *const scene_flags[] = {
 #endif
 };
 
+/* A mistake in a shader should point at the user's line, not at each lane macro that it passed through. The
+ * errors after the first are mostly those macros complaining of it. */
+static const char *const gcc_flags[2] = {"-ftrack-macro-expansion=0", "-fmax-errors=1"};
+static const char *const clang_flags[2] = {"-fmacro-backtrace-limit=1", "-ferror-limit=1"};
+
 static bool write_headers(const char *directory, problem *error) {
     for (const embedded_file *header = embedded_headers; header->name; header++)
         if (!file_write_below(directory, header->name, header->bytes, header->size_bytes, error))
@@ -54,7 +59,8 @@ static int run_logged(const char *const *arguments, const char *log, int *status
     int failure = posix_spawn_file_actions_init(&actions);
     if (failure) return failure;
     failure = posix_spawn_file_actions_addopen(&actions, 0, "/dev/null", O_RDONLY, 0);
-    if (!failure) failure = posix_spawn_file_actions_addopen(&actions, 1, log, O_WRONLY | O_CREAT, 0600);
+    if (!failure)
+        failure = posix_spawn_file_actions_addopen(&actions, 1, log, O_WRONLY | O_CREAT | O_TRUNC, 0600);
     if (!failure) failure = posix_spawn_file_actions_adddup2(&actions, 1, 2);
     pid_t child = 0;
     if (!failure) failure = posix_spawnp(&child, arguments[0], &actions, NULL, (char **)arguments, environ);
@@ -77,31 +83,40 @@ static size_t compiler_words(const char **words, file_path *storage) {
     return count;
 }
 
+/* Whether the compiler, whose command is the first `count` words, calls itself Clang. */
+static bool is_clang(const char **words, size_t count, const char *log) {
+    words[count] = "--version";
+    words[count + 1] = NULL;
+    int status = 0;
+    problem ignored;
+    char *version =
+        run_logged(words, log, &status) ? NULL : file_read_start(log, MAX_MESSAGE_BYTES, NULL, &ignored);
+    bool found = version && strstr(version, "clang");
+    free(version);
+    return found;
+}
+
 static bool run_compiler(const char *source, const char *directory, const char *log, int *status,
                          problem *error) {
     file_path library = path_join(directory, COMPILED_LIBRARY);
     file_path dependencies = path_join(directory, COMPILED_DEPENDENCIES);
     file_path not_an_option = path_join(".", source);
-    const char *file_flags[] = {"-I",
-                                directory,
-                                "-MMD",
-                                "-MT",
-                                "scene",
-                                "-MF",
-                                dependencies.text,
-                                "-o",
-                                library.text,
-                                "-x",
-                                "c",
-                                source[0] == '-' ? not_an_option.text : source,
-                                "-lm",
-                                NULL};
+    /* clang-format off */
+    const char *file_flags[] = {
+        "-I", directory, "-MMD", "-MT", "scene", "-MF", dependencies.text, "-o", library.text,
+        "-x", "c", source[0] == '-' ? not_an_option.text : source, "-lm", NULL};
+    /* clang-format on */
 
-    const char *arguments[MAX_COMPILER_WORDS + (sizeof scene_flags + sizeof file_flags) / sizeof(char *)];
+    const char *arguments[MAX_COMPILER_WORDS +
+                          (sizeof gcc_flags + sizeof scene_flags + sizeof file_flags) / sizeof(char *)];
     file_path storage;
     size_t count = compiler_words(arguments, &storage);
+    bool clang = is_clang(arguments, count, log);
+    memcpy(arguments + count, clang ? clang_flags : gcc_flags, sizeof gcc_flags);
+    count += sizeof gcc_flags / sizeof(char *);
     memcpy(arguments + count, scene_flags, sizeof scene_flags);
-    memcpy(arguments + count + sizeof scene_flags / sizeof(char *), file_flags, sizeof file_flags);
+    count += sizeof scene_flags / sizeof(char *);
+    memcpy(arguments + count, file_flags, sizeof file_flags);
 
     int failure = run_logged(arguments, log, status);
     if (!failure) return true;

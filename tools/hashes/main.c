@@ -12,9 +12,9 @@
 #include "scenes/demos.h"
 
 /* No tile size divides either side. */
-enum { WIDTH = 150, HEIGHT = 85, FIRST_FRAME = 40, FRAMES = 2, FPS = 60, THREADS = 3 };
+enum { WIDTH = 150, HEIGHT = 85, FIRST_FRAME = 40, FRAMES = 2, FPS = 60, THREADS = 3, LARGE_PARAMETER = 200 };
 
-/* One parameter may be set to one of its choices; the others keep their defaults. */
+/* One parameter may be set to one of its choices; the other choices keep their defaults. */
 struct tbdr_runner {
     const tbdr_scene *scene;
     const tbdr_parameter *varied;
@@ -89,7 +89,10 @@ static const tbdr_parameter *find_parameter(const tbdr_scene_context *context, c
 int64_t tbdr_parameter_value(const tbdr_scene_context *context, const char *name) {
     const tbdr_parameter *parameter = find_parameter(context, name);
     if (parameter == context->runner->varied) return context->runner->choice;
-    return parameter->choices ? 0 : parameter->initial;
+    if (parameter->choices) return 0;
+    /* Emulators are slow, so large workloads shrink. */
+    int64_t eighth = parameter->initial / 8;
+    return parameter->initial >= LARGE_PARAMETER && eighth >= parameter->min ? eighth : parameter->initial;
 }
 
 bool tbdr_parameter_is(const tbdr_scene_context *context, const char *name, const char *choice) {
