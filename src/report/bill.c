@@ -2,6 +2,7 @@
 #include "report/bill.h"
 
 #include "analysis/numbers.h"
+#include "report/dispatch_columns.h"
 #include "report/estimates.h"
 #include "report/table.h"
 
@@ -77,6 +78,19 @@ static bool print_passes(FILE *stream, const frame_report *report) {
             format_percent((double)counters[TBDR_COUNTER_L2_READ_HITS],
                            (double)counters[TBDR_COUNTER_L2_READS])
                 .text);
+    }
+    return end_section(&table, stream);
+}
+
+static bool print_dispatches(FILE *stream, const frame_report *report) {
+    const tbdr_frame_stats *stats = report->stats;
+    text_table table = {.alignment = "l"};
+    if (!has_dispatches(stats)) return true;
+    add_dispatch_headings(&table, "Dispatch");
+    for (const tbdr_pass_stats *pass = stats->passes; pass < stats->passes + stats->pass_count; pass++) {
+        if (pass->kind != TBDR_PASS_COMPUTE) continue;
+        table_row(&table, STYLE_PLAIN, "  %s", pass->label);
+        add_dispatch_cells(&table, pass, 1, report->device->profile.line_bytes);
     }
     return end_section(&table, stream);
 }
@@ -214,7 +228,7 @@ bool print_bill(FILE *stream, const frame_report *report, bool everything) {
     const tbdr_frame_stats *stats = report->stats;
     print_bill_heading(stream, report);
     bool ok = print_streams(stream, "DRAM stream", &stats->dram, report) && print_passes(stream, report) &&
-              print_attachments(stream, stats) &&
+              print_dispatches(stream, report) && print_attachments(stream, stats) &&
               print_resources(stream, report, everything ? UINT32_MAX : LARGEST_RESOURCES);
     for (uint32_t i = 0; ok && everything && i < stats->pass_count; i++)
         ok = print_counters(stream, &stats->passes[i], report);

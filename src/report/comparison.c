@@ -2,8 +2,10 @@
 #include "report/comparison.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "analysis/numbers.h"
+#include "report/dispatch_columns.h"
 #include "report/estimates.h"
 #include "report/output.h"
 #include "report/table.h"
@@ -102,8 +104,46 @@ static bool print_streams(FILE *stream, const comparison *variants) {
     return table_print(&table, stream);
 }
 
+static bool print_dispatches(FILE *stream, const comparison *variants) {
+    text_table table = {.alignment = "l"};
+    if (!has_dispatches(variants->reports[0].stats)) return true;
+    fputc('\n', stream);
+    add_dispatch_headings(&table, "Dispatches");
+    for (size_t i = 0; i < variants->count; i++) {
+        const frame_report *report = &variants->reports[i];
+        table_row(&table, STYLE_PLAIN, "  %s", variants->labels[i]);
+        add_dispatch_cells(&table, report->stats->passes, report->stats->pass_count,
+                           report->device->profile.line_bytes);
+    }
+    return table_print(&table, stream);
+}
+
+static number_text figure_named(const frame_report *report, const char *name) {
+    for (uint32_t i = 0; i < report->figure_count; i++)
+        if (strcmp(report->figures[i].name, name) == 0) return format_count(report->figures[i].value);
+    return (number_text){"-"};
+}
+
+/* A column for each figure that the baseline's scene counted for itself. */
+static bool print_scene_figures(FILE *stream, const comparison *variants) {
+    const frame_report *baseline = variants->reports;
+    text_table table = {.alignment = "l"};
+    if (baseline->figure_count == 0) return true;
+    fputc('\n', stream);
+    table_row(&table, STYLE_BOLD, "Scene");
+    for (uint32_t f = 0; f < baseline->figure_count; f++)
+        table_cells(&table, "%s", baseline->figures[f].name);
+    for (size_t i = 0; i < variants->count; i++) {
+        table_row(&table, STYLE_PLAIN, "  %s", variants->labels[i]);
+        for (uint32_t f = 0; f < baseline->figure_count; f++)
+            table_cells(&table, "%s", figure_named(&variants->reports[i], baseline->figures[f].name).text);
+    }
+    return table_print(&table, stream);
+}
+
 bool print_comparison(FILE *stream, const comparison *variants) {
-    return print_totals(stream, variants) && print_streams(stream, variants);
+    return print_totals(stream, variants) && print_streams(stream, variants) &&
+           print_dispatches(stream, variants) && print_scene_figures(stream, variants);
 }
 
 void write_comparison_csv(FILE *stream, const comparison *variants) {
