@@ -150,7 +150,8 @@ static tbdr_error run_dispatch(tbdr_device *device, const dispatch *work) {
     if (runs && !prepare_textures(device, work)) return refuse_memory(device, pass_subject(device));
     RETURN_IF_ERROR(open_counters(device, work, &stats));
     frame_start_pass(device, stats);
-    const dispatch_outcome outcome = runs ? dispatch_run(&machine, work) : (dispatch_outcome){TBDR_OK};
+    const dispatch_outcome outcome =
+        runs ? dispatch_run(&machine, work) : (dispatch_outcome){.error = TBDR_OK};
     if (outcome.error == TBDR_OK) return frame_close_pass(device, stats);
     frame_abandon_pass(device);
     zero_written_targets(work, outcome.written_targets);

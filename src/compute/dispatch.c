@@ -170,7 +170,7 @@ dispatch_outcome dispatch_run(const compute_machine *machine, const dispatch *wo
     const core_array *const cores = machine->cores;
     bool speculating = cores->pool && cores->count > 1 && total > 1 && !may_write_uniforms(work);
     const uint32_t threads = speculating ? cores->count : 1, jobs = threads * JOBS_A_THREAD;
-    dispatch_outcome outcome = {TBDR_OK};
+    dispatch_outcome outcome = {.error = TBDR_OK};
     if (!prepare_units(machine, work, threads)) return (dispatch_outcome){.error = TBDR_ERROR_OUT_OF_MEMORY};
 
     wave w = {.machine = machine};
