@@ -60,7 +60,7 @@ typedef struct textures_uniforms {
     float scroll;
 } textures_uniforms;
 extern const tbdr_shader textures_ground_fragment, textures_flat_fragment;
-extern const tbdr_shader geometry_position, geometry_vertex, geometry_fragment;
+extern const tbdr_shader geometry_position, geometry_vertex, geometry_fragment, geometry_backdrop_fragment;
 
 /* demo_divergence.c */
 enum { DIVERGENCE_BALLS = 5 };

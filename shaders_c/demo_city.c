@@ -21,8 +21,8 @@ VFUNCTION void city_light(vlanes lanes, vvec3 world, vvec3 normal, vvec4 color) 
     vout_varying(CITY_SHADOW, shadow_coordinates(lanes, world, normal));
     vout_varying(CITY_WALL, vvec4(vmul(color.rgb, clear), vmax(vdot(normal, LIGHT(to_sun)), 0.0f)));
     vout_varying(CITY_GLASS, glass);
-    vout_varying(CITY_HAZE,
-                 vvec4(vmul(haze_color(lanes, ray), haze), vmul(open, vfma(normal.y, 0.25f, 0.75f))));
+    vout_varying(CITY_HAZE, vvec4(vmul(vmul(haze_color(lanes, ray), vvec3(0.66f, 0.72f, 1.35f)), haze),
+                                  vmul(open, vfma(normal.y, 0.25f, 0.75f))));
 }
 
 TBDR_VERTEX_SHADER(city_position) { vout_position(to_clip(lanes, vattribute(vvec3, 0))); }
@@ -46,7 +46,7 @@ TBDR_VERTEX_SHADER(city_shadow_vertex) {
  * the wall and the haze are how much sun and how much sky the surface faces. */
 TBDR_FRAGMENT_SHADER(city_fragment) {
     const vvec4 amounts =
-        vtexture(TEXTURE_SURFACE, vvec3(vvarying(vvec2, CITY_UV), vvarying(vfloat, CITY_LAYER)));
+        vtexture_bias(TEXTURE_SURFACE, vvec3(vvarying(vvec2, CITY_UV), vvarying(vfloat, CITY_LAYER)), -0.6f);
     const vvec4 wall = vvarying(vvec4, CITY_WALL), haze = vvarying(vvec4, CITY_HAZE);
     const vfloat sun = vmul(sunlit(lanes, vvarying(vvec3, CITY_SHADOW)), wall.w);
     const vvec3 light = vfma(LIGHT(sun), sun, vmul(LIGHT(from_above), haze.w));
@@ -67,15 +67,15 @@ TBDR_FRAGMENT_SHADER(water_fragment) {
     const vvec3 sight = vvarying(vvec3, 0), eye = EYE(position);
     const vvec2 place = vadd(vvec2(sight.x, sight.z), vvec2(eye.x, eye.z));
     const vvec2 uv =
-        vfma(place, vvec2(1.0f / 260, 1.0f / 170), vvec2(0.006f, 0.011f * vuniform(view, seconds)));
+        vfma(place, vvec2(1.0f / 150, 1.0f / 75), vvec2(0.006f, 0.011f * vuniform(view, seconds)));
     const vvec2 slope = vsub(vtexture(TEXTURE_SURFACE, uv).xy, 0.5f);
     const vfloat distance = vlength(sight);
     const vvec3 ray = vmul(sight, vdiv(1.0f, distance));
-    const vfloat rise = vabs(vmul(ray.y, vfma(slope.y, 1.5f, 0.8f)));
+    const vfloat rise = vabs(vmul(ray.y, vfma(slope.y, 1.1f, 0.75f)));
     const vfloat sun = sunlit(lanes, vfma(vvec3(slope.x, slope.y, 0.0f), 0.008f, vvarying(vvec3, 1)));
     const vfloat mirror = vmul(square(lanes, vsaturate(vfma(rise, -1.3f, 1.0f))), vfma(sun, 0.3f, 0.6f));
     const vvec3 sky = sky_color(lanes, vvec3(vfma(slope.x, 0.3f, ray.x), rise, ray.z));
-    const vvec3 color = vmix(vmul(vvec3(0.012f, 0.085f, 0.12f), vadd(sun, 0.6f)), sky, mirror);
+    const vvec3 color = vmix(vmul(vvec3(0.006f, 0.06f, 0.095f), vadd(sun, 0.6f)), sky, mirror);
     vout_color(0, vvec4(roll_off(lanes, color), 1.0f));
 }
 

@@ -40,7 +40,7 @@ VFUNCTION vfloat view_depth(vlanes lanes, vfloat depth) {
 
 VFUNCTION vvec4 moonlight(vlanes lanes, gbuffer surface) {
     const vfloat facing = square(lanes, vdot(surface.packed_normal, vvec3(0.1f, 0.75f, 0.15f)));
-    const vvec3 night = vfma(vvec3(0.012f, 0.018f, 0.045f), facing, vvec3(0.002f, 0.002f, 0.006f));
+    const vvec3 night = vfma(vvec3(0.02f, 0.03f, 0.075f), facing, vvec3(0.002f, 0.002f, 0.006f));
     const vvec3 lit = vmul(surface.albedo.rgb, night);
     const vvec3 shining = vmul(vadd(surface.albedo.rgb, 0.5f), vstep(surface.depth, 0.99999f));
     const vvec3 color = vmix(shining, lit, surface.albedo.a);
@@ -58,7 +58,7 @@ VFUNCTION vvec4 lamplight(vlanes lanes, gbuffer surface) {
     const vfloat squared = vfma(vdot(to_lamp, to_lamp), 1.0f, 1e-4f);
     const vfloat facing =
         vmul(vdot(vfma(surface.packed_normal, 2.0f, -1.0f), to_lamp), vinversesqrt(squared));
-    const vfloat falloff = vdiv(square(lanes, vsaturate(vsub(1.0f, squared))), vfma(squared, 6.0f, 0.7f));
+    const vfloat falloff = vdiv(square(lanes, vsaturate(vsub(1.0f, squared))), vfma(squared, 2.4f, 0.42f));
 
     /* Dust glows where the line of sight passes close to the lamp. */
     const vfloat nearest = vsaturate(vdiv(vdot(eye_to_lamp, sight), vdot(sight, sight)));

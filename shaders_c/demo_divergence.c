@@ -59,9 +59,9 @@ typedef struct march {
 VFUNCTION march begin_march(vlanes lanes) {
     const vvec2 clip = scattered(lanes, vvarying(vvec2, 0));
     const vvec3 eye = EYE(position), ray = vnormalize(view_ray(lanes, clip));
-    const vfloat middle = vlength(eye), spot = vdiv(1.0f, vfma(vdot(clip, clip), 1.5f, 1.0f));
+    const vfloat middle = vlength(eye);
     return (march){eye, ray, vmax(vsub(middle, STAGE_RADIUS), 0.0f), vadd(middle, STAGE_RADIUS),
-                   vfma(vvec3(0.035f, 0.045f, 0.1f), spot, vvec3(0.002f, 0.002f, 0.006f))};
+                   studio_backdrop(lanes, clip)};
 }
 
 TBDR_FRAGMENT_SHADER(march_fragment) {

@@ -94,3 +94,8 @@ TBDR_FRAGMENT_SHADER(geometry_fragment) {
     const vvec4 color = vvarying(vvec4, 2);
     vout_color(0, vvec4(vmul(glaze(lanes, ray, normal, color.rgb), vfma(color.a, 0.75f, 0.25f)), 1.0f));
 }
+
+TBDR_FRAGMENT_SHADER(geometry_backdrop_fragment) {
+    const vvec2 clip = vfma(vmul(vfrag_coord(vvec2), vuniform(view, pixel)), 2.0f, -1.0f);
+    vout_color(0, vvec4(studio_backdrop(lanes, clip), 1.0f));
+}

@@ -102,8 +102,13 @@ VFUNCTION vvec3 glaze(vlanes lanes, vvec3 ray, vvec3 normal, vvec3 albedo) {
     const vfloat rim = square(lanes, square(lanes, vsaturate(vadd(vdot(normal, ray), 1.0f))));
     const vfloat highlight = square(lanes, vsaturate(vfma(vdot(vreflect(ray, normal), key), 12.0f, -11.0f)));
     const vvec3 body =
-        vmul(albedo, vfma(vvec3(1.5f, 1.4f, 1.25f), vmul(wrapped, wrapped), vvec3(0.09f, 0.08f, 0.14f)));
+        vmul(albedo, vfma(vvec3(1.9f, 1.75f, 1.5f), vmul(wrapped, wrapped), vvec3(0.13f, 0.11f, 0.18f)));
     return roll_off(lanes, vadd(vfma(vvec3(0.16f, 0.26f, 0.5f), rim, body), highlight));
+}
+
+VFUNCTION vvec3 studio_backdrop(vlanes lanes, vvec2 clip) {
+    const vfloat spot = vdiv(1.0f, vfma(vdot(clip, clip), 1.5f, 1.0f));
+    return vfma(vvec3(0.025f, 0.035f, 0.085f), spot, vvec3(0.001f, 0.001f, 0.004f));
 }
 
 /* A number from 0 to 1 for a pair of whole numbers. */

@@ -29,22 +29,22 @@ TBDR_FRAGMENT_SHADER(seascape_fragment) {
         const vfloat down = vneg(sight.y);
         const vvec2 sea = vdiv(vvec2(vmul(sight.x, 2.2f), vmul(sight.z, 3.5f)), vadd(down, 0.012f));
         const vfloat wave = vsub(fractal_noise(lanes, vadd(sea, vvec2(0.0f, -0.8f * seconds)), 3), 0.42f);
-        vset(ray.y, vabs(vfma(wave, vfma(down, 1.1f, 0.16f), vadd(down, 0.03f))));
+        vset(ray.y, vabs(vfma(wave, vfma(down, 1.5f, 0.2f), vadd(down, 0.03f))));
         vset(ray.x, vfma(wave, vmul(down, 0.3f), ray.x));
-        vset(tint, vmix(vvec3(0.6f, 0.62f, 0.7f), vvec3(0.12f, 0.22f, 0.32f), vsaturate(vmul(down, 4.0f))));
+        vset(tint, vmix(vvec3(0.6f, 0.62f, 0.7f), vvec3(0.06f, 0.2f, 0.34f), vsaturate(vmul(down, 4.0f))));
     }
     const vvec3 from_sun = vsub(ray, LIGHT(to_sun));
     const vfloat squared = vdot(from_sun, from_sun), glow = vdiv(0.02f, vadd(squared, 0.02f));
-    const vfloat low = vdiv(0.012f, vfma(ray.y, ray.y, 0.012f));
+    const vfloat low = square(lanes, vdiv(0.025f, vfma(ray.y, ray.y, 0.025f)));
     const vvec3 clear = vfma(vvec3(2.4f, 0.95f, 0.15f), square(lanes, glow),
-                             vmix(vvec3(0.012f, 0.05f, 0.17f), vvec3(1.0f, 0.33f, 0.12f), low));
+                             vmix(vvec3(0.0f, 0.06f, 0.24f), vvec3(1.7f, 0.36f, 0.09f), low));
     const vvec3 sky = vfma(vvec3(30.0f, 18.0f, 7.0f), vsaturate(vfma(squared, -12000.0f, 7.0f)), clear);
 
     const vvec2 overhead = vdiv(vvec2(ray.x, vmul(ray.z, 1.4f)), vadd(ray.y, 0.1f));
     const vfloat thickness =
         vsub(fractal_noise(lanes, vfma(overhead, 1.1f, vvec2(0.04f * seconds + 3, 8.0f)), 5), 0.47f);
-    const vvec3 lining = vfma(vvec3(3.0f, 1.5f, 0.3f), glow, vvec3(0.75f, 0.22f, 0.16f));
-    const vvec3 cloud = vmix(lining, vvec3(0.07f, 0.045f, 0.1f), vsqrt(vsaturate(vmul(thickness, 4.0f))));
+    const vvec3 lining = vfma(vvec3(7.0f, 2.4f, 0.2f), glow, vvec3(1.1f, 0.24f, 0.16f));
+    const vvec3 cloud = vmix(lining, vvec3(0.05f, 0.03f, 0.09f), vsqrt(vsaturate(vmul(thickness, 4.0f))));
     const vfloat cover = vmul(vsmoothstep(-0.04f, 0.1f, thickness), vsaturate(vfma(ray.y, 9.0f, -0.35f)));
     vout_color(0, vvec4(vmul(vmix(sky, cloud, cover), tint), 1.0f));
 }

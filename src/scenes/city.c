@@ -5,14 +5,14 @@
  * one trilinear sample, one shadow comparison and a few dozen instructions. */
 #include "scenes/city.h"
 
-static const demo_light sunset = {.to_sun = {-0.88f, 0.27f, -0.25f},
-                                  .sun = {2.9f, 1.55f, 0.62f},
-                                  .from_above = {0.24f, 0.3f, 0.5f},
+static const demo_light sunset = {.to_sun = {-0.8f, 0.3f, 0.5f},
+                                  .sun = {2.9f, 1.5f, 0.55f},
+                                  .from_above = {0.17f, 0.25f, 0.46f},
                                   .from_below = {0.14f, 0.12f, 0.2f},
-                                  .zenith = {0.05f, 0.16f, 0.42f},
-                                  .horizon = {0.8f, 0.5f, 0.48f},
-                                  .glow = {1.4f, 0.62f, 0.02f},
-                                  .haze = 1.0f / 2300};
+                                  .zenith = {0.03f, 0.16f, 0.42f},
+                                  .horizon = {1.05f, 0.56f, 0.36f},
+                                  .glow = {3.2f, 0.95f, 0.14f},
+                                  .haze = 1.0f / 3600};
 
 typedef struct city {
     stage_targets targets;
@@ -69,7 +69,7 @@ static void setup(const tbdr_scene_context *context) {
     scene->sampler = paint_sampler(device, tbdr_parameter_is(context, "mips", "on"));
     create_pipelines(device, scene);
 
-    city_builder builder = {.random = {context->seed}};
+    city_builder builder = {.random = {context->seed + 1}};
     city_build(&builder);
     scene->structures = tbdr_upload_mesh(context, "buildings", &builder.structures);
     scene->scenery = tbdr_upload_mesh(context, "scenery", &builder.scenery);

@@ -11,7 +11,7 @@ static const uint32_t house_colors[] = {0xe9d8bd, 0xd9a583, 0xc9775a, 0xf0e6d6,
                                         0xb5614c, 0xe3bc88, 0xd8cfc4, 0xa9b4b8};
 static const uint32_t tile_colors[] = {0xb9583c, 0xc96f48, 0x9d4a3a, 0x5f8f88};
 static const uint32_t stone_colors[] = {0xf1e4cd, 0xe4cfb2, 0xf4efe8, 0xd3ab8c, 0xc6c9ce};
-static const uint32_t glass_colors[] = {0x6fa3b8, 0x5b7fa8, 0x7fb5ad, 0x4c5c78, 0xc2a27c};
+static const uint32_t glass_colors[] = {0x5f96c0, 0x4f74b0, 0x6aa9c4, 0x4c5c78, 0xc2a27c};
 static const uint32_t roof_colors[] = {0xcfc6bb, 0xa9a7a8, 0xd9cdb8, 0x94a39a};
 
 tbdr_mesh_vertex city_vertex(tbdr_float3 position, tbdr_float3 normal, tbdr_float3 color,

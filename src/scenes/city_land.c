@@ -80,7 +80,7 @@ static void add_cell_side(city_builder *builder, int32_t column, int32_t row, in
                                  .top = out_x ? 0.6f : 0.5f,
                                  .rgb = QUAY_STONE};
         city_add_prism(&builder->scenery, &quay);
-    } else if (tbdr_random_below(&builder->random, 5) > 0) {
+    } else if (tbdr_random_below(&builder->random, 4) > 0) {
         return;
     }
     for (int32_t tree = -2; tree <= 2; tree++) {
@@ -178,7 +178,7 @@ static tbdr_float3 hill_point(float u, float v) {
     const float x = radius * tbdr_sinf(angle), z = radius * tbdr_cosf(angle);
     const float ridges = 1 - fabsf(2 * paint_noise(x / 9000, z / 9000, 9, 4, 12) - 1);
     const float land = paint_noise(x / 9000, z / 9000, 5, 2, 30) + 0.9f * v - 0.68f;
-    return (tbdr_float3){x, land * 560 * (0.25f + 0.75f * ridges * ridges) - 14, z};
+    return (tbdr_float3){x, land * 440 * (0.25f + 0.75f * ridges * ridges) - 14, z};
 }
 
 static tbdr_mesh_vertex hill_vertex(const void *user, float u, float v) {
@@ -187,7 +187,7 @@ static tbdr_mesh_vertex hill_vertex(const void *user, float u, float v) {
     const tbdr_float3 normal = tbdr_float3_cross(tbdr_float3_subtract(hill_point(u, v + 0.02f), here),
                                                  tbdr_float3_subtract(here, before));
     return city_vertex(here, tbdr_float3_normalize(tbdr_float3_add(normal, upward)),
-                       (tbdr_float3){0.13f, 0.17f, 0.1f}, SURFACE_PLAIN);
+                       (tbdr_float3){0.12f, 0.16f, 0.2f}, SURFACE_PLAIN);
 }
 
 void city_build(city_builder *builder) {

@@ -48,7 +48,7 @@ static paint paint_street(float u, float v) {
     const bool crossing = along > 22 && along < 25 && paint_fraction(across / 1.5f) < 0.5f;
     const float road = dash || crossing ? 0.8f : 0.13f + 0.05f * paint_noise(u, v, 8, 2, 1);
     const float lamp_x = across - kerb - 1, lamp_z = (paint_fraction(along / 16) - 0.5f) * 16;
-    const float glow = 0.32f / (1 + 0.16f * (lamp_x * lamp_x + lamp_z * lamp_z));
+    const float glow = 0.3f / (1 + 0.4f * (lamp_x * lamp_x + lamp_z * lamp_z));
     return paint_mix((paint){road, 0, glow, 1}, (paint){0.5f, 0, glow, 1}, paint_within(across, kerb, texel));
 }
 

@@ -118,7 +118,7 @@ static demo_instance place_boat(uint32_t index, float seconds) {
 static demo_instance place_balloon(uint32_t index, float seconds) {
     static const uint32_t silks[BALLOONS] = {0xffe2b8, 0xffc94d, 0x8fe0d8, 0xff9a7a, 0xf6f1e8};
     static const tbdr_float3 moorings[BALLOONS] = {
-        {250, 175, 170}, {170, 215, -190}, {-280, 165, 280}, {330, 150, -60}, {40, 260, -520}};
+        {250, 175, 170}, {170, 215, -190}, {-400, 200, -40}, {330, 150, -60}, {40, 260, -520}};
     const float phase = (float)index + 0.1f * seconds;
     return prop_instance(tbdr_float3_add(moorings[index], stage_circle(25, phase, 8 * tbdr_sinf(2 * phase))),
                          10, phase, silks[index]);

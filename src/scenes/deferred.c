@@ -102,7 +102,7 @@ static void move_lamps(tbdr_device *device, deferred *scene, float seconds) {
     for (uint32_t index = 0; index < count; index++) {
         const float lamp = (float)index, radius = 2.2f + 13 * tbdr_powf(lamp / (float)count, 0.62f);
         const float angle = 2.39996f * lamp + seconds * (index % 2 ? 1.3f : -1.0f) / radius;
-        const float height = reach * (0.24f + 0.09f * tbdr_sinf(seconds + lamp));
+        const float height = reach * (0.33f + 0.14f * tbdr_sinf(seconds + lamp));
         const uint32_t color = stage_gradient(palette, COUNT_OF(palette), 0.382f * lamp + 0.02f * radius);
         scene->instances[index] = prop_instance(stage_circle(radius, angle, height), reach, 0, color);
     }

@@ -24,15 +24,15 @@ static void setup(const tbdr_scene_context *context) {
 static void draw(const tbdr_scene_context *context) {
     const divergence *scene = context->state;
     tbdr_device *device = context->device;
-    divergence_uniforms uniforms = {.scatter = tbdr_parameter_is(context, "variant", "scattered") ? 0.6f : 0};
+    divergence_uniforms uniforms = {.scatter = tbdr_parameter_is(context, "variant", "scattered") ? 0.9f : 0};
     for (uint32_t index = 0; index < DIVERGENCE_BALLS; index++) {
         const float ball = (float)index, seconds = context->seconds;
         uniforms.balls[index] =
-            (tbdr_float3){(ball - 2) * 1.15f + 0.35f * tbdr_sinf(0.9f * seconds + 2 * ball),
-                          0.62f * tbdr_sinf(1.3f * seconds + 2.2f * ball + 0.5f),
-                          0.6f * tbdr_cosf(0.7f * seconds + 1.7f * ball)};
+            (tbdr_float3){(ball - 2) * 0.98f + 0.2f * tbdr_sinf(0.9f * seconds + 2 * ball),
+                          0.72f * tbdr_sinf(1.3f * seconds + 2.2f * ball + 0.9f),
+                          0.3f * tbdr_cosf(0.7f * seconds + 1.7f * ball)};
     }
-    const tbdr_camera camera = {.eye = {0, 0.9f, 6.5f}, .fov_degrees = 36};
+    const tbdr_camera camera = {.eye = {0, 0.9f, 7.5f}, .fov_degrees = 28};
     const demo_view view = stage_view(context, &camera, &stage_morning);
 
     tbdr_begin_render_pass(device,

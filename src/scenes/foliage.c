@@ -101,12 +101,12 @@ static demo_instance place_leaf(const foliage *scene, tbdr_random *random, bool 
     const tbdr_float3 twig = scene->twigs[tbdr_random_below(random, scene->twig_count)],
                       offset = random_offset(random);
     tbdr_float3 position =
-        tbdr_float3_add(twig, (tbdr_float3){0.9f * offset.x, 0.55f * offset.y, 0.9f * offset.z});
+        tbdr_float3_add(twig, (tbdr_float3){1.25f * offset.x, 1.1f * offset.y - 0.2f, 1.25f * offset.z});
     const float ripeness =
         paint_clamp((position.y - 3.5f) / 4 - position.x / 16 + tbdr_random_range(random, -0.25f, 0.25f));
     if (fallen)
         position = (tbdr_float3){twig.x + 3 * offset.x, 0.07f + 0.03f * offset.y, twig.z + 3 * offset.z};
-    const float size = tbdr_random_range(random, 0.16f, 0.25f),
+    const float size = tbdr_random_range(random, 0.18f, 0.28f),
                 yaw = tbdr_random_range(random, 0, 2 * TBDR_PI);
     const float tilt = tbdr_random_range(random, 0.2f, 1.4f) * (fallen ? 0.2f : 1);
     const tbdr_matrix place =
@@ -118,9 +118,9 @@ static demo_instance place_leaf(const foliage *scene, tbdr_random *random, bool 
 static void create_tree(const tbdr_scene_context *context, foliage *scene) {
     tbdr_random random = {11};
     tbdr_mesh mesh = {0};
-    stage_add_ground(&mesh, 2000, 0x8c9a58);
+    stage_add_ground(&mesh, 2000, 0x7d8c45);
     scene->ground = prop_create_still(context, "ground", &mesh);
-    grow(scene, &mesh, &random, (tbdr_float3){0, -0.1f, 0}, (tbdr_float3){0.2f, 2.6f, 0}, 0);
+    grow(scene, &mesh, &random, (tbdr_float3){0, -0.1f, 0}, (tbdr_float3){0.2f, 2.3f, 0}, 0);
     scene->trunk = prop_create_still(context, "trunk", &mesh);
     for (uint32_t index = 0; index < LEAVES; index++) {
         scene->at_rest[index] = place_leaf(scene, &random, index >= LEAVES - FALLEN_LEAVES);
@@ -203,8 +203,8 @@ static void draw_opaque(tbdr_device *device, const foliage *scene) {
 static void draw(const tbdr_scene_context *context) {
     foliage *scene = context->state;
     tbdr_device *device = context->device;
-    const tbdr_camera camera = {.eye = {1.5f, 2.6f, 15.5f},
-                                .target = {1.2f, 3.6f, 0},
+    const tbdr_camera camera = {.eye = {1.5f, 2.4f, 13.5f},
+                                .target = {0.6f, 3.3f, 0},
                                 .fov_degrees = 38,
                                 .near_plane = 0.5f,
                                 .far_plane = 3000};

@@ -17,7 +17,7 @@ enum { POSITION_BYTES = sizeof(tbdr_float3), REST_BYTES = sizeof(tbdr_mesh_verte
 
 typedef struct geometry {
     stage_targets targets;
-    tbdr_pipeline pipeline;
+    tbdr_pipeline pipeline, backdrop;
     tbdr_geometry knot;
     tbdr_buffer rest; /* when split */
 } geometry;
@@ -116,6 +116,7 @@ static void setup(const tbdr_scene_context *context) {
     const bool split = tbdr_parameter_is(context, "positions", "split");
     scene->targets = stage_create_targets(context);
     scene->pipeline = create_pipeline(context->device, split, tbdr_parameter_is(context, "varyings", "half"));
+    scene->backdrop = stage_sky_pipeline(context->device, &geometry_backdrop_fragment);
     tbdr_mesh mesh = build_rope((uint32_t)tbdr_parameter_value(context, "triangles"));
     if (split && !mesh.out_of_memory) {
         upload_split(context, scene, &mesh);
@@ -128,20 +129,16 @@ static void draw(const tbdr_scene_context *context) {
     const geometry *scene = context->state;
     tbdr_device *device = context->device;
     const tbdr_camera camera = {
-        .eye = stage_circle(10.5f, 0.7f * tbdr_sinf(0.4f * context->seconds + 0.3f), 0.8f),
+        .eye = stage_circle(11.5f, 0.7f * tbdr_sinf(0.4f * context->seconds + 0.3f), 0.8f),
         .fov_degrees = 38,
         .near_plane = 0.5f,
         .far_plane = 200};
     const demo_view view = stage_view(context, &camera, &stage_morning);
-    const tbdr_render_pass_desc pass = {
-        .label = "main",
-        .colors[0] = {.texture = scene->targets.color, .clear = {0.008f, 0.011f, 0.024f, 1}},
-        .depth = {.texture = scene->targets.depth, .store = TBDR_STORE_DISCARD}};
-    tbdr_begin_render_pass(device, &pass);
-    stage_set_view(device, &view);
+    stage_begin_main_pass(device, scene->targets, &view);
     tbdr_set_pipeline(device, scene->pipeline);
     if (scene->rest.id) tbdr_set_vertex_buffer(device, 1, scene->rest, 0);
     tbdr_draw_geometry(device, scene->knot, 1);
+    stage_draw_screen(device, scene->backdrop);
     tbdr_end_render_pass(device);
     tbdr_present(device, scene->targets.color);
 }

@@ -43,7 +43,12 @@ static void add_cabin(tbdr_mesh *mesh) {
 static void add_fairground(tbdr_mesh *mesh) {
     static const uint32_t canvas[] = {0xe0533d, 0x3aa6a0, 0xf2b544, 0xe0533d};
     static const tbdr_float3 tents[] = {{-14, 1, -3}, {-21, 1, -14}, {14, 1, -6}, {23, 1, -22}};
-    stage_add_ground(mesh, 3000, 0x6d5a72);
+    stage_add_ground(mesh, 3000, 0x4c6a58);
+    for (uint32_t peak = 0; peak < 18; peak++) {
+        const float height = 7 + 2.5f * (float)(peak * 7 % 5);
+        const tbdr_float3 centre = stage_circle(240 + 60 * (float)(peak % 3), 0.35f * (float)peak, height);
+        tbdr_add_cylinder(mesh, tbdr_matrix_place(centre, (tbdr_float3){85, height, 85}, 0), 0x30306a, 5, 0);
+    }
     stage_add_box(mesh, (tbdr_float3){0, 0.2f, 0}, (tbdr_float3){7, 0.2f, 3.6f}, 0xb89a8c);
     for (uint32_t leg = 0; leg < 4; leg++) {
         const float x = leg & 1 ? 5.5f : -5.5f, z = leg & 2 ? 1 : -1;
@@ -110,7 +115,7 @@ static void draw(const tbdr_scene_context *context) {
     tbdr_device *device = context->device;
     turn_wheel(device, scene, 0.2f + 0.3f * context->seconds);
     const tbdr_camera camera = {
-        .eye = {-15, 3, 36}, .target = {0, 10.5f, 0}, .fov_degrees = 40, .near_plane = 1, .far_plane = 5000};
+        .eye = {-14, 3, 34}, .target = {0, 10.8f, 0}, .fov_degrees = 40, .near_plane = 1, .far_plane = 5000};
     const demo_view view = stage_view(context, &camera, &stage_sunset);
     const bool on_tile = tbdr_parameter_is(context, "resolve", "tile");
     const tbdr_color_attachment resolving = {.texture = scene->samples.color,

@@ -37,7 +37,7 @@ static void add_temple(tbdr_mesh *mesh) {
     tbdr_add_torus(mesh, ring, TERRACOTTA, 64, 0.09f);
     for (uint32_t tree = 0; tree < 6; tree++) {
         const float height = 2.1f + 0.45f * (float)(tree * 2 % 3);
-        const tbdr_float3 foot = stage_circle(10, 1.9f + 0.4f * (float)tree + (tree > 2 ? 1.1f : 0), 0);
+        const tbdr_float3 foot = stage_circle(10, 1.9f + 0.3f * (float)tree + (tree > 2 ? 0.85f : 0), 0);
         const tbdr_float3 centre = {foot.x, height + 0.5f, foot.z};
         stage_add_rod(mesh, foot, centre, 0.09f, 0x6b4a38, 6);
         tbdr_add_sphere(mesh, tbdr_matrix_place(centre, (tbdr_float3){0.7f, height, 0.7f}, 0), 0x4d7a58, 20);
@@ -54,7 +54,7 @@ static void setup(const tbdr_scene_context *context) {
     scene->sky = stage_sky_pipeline(context->device, &sky_fragment);
 
     tbdr_mesh mesh = {0};
-    stage_add_ground(&mesh, 2000, 0xe3bb94);
+    stage_add_ground(&mesh, 2000, 0xdba673);
     scene->ground = prop_create_still(context, "ground", &mesh);
     add_temple(&mesh);
     scene->temple = prop_create_still(context, "temple", &mesh);
@@ -104,9 +104,13 @@ static void draw(const tbdr_scene_context *context) {
     tbdr_device *device = context->device;
     move_planets(device, &scene->planets, context->seconds);
     demo_light light = stage_morning;
-    light.to_sun = stage_circle(1, -1.5f + 0.15f * context->seconds, 0.62f);
-    const tbdr_camera camera = {
-        .eye = {2, 7, 21}, .target = {0.8f, 2.2f, 0}, .fov_degrees = 36, .near_plane = 1, .far_plane = 3000};
+    light.haze /= 2;
+    light.to_sun = stage_circle(1, -1.95f + 0.15f * context->seconds, 0.6f);
+    const tbdr_camera camera = {.eye = {-3, 6.2f, 21},
+                                .target = {0.6f, 2.5f, 0},
+                                .fov_degrees = 36,
+                                .near_plane = 1,
+                                .far_plane = 3000};
     demo_view view = stage_view(context, &camera, &light);
     shadow_aim(&scene->map, &view, 11, 7);
 

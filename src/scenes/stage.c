@@ -4,21 +4,21 @@
 #include <math.h>
 
 const demo_light stage_morning = {.to_sun = {-0.68f, 0.5f, 0.35f},
-                                  .sun = {1.45f, 1.2f, 0.88f},
-                                  .from_above = {0.3f, 0.38f, 0.55f},
+                                  .sun = {1.9f, 1.55f, 1.05f},
+                                  .from_above = {0.24f, 0.33f, 0.55f},
                                   .from_below = {0.32f, 0.24f, 0.2f},
-                                  .zenith = {0.1f, 0.3f, 0.72f},
-                                  .horizon = {0.85f, 0.82f, 0.8f},
+                                  .zenith = {0.06f, 0.28f, 0.75f},
+                                  .horizon = {1.0f, 0.92f, 0.85f},
                                   .glow = {0.5f, 0.3f, 0.05f},
                                   .haze = 1.0f / 110};
 
-const demo_light stage_sunset = {.to_sun = {-0.85f, 0.3f, -0.2f},
+const demo_light stage_sunset = {.to_sun = {-0.9f, 0.25f, 0.05f},
                                  .sun = {2.3f, 1.25f, 0.55f},
                                  .from_above = {0.22f, 0.27f, 0.46f},
                                  .from_below = {0.13f, 0.1f, 0.14f},
                                  .zenith = {0.05f, 0.14f, 0.4f},
-                                 .horizon = {0.85f, 0.5f, 0.42f},
-                                 .glow = {1.3f, 0.6f, 0.02f},
+                                 .horizon = {0.95f, 0.45f, 0.36f},
+                                 .glow = {3.6f, 1.5f, 0.0f},
                                  .haze = 1.0f / 300};
 
 demo_view stage_view(const tbdr_scene_context *context, const tbdr_camera *camera, const demo_light *light) {

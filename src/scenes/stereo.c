@@ -102,7 +102,7 @@ static void draw(const tbdr_scene_context *context) {
     turn_rings(device, &scene->rings, context->seconds);
     const uint32_t eye_width = (context->width + 1) / 2;
     const tbdr_camera camera = {.eye = stage_circle(10, 0.06f * context->seconds, 3.4f),
-                                .target = {0, 2.2f, 0},
+                                .target = {0, 2.5f, 0},
                                 .fov_degrees = 50,
                                 .near_plane = 0.5f,
                                 .far_plane = 3000,
