@@ -42,13 +42,29 @@ TBDR_VERTEX_SHADER(city_shadow_vertex) {
     vout_position(vtransform_point(vuniform(view, sun_projection), vattribute(vvec3, 0)));
 }
 
+/* The hills and the open sea lie beyond the shadow map. */
+VFUNCTION vfloat sunlit_in_city(vlanes lanes, vvec3 coordinates) {
+    const vvec2 from_centre = vsub(coordinates.xy, 0.5f);
+    vfloat sun = vfloat(1.0f);
+    VIF (vlt(vdot(from_centre, from_centre), 0.3f)) {
+        vset(sun, sunlit(lanes, coordinates));
+    }
+    return sun;
+}
+
 /* The texel's red, green and blue are how much wall, glass and lamplight it shows. The fourth components of
  * the wall and the haze are how much sun and how much sky the surface faces. */
 TBDR_FRAGMENT_SHADER(city_fragment) {
-    const vvec4 amounts =
-        vtexture_bias(TEXTURE_SURFACE, vvec3(vvarying(vvec2, CITY_UV), vvarying(vfloat, CITY_LAYER)), -0.6f);
+    const vvec3 place = vvec3(vvarying(vvec2, CITY_UV), vvarying(vfloat, CITY_LAYER));
     const vvec4 wall = vvarying(vvec4, CITY_WALL), haze = vvarying(vvec4, CITY_HAZE);
-    const vfloat sun = vmul(sunlit(lanes, vvarying(vvec3, CITY_SHADOW)), wall.w);
+    vvec3 amounts = vvec3(1.0f, 0.0f, 0.0f);
+    VIF (vgt(place.z, 0.5f)) { /* layer 0 is plain; the bias keeps slanting windows sharp */
+        vset(amounts, vtexture_bias(TEXTURE_SURFACE, place, -0.6f).rgb);
+    }
+    vfloat sun = wall.w;
+    VIF (vgt(sun, 0.0f)) {
+        vset(sun, vmul(sun, sunlit_in_city(lanes, vvarying(vvec3, CITY_SHADOW))));
+    }
     const vvec3 light = vfma(LIGHT(sun), sun, vmul(LIGHT(from_above), haze.w));
     const vvec3 lamps = vfma(vvec3(1.5f, 0.8f, 0.26f), amounts.b, haze.rgb);
     const vvec3 windows = vfma(vvarying(vvec3, CITY_GLASS), amounts.g, lamps);
@@ -66,13 +82,12 @@ TBDR_VERTEX_SHADER(water_vertex) {
 TBDR_FRAGMENT_SHADER(water_fragment) {
     const vvec3 sight = vvarying(vvec3, 0), eye = EYE(position);
     const vvec2 place = vadd(vvec2(sight.x, sight.z), vvec2(eye.x, eye.z));
-    const vvec2 uv =
-        vfma(place, vvec2(1.0f / 150, 1.0f / 75), vvec2(0.006f, 0.011f * vuniform(view, seconds)));
+    const vvec2 uv = vfma(place, vvec2(1.0f / 150, 1.0f / 75), vvec2(0.0f, 0.02f * vuniform(view, seconds)));
     const vvec2 slope = vsub(vtexture(TEXTURE_SURFACE, uv).xy, 0.5f);
     const vfloat distance = vlength(sight);
     const vvec3 ray = vmul(sight, vdiv(1.0f, distance));
     const vfloat rise = vabs(vmul(ray.y, vfma(slope.y, 1.1f, 0.75f)));
-    const vfloat sun = sunlit(lanes, vfma(vvec3(slope.x, slope.y, 0.0f), 0.008f, vvarying(vvec3, 1)));
+    const vfloat sun = sunlit_in_city(lanes, vfma(vvec3(slope.x, slope.y, 0.0f), 0.008f, vvarying(vvec3, 1)));
     const vfloat mirror = vmul(square(lanes, vsaturate(vfma(rise, -1.3f, 1.0f))), vfma(sun, 0.3f, 0.6f));
     const vvec3 sky = sky_color(lanes, vvec3(vfma(slope.x, 0.3f, ray.x), rise, ray.z));
     const vvec3 color = vmix(vmul(vvec3(0.006f, 0.06f, 0.095f), vadd(sun, 0.6f)), sky, mirror);

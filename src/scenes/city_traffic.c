@@ -109,7 +109,7 @@ static demo_instance place_car(const city_route *route, float seconds) {
 /* Boats sail long ovals on the open water between the bridges. */
 static demo_instance place_boat(uint32_t index, float seconds) {
     static const float basins[] = {330, 100, 400, -160};
-    const float angle = 2.4f * (float)index + 0.05f * seconds, size = 0.45f + 0.04f * (float)index;
+    const float angle = 2.4f * (float)index + 0.05f * seconds + 0.5f, size = 0.45f + 0.04f * (float)index;
     const tbdr_float3 at = {2 * CELL_METRES + 75 * size * tbdr_sinf(angle), WATER_LEVEL,
                             basins[index % COUNT_OF(basins)] + 95 * size * tbdr_cosf(angle)};
     return prop_instance(at, 0.85f, angle + TBDR_PI / 2, 0xffffff);
