@@ -160,18 +160,14 @@ static bool reads_each_texture_once(const tbdr_pass_stats *pass) {
     return reads <= textures * pass->lanes[TBDR_STAGE_FRAGMENT].groups;
 }
 
-static const tbdr_attachment_stats *depth_of(const tbdr_pass_stats *pass) {
-    for (uint32_t i = 0; i < pass->attachment_count; i++)
-        if (pass->attachments[i].role == TBDR_ROLE_DEPTH) return &pass->attachments[i];
-    return NULL;
-}
-
 static bool can_share_tiles(const tbdr_pass_stats *first, const tbdr_pass_stats *second) {
     if (second->kind != TBDR_PASS_RENDER || first->width != second->width ||
         first->height != second->height || first->views != second->views ||
         first->attachments[0].samples != second->attachments[0].samples)
         return false;
-    if (depth_of(first) && depth_of(second) && !find_same_attachment(second, depth_of(first))) return false;
+    if (depth_attachment(first) && depth_attachment(second) &&
+        !find_same_attachment(second, depth_attachment(first)))
+        return false;
     uint32_t colors = 0;
     for (uint32_t i = 0; i < first->attachment_count; i++) {
         const tbdr_attachment_stats *again = find_same_attachment(second, &first->attachments[i]);

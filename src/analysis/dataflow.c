@@ -42,6 +42,20 @@ const tbdr_attachment_stats *find_same_attachment(const tbdr_pass_stats *pass,
     return NULL;
 }
 
+const tbdr_attachment_stats *resolve_source(const tbdr_pass_stats *pass,
+                                            const tbdr_attachment_stats *attachment) {
+    for (uint32_t i = 0; attachment->role == TBDR_ROLE_RESOLVE && i < pass->attachment_count; i++)
+        if (pass->attachments[i].role == TBDR_ROLE_COLOR && pass->attachments[i].slot == attachment->slot)
+            return &pass->attachments[i];
+    return attachment;
+}
+
+const tbdr_attachment_stats *depth_attachment(const tbdr_pass_stats *pass) {
+    for (uint32_t i = 0; i < pass->attachment_count; i++)
+        if (pass->attachments[i].role == TBDR_ROLE_DEPTH) return &pass->attachments[i];
+    return NULL;
+}
+
 const tbdr_resource_stats *find_resource(const tbdr_pass_stats *pass, uint64_t id) {
     for (uint32_t i = 0; i < pass->resource_count; i++)
         if (pass->resources[i].id == id) return &pass->resources[i];

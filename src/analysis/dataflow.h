@@ -29,6 +29,13 @@ bool attachment_stores(const tbdr_attachment_stats *attachment);
 const tbdr_attachment_stats *find_same_attachment(const tbdr_pass_stats *pass,
                                                   const tbdr_attachment_stats *attachment);
 
+/* The colour attachment that a resolve target averages; any other attachment is its own source. */
+const tbdr_attachment_stats *resolve_source(const tbdr_pass_stats *pass,
+                                            const tbdr_attachment_stats *attachment);
+
+/* Null if it has none. */
+const tbdr_attachment_stats *depth_attachment(const tbdr_pass_stats *pass);
+
 /* Null if the pass did not use the resource. */
 const tbdr_resource_stats *find_resource(const tbdr_pass_stats *pass, uint64_t id);
 

@@ -69,29 +69,34 @@ static uint32_t class_at(const overlay_cells *cells, uint32_t x, uint32_t y) {
     return index;
 }
 
+static uint32_t grey_of(const uint8_t *pixel) {
+    return (54u * pixel[0] + 183u * pixel[1] + 19u * pixel[2]) >> 8;
+}
+
 /* A fifth of the picture's own lightness shows through, so that the scene can still be recognised. */
 static void tint(uint8_t *pixel, uint32_t rgb) {
-    uint32_t grey = (54u * pixel[0] + 183u * pixel[1] + 19u * pixel[2]) >> 8;
+    uint32_t grey = grey_of(pixel);
     for (int channel = 0; channel < 3; channel++)
         pixel[channel] = (uint8_t)((4 * (rgb >> (16 - 8 * channel) & 255) + grey) / 5);
 }
 
-/* Grid lines lighten dark pixels and darken light ones. */
-static void mark_grid(uint8_t *pixel) {
-    bool dark = 54u * pixel[0] + 183u * pixel[1] + 19u * pixel[2] < 150u * 256;
-    for (int channel = 0; channel < 3; channel++)
-        pixel[channel] = (uint8_t)((3 * pixel[channel] + (dark ? 2 * 255 : 0)) / 5);
+static void paint_classes(overlay_cells *cells) {
+    for (uint32_t y = 0; y < cells->picture.height; y++)
+        for (uint32_t x = 0; x < cells->picture.width; x++)
+            tint(picture_pixel(&cells->picture, x, y), class_colors[class_at(cells, x, y)]);
 }
 
-static void paint_pixels(overlay_cells *cells) {
-    const pass_shape *shape = &cells->shape;
-    for (uint32_t y = 0; y < cells->picture.height; y++) {
-        for (uint32_t x = 0; x < cells->picture.width; x++) {
-            uint8_t *pixel = picture_pixel(&cells->picture, x, y);
-            if (cells->kind != OVERLAY_TILES)
-                tint(pixel, class_colors[class_at(cells, x, y)]);
-            else if (x % shape->width % shape->tile_width == 0 || y % shape->tile_height == 0)
-                mark_grid(pixel);
+/* The lines are light on a dark picture, and dark on a light one. */
+static void paint_grid(image *picture, const pass_shape *shape) {
+    uint64_t lightness = 0;
+    for (size_t at = 0; at < image_bytes(picture); at += 4) lightness += grey_of(picture->rgba + at);
+    int ink = lightness < 110 * (image_bytes(picture) / 4) ? 255 : 0;
+    for (uint32_t y = 0; y < picture->height; y++) {
+        for (uint32_t x = 0; x < picture->width; x++) {
+            if (x % shape->width % shape->tile_width && y % shape->tile_height) continue;
+            uint8_t *pixel = picture_pixel(picture, x, y);
+            for (int channel = 0; channel < 3; channel++)
+                pixel[channel] = (uint8_t)((3 * pixel[channel] + 2 * ink) / 5);
         }
     }
 }
@@ -160,7 +165,10 @@ void overlay_paint(overlay *result, overlay_cells *cells) {
     const pass_shape *shape = &cells->shape;
     float range[2];
     picture_finish(shape->shown.format, &cells->picture, range);
-    paint_pixels(cells);
+    if (cells->kind == OVERLAY_TILES)
+        paint_grid(&cells->picture, shape);
+    else
+        paint_classes(cells);
     *result = (overlay){.kind = cells->kind,
                         .pass = shape->index,
                         .width = shape->width,

@@ -153,16 +153,13 @@ static void on_pass_begin(void *user, const tbdr_pass_stats *stats) {
     snprintf(pass->label, sizeof pass->label, "%s", stats->label);
     probe->begun = false;
     if (!render) return;
-    const tbdr_attachment_stats *shown = &stats->attachments[probe->shape.shown.index];
+    /* Fragments land in the samples, not in their resolve target. */
+    const tbdr_attachment_stats *shown = resolve_source(stats, &stats->attachments[probe->shape.shown.index]);
+    probe->shape.shown = tile_source_of(stats, (uint32_t)(shown - stats->attachments));
     snprintf(pass->attachment, sizeof pass->attachment, "%s", shown->label);
-    pass->samples = stats->attachments[0].samples;
-    for (uint32_t i = 0; i < stats->attachment_count; i++) {
-        const tbdr_attachment_stats *attachment = &stats->attachments[i];
-        pass->has_depth |= attachment->role == TBDR_ROLE_DEPTH;
-        bool feeds_shown =
-            attachment == shown || (attachment->role == TBDR_ROLE_COLOR && attachment->slot == shown->slot);
-        pass->loaded |= feeds_shown && attachment_loads(attachment);
-    }
+    pass->samples = shown->samples;
+    pass->loaded = attachment_loads(shown);
+    pass->has_depth = depth_attachment(stats) != NULL;
 }
 
 static void on_pass_end(void *user, const tbdr_pass_stats *stats) {

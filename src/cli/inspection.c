@@ -7,6 +7,7 @@
 
 #include "analysis/dataflow.h"
 #include "analysis/recording.h"
+#include "analysis/watch.h"
 #include "report/plate.h"
 #include "scenes/spelling.h"
 
@@ -134,12 +135,9 @@ static bool watch_samples(inspection *look, const tbdr_frame_stats *frame) {
         if (!pass->attachment_count || pass->attachments[0].samples == 1 ||
             pass->attachments[0].role != TBDR_ROLE_COLOR)
             continue;
-        uint32_t index = 0;
-        for (uint32_t a = pass->attachment_count; a-- > 0;)
-            if (pass->attachments[a].role == TBDR_ROLE_RESOLVE &&
-                pass->attachments[a].slot < pass->attachment_count)
-                index = pass->attachments[a].slot;
-        look->captures = capture_probe_create((pass_choice){.number = p + 1}, pass->attachments[index].label);
+        const tbdr_attachment_stats *samples =
+            resolve_source(pass, &pass->attachments[shown_attachment(pass)]);
+        look->captures = capture_probe_create((pass_choice){.number = p + 1}, samples->label);
         return look->captures != NULL;
     }
     return true;

@@ -110,6 +110,7 @@ static bool report_pixel(const tracing *work, json_t **document, problem *error)
     const pixel_history *history = pixel_probe_result(work->pixels);
     const tile_bill *bill = tile_probe_result(work->tiles);
     if (!history) return problem_out_of_memory(error);
+    if (!save_lane_figure(work, history, error) || !save_tile_figure(work, bill, error)) return false;
     if (!history->pass_count)
         fputs("\nNo pass of the picture's size reaches this pixel; choose one with --pass.\n", text);
     if (!print_pixel_history(text, history, work->rows) || (bill && !print_tile_bill(text, bill, work->rows)))
@@ -118,7 +119,7 @@ static bool report_pixel(const tracing *work, json_t **document, problem *error)
     json_put(document, "y", json_of_count(history->y));
     json_put(document, "passes", json_of_pixel_history(history));
     json_put(document, "tile", bill ? json_of_tile_bill(bill) : json_null());
-    return save_lane_figure(work, history, error) && save_tile_figure(work, bill, error);
+    return true;
 }
 
 static bool report_lines(const tracing *work, json_t **document, problem *error) {

@@ -160,7 +160,10 @@ static float draw_table(canvas *target, const theme *colors, const roofline_char
                     chart->labels[i]);
         canvas_text(target, width - 2 * pitch, y + 13, cell, format_fixed(point->intensity, 2).text);
         canvas_text(target, width - pitch, y + 13, cell, roofline_limit_name(point));
-        canvas_text(target, width, y + 13, cell, format_duration(point->seconds).text);
+        if (chart->count == 1)
+            canvas_text(target, width, y + 13, cell, format_duration(point->seconds).text);
+        else
+            canvas_textf(target, width, y + 13, cell, "%s ms", format_fixed(1e3 * point->seconds, 3).text);
     }
     if (chart->omitted)
         canvas_textf(target, 26, y + 13, body_text(colors->muted), "and %u more", chart->omitted);

@@ -17,7 +17,14 @@ static number_text exact_bytes(uint64_t bytes) {
 }
 
 static void draw_tile_picture(canvas *target, const theme *colors, const image *picture, canvas_rect rect) {
+    /* Enlarged here, because some SVG readers blur a small picture whatever it asks for. */
+    image large = {0};
+    uint32_t zoom = 1 + (uint32_t)rect.width / picture->width;
+    if (target &&
+        picture_close_up(&large, picture, (pixel_rect){0, 0, picture->width, picture->height}, zoom))
+        picture = &large;
     canvas_image(target, rect, picture->rgba, picture->width, picture->height);
+    image_free(&large);
     canvas_stroke_rect(target, rect, 1, colors->grid);
 }
 
@@ -35,18 +42,18 @@ static float draw_attachments(canvas *target, const theme *colors, const tile_bi
         bool resolve = attachment->role == TBDR_ROLE_RESOLVE;
         if (resolve && !store) continue;
         bool moved = store ? attachment->store == TBDR_STORE_STORE : attachment->load == TBDR_LOAD_LOAD;
-        const char *verb = resolve ? "resolved"
-                           : store ? (moved ? "stored" : "discarded")
-                           : moved ? "loaded"
-                                   : "cleared";
+        uint64_t bytes = traffic_one_way(attachment->dram, store);
+        static const char *const verbs[2][3] = {{"cleared", "reloaded", "loaded"},
+                                                {"discarded", "spilled", "stored"}};
+        const char *verb = resolve ? "averaged" : verbs[store][moved ? 2 : bytes != 0];
         draw_tile_picture(target, colors, store ? &attachment->after : &attachment->before,
                           fit_tile(bill, area.x, y, THUMBNAIL));
         float x = area.x + THUMBNAIL + 9;
         canvas_text(target, x, y + 7, at_most(body_text(colors->text), area.x + area.width - x),
                     attachment->label);
-        canvas_text_style note = small_text(moved ? colors->warning : colors->good);
+        canvas_text_style note = small_text(bytes ? colors->warning : colors->good);
         canvas_text(target, x, y + 23, note, verb);
-        canvas_text(target, x, y + 38, note, exact_bytes(traffic_one_way(attachment->dram, store)).text);
+        canvas_text(target, x, y + 38, note, exact_bytes(bytes).text);
         y += THUMBNAIL + 10;
     }
     return y - area.y;
@@ -136,8 +143,8 @@ static uint32_t draw_step_traffic(canvas *target, const theme *colors, const til
 }
 
 float figure_tile_life(canvas *target, const figure_style *style, const tile_bill *bill, float width) {
-    static const char *const names[STEP_COUNT] = {"1  Load or clear", "2  Rasterise the list", "3  Shade",
-                                                  "4  Store or discard"};
+    static const char *const names[STEP_COUNT] = {"1. Load or clear", "2. Rasterise the list", "3. Shade",
+                                                  "4. Store or discard"};
     const theme *colors = style->colors;
     float step_width = floorf((width - (STEP_COUNT - 1) * STEP_GAP) / STEP_COUNT);
     canvas_rect contents = {12, 38, step_width - 24, 0};

@@ -6,22 +6,25 @@
 
 #define PAGE_WIDTH 440.0f
 
-static void draw_borders(canvas *target, const close_up *view, uint32_t view_width, uint32_t step_x,
-                         uint32_t step_y, float thickness, canvas_color color) {
+static void draw_tile_borders(canvas *target, const close_up *view, float thickness, canvas_color color) {
     pixel_rect crop = view->crop;
     float zoom = (float)view->zoom;
+    float before = floorf(thickness / 2);
     for (uint32_t x = 0; x < crop.width; x++)
-        if ((crop.x + x) % view_width % step_x == 0)
+        if ((crop.x + x) % view->tiles->width % view->tiles->tile_width == 0)
             canvas_fill_rect(target,
-                             (canvas_rect){(float)x * zoom - floorf(thickness / 2), 0, thickness,
-                                           (float)crop.height * zoom},
+                             (canvas_rect){(float)x * zoom - before, 0, thickness, (float)crop.height * zoom},
                              color);
     for (uint32_t y = 0; y < crop.height; y++)
-        if ((crop.y + y) % step_y == 0)
+        if ((crop.y + y) % view->tiles->tile_height == 0)
             canvas_fill_rect(target,
-                             (canvas_rect){0, (float)y * zoom - floorf(thickness / 2),
-                                           (float)crop.width * zoom, thickness},
+                             (canvas_rect){0, (float)y * zoom - before, (float)crop.width * zoom, thickness},
                              color);
+}
+
+static canvas_color color_at(const image *picture, const close_up *view, uint32_t x, uint32_t y) {
+    const uint8_t *pixel = picture_pixel(picture, view->crop.x + x, view->crop.y + y);
+    return (uint32_t)pixel[0] << 24 | (uint32_t)pixel[1] << 16 | (uint32_t)pixel[2] << 8 | 0xff;
 }
 
 /* Each sample is a dot of its own colour, on its pixel's average. */
@@ -29,14 +32,15 @@ static void draw_samples(canvas *target, const close_up *view) {
     static const canvas_point standard_positions[4] = {
         {0.375f, 0.125f}, {0.875f, 0.375f}, {0.125f, 0.625f}, {0.625f, 0.875f}};
     float zoom = (float)view->zoom;
-    draw_borders(target, view, UINT32_MAX, 1, 1, 1, 0x80808080);
+
     for (uint32_t y = 0; y < view->crop.height; y++) {
         for (uint32_t x = 0; x < view->crop.width; x++) {
+            canvas_color border =
+                canvas_fade(canvas_ink_for(color_at(&view->samples->picture, view, x, y)), 0.3f);
+            canvas_fill_rect(target, (canvas_rect){(float)x * zoom, (float)y * zoom, zoom, 1}, border);
+            canvas_fill_rect(target, (canvas_rect){(float)x * zoom, (float)y * zoom, 1, zoom}, border);
             for (int sample = 0; sample < 4; sample++) {
-                const uint8_t *pixel =
-                    picture_pixel(&view->samples->each[sample], view->crop.x + x, view->crop.y + y);
-                canvas_color color =
-                    (uint32_t)pixel[0] << 24 | (uint32_t)pixel[1] << 16 | (uint32_t)pixel[2] << 8 | 0xff;
+                canvas_color color = color_at(&view->samples->each[sample], view, x, y);
                 canvas_point at = {((float)x + standard_positions[sample].x) * zoom,
                                    ((float)y + standard_positions[sample].y) * zoom};
                 canvas_fill_circle(target, at, 0.115f * zoom,
@@ -63,13 +67,8 @@ bool plate_close_up(image *picture, const close_up *view) {
         (canvas_surface){picture->rgba, picture->width, picture->height, (size_t)4 * picture->width, false},
         1);
     if (view->samples && view->zoom >= PLATE_SAMPLES_FROM_ZOOM) draw_samples(target, view);
-    if (view->tiles) {
-        const overlay *tiles = view->tiles;
-        if (view->zoom >= 4)
-            draw_borders(target, view, tiles->width, tiles->tile_width, tiles->tile_height, 3, 0x00000070);
-        draw_borders(target, view, tiles->width, tiles->tile_width, tiles->tile_height, 1,
-                     view->zoom >= 4 ? 0xffffffff : 0xffffff90);
-    }
+    if (view->tiles && view->zoom >= 4) draw_tile_borders(target, view, 3, 0x00000070);
+    if (view->tiles) draw_tile_borders(target, view, 1, view->zoom >= 4 ? 0xffffffff : 0xffffff90);
     bool drawn = canvas_get_pixels(target).pixels != NULL;
     canvas_destroy(target);
     return drawn;
