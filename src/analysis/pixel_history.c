@@ -157,6 +157,7 @@ static void on_pass_begin(void *user, const tbdr_pass_stats *stats) {
     const tbdr_attachment_stats *shown = resolve_source(stats, &stats->attachments[probe->shape.shown.index]);
     probe->shape.shown = tile_source_of(stats, (uint32_t)(shown - stats->attachments));
     snprintf(pass->attachment, sizeof pass->attachment, "%s", shown->label);
+    pass->channels = tbdr_get_format_info(shown->format)->channels;
     pass->samples = shown->samples;
     pass->loaded = attachment_loads(shown);
     pass->has_depth = depth_attachment(stats) != NULL;

@@ -47,6 +47,7 @@ typedef struct pixel_pass {
     char label[TBDR_MAX_LABEL_BYTES];
     tbdr_pass_kind kind;
     char attachment[TBDR_MAX_LABEL_BYTES]; /* whose values are given */
+    uint32_t channels;                     /* of those values that its format has */
     uint32_t samples;
     bool has_depth;
     bool loaded;

@@ -142,23 +142,22 @@ static void on_tile_end(void *user, const tbdr_tile_event *tile) {
     record->visit = NULL;
 }
 
-/* Null once the recording is abridged or has failed. */
-static quad_write *add_write(recording *record, const tbdr_triangle_event *triangle, uint32_t x, uint32_t y) {
+/* The write's place is given within its view. */
+static void add_write(recording *record, const tbdr_triangle_event *triangle, quad_write write) {
     take *film = &record->draft;
-    if (film->write_count == MAX_WRITES || triangle->serial > MAX_DRAW_STEPS) {
+    write.serial = (uint32_t)triangle->serial;
+    write.x = (uint16_t)(write.x + record->tile.view * film->shape.width);
+    if (record->keeps_one_step) {
+        if (triangle->serial < record->kept_triangles) apply_write(&film->first, &write);
+    } else if (film->write_count == MAX_WRITES || triangle->serial > MAX_DRAW_STEPS) {
         episode *run = &film->episodes[0];
         if (triangle->serial < run->triangles_after) run->triangles_after = triangle->serial;
         film->info.abridged = true;
-        return NULL;
-    }
-    if (!GROW(film->writes, film->write_capacity, film->write_count + 1)) {
+    } else if (GROW(film->writes, film->write_capacity, film->write_count + 1)) {
+        film->writes[film->write_count++] = write;
+    } else {
         pass_watch_fail(&record->watch);
-        return NULL;
     }
-    film->writes[film->write_count] = (quad_write){.serial = (uint32_t)triangle->serial,
-                                                   .x = (uint16_t)(record->tile.view * film->shape.width + x),
-                                                   .y = (uint16_t)y};
-    return &film->writes[film->write_count++];
 }
 
 static bool shows_depth(const recording *record) {
@@ -168,11 +167,11 @@ static bool shows_depth(const recording *record) {
 static void on_quad(void *user, const tbdr_quad_event *quad) {
     recording *record = user;
     if (!record->watch.watching || !quad->passed || !shows_depth(record)) return;
-    quad_write *write = add_write(record, quad->triangle, quad->x, quad->y);
-    if (!write) return;
+    quad_write write = {.x = (uint16_t)quad->x, .y = (uint16_t)quad->y};
     for (uint32_t pixel = 0; pixel < 4; pixel++)
-        write->mask |= (uint8_t)((samples_of_pixel(quad->passed, pixel) != 0) << pixel);
-    memcpy(write->pixels, quad->depth, sizeof write->pixels);
+        write.mask |= (uint8_t)((samples_of_pixel(quad->passed, pixel) != 0) << pixel);
+    memcpy(write.pixels, quad->depth, sizeof write.pixels);
+    add_write(record, quad->triangle, write);
 }
 
 static void on_group_end(void *user, const tbdr_group_event *group) {
@@ -180,16 +179,14 @@ static void on_group_end(void *user, const tbdr_group_event *group) {
     if (!record->watch.watching || group->stage != TBDR_STAGE_FRAGMENT || shows_depth(record)) return;
     for (uint32_t first = 0; first < TBDR_LANES; first += 4) {
         uint8_t mask = group->live >> first & 15;
-        quad_write *write =
-            mask ? add_write(record, group->triangles[first / 4], group->x[first], group->y[first]) : NULL;
-        if (!write) continue;
-        write->mask = mask;
+        quad_write write = {.x = (uint16_t)group->x[first], .y = (uint16_t)group->y[first], .mask = mask};
         for (uint32_t pixel = 0; pixel < 4; pixel++) {
             if (!(mask >> pixel & 1)) continue;
             tbdr_tile_event one = narrow_tile(
                 &record->tile, (pixel_rect){group->x[first + pixel], group->y[first + pixel], 1, 1});
-            read_tile_pixels(&one, record->draft.shape.shown, ALL_SAMPLES, write->pixels[pixel]);
+            read_tile_pixels(&one, record->draft.shape.shown, ALL_SAMPLES, write.pixels[pixel]);
         }
+        if (mask) add_write(record, group->triangles[first / 4], write);
     }
 }
 
@@ -275,6 +272,11 @@ recording *recording_create(pass_choice pass, tbdr_arch arch) {
     record->watch.choice = pass;
     record->immediate = arch == TBDR_ARCH_IMR;
     return record;
+}
+
+void recording_keep_only(recording *record, uint64_t count) {
+    record->keeps_one_step = true;
+    record->kept_triangles = count;
 }
 
 tbdr_observer recording_observer(recording *record) {

@@ -53,6 +53,11 @@ typedef struct recording recording;
 
 /* `arch` is the device's. */
 recording *recording_create(pass_choice pass, tbdr_arch arch);
+
+/* Before the frame: promises to seek only to recording_step_after(count). Under imr, however much is drawn,
+ * that one picture then needs no list of writes. */
+void recording_keep_only(recording *record, uint64_t count);
+
 tbdr_observer recording_observer(recording *record);
 const recording_info *recording_result(recording *record);
 void recording_destroy(recording *record);

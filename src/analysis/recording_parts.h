@@ -34,6 +34,8 @@ typedef struct quad_write {
     uint8_t pixels[4][4];
 } quad_write;
 
+void apply_write(image *picture, const quad_write *write);
+
 typedef struct take {
     recording_info info;
     pass_shape shape;
@@ -66,8 +68,10 @@ typedef struct playback {
 struct recording {
     pass_watch watch;
     bool immediate;
-    tbdr_tile_event tile; /* on chip now */
-    episode *visit;       /* to that tile; null if it is not being kept */
+    bool keeps_one_step;
+    uint64_t kept_triangles; /* of that step */
+    tbdr_tile_event tile;    /* on chip now */
+    episode *visit;          /* to that tile; null if it is not being kept */
     take draft;
     take kept;
     playback player;

@@ -54,14 +54,18 @@ static void play_tile_step(playback *player, const take *film, const episode *vi
     }
 }
 
+void apply_write(image *picture, const quad_write *write) {
+    for (uint32_t pixel = 0; pixel < 4; pixel++)
+        if (write->mask >> pixel & 1)
+            memcpy(picture_pixel(picture, write->x + pixel % 2, write->y + pixel / 2), write->pixels[pixel],
+                   4);
+}
+
 static void play_writes(playback *player, const take *film, uint64_t triangles) {
     for (; player->writes_played < film->write_count; player->writes_played++) {
         const quad_write *write = &film->writes[player->writes_played];
         if (write->serial >= triangles) break;
-        for (uint32_t pixel = 0; pixel < 4; pixel++)
-            if (write->mask >> pixel & 1)
-                memcpy(picture_pixel(&player->picture, write->x + pixel % 2, write->y + pixel / 2),
-                       write->pixels[pixel], 4);
+        apply_write(&player->picture, write);
     }
 }
 

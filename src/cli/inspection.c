@@ -159,6 +159,7 @@ static bool create_probes(inspection *look, session *run, problem *error) {
     if (look->stops) {
         look->record = recording_create(look->choice, session_hardware(run)->profile.arch);
         created = look->record != NULL;
+        if (created) recording_keep_only(look->record, look->stop_count);
     } else if (look->has_overlay) {
         look->overlays = overlay_probe_create(look->overlay, look->choice);
         if (draws_own_grid(look)) look->captures = capture_probe_create(look->choice, NULL);
@@ -195,9 +196,8 @@ static const image *half_drawn_picture(inspection *look) {
     recording_moment moment =
         recording_seek(look->record, recording_step_after(look->record, look->stop_count));
     if (info->abridged && moment.phase == PHASE_DONE && look->stop_count < whole)
-        print_warning(
-            "pass \"%s\" is too large to stop that late, so it is shown whole; try a smaller --size",
-            info->pass_label);
+        print_warning("pass \"%s\" has too many partial renders to stop that late, so it is shown whole",
+                      info->pass_label);
     fprintf(look->call->text,
             "The picture shows pass \"%s\" after %s of its %s %s, when it had moved %s of its %s.\n\n",
             info->pass_label, format_count(info->immediate ? moment.triangles_done : moment.tiles_done).text,

@@ -1,6 +1,8 @@
 /* The analyses for the terminal. Each part begins with a blank line and a heading. */
 #include "report/analysis_report.h"
 
+#include <string.h>
+
 #include "analysis/dataflow.h"
 #include "analysis/numbers.h"
 #include "report/table.h"
@@ -85,10 +87,13 @@ typedef struct color_text {
     char text[4 * sizeof(number_text)];
 } color_text;
 
-static color_text format_color(const float rgba[4]) {
-    color_text color;
-    snprintf(color.text, sizeof color.text, "%s %s %s %s", format_fixed(rgba[0], 3).text,
-             format_fixed(rgba[1], 3).text, format_fixed(rgba[2], 3).text, format_fixed(rgba[3], 3).text);
+static color_text format_color(const pixel_pass *pass, const float rgba[4]) {
+    color_text color = {""};
+    for (uint32_t channel = 0; channel < pass->channels; channel++) {
+        size_t length = strlen(color.text);
+        snprintf(color.text + length, sizeof color.text - length, "%s%s", channel ? " " : "",
+                 format_fixed(rgba[channel], pass->channels > 1 ? 3 : 6).text);
+    }
     return color;
 }
 
@@ -107,7 +112,8 @@ static void add_fragment_row(text_table *table, const pixel_pass *pass, const pi
         table_cells(table, "%u", (uint32_t)fragment->trace - pass->first_trace + 1);
     else
         table_cells(table, "-");
-    if (fragment->shaded && fragment->passed) table_cells(table, "%s", format_color(fragment->color).text);
+    if (fragment->shaded && fragment->passed)
+        table_cells(table, "%s", format_color(pass, fragment->color).text);
 }
 
 /* If there are too many, the last ones: they decide the picture. */
@@ -140,7 +146,7 @@ static bool print_pixel_pass(FILE *stream, const pixel_history *history, const p
     print_styled(stream, STYLE_BOLD, "\nPass \"%s\"", pass->label);
     if (pass->kind == TBDR_PASS_RENDER)
         fprintf(stream, ": %s is %s %s\n", pass->attachment, pass->loaded ? "loaded as" : "cleared to",
-                format_color(pass->before).text);
+                format_color(pass, pass->before).text);
     else if (pass->trace_count) {
         const lane_trace *trace = &history->traces[pass->first_trace];
         fprintf(stream, ": invocation %u,%u\n", trace->x[trace->lane], trace->y[trace->lane]);
@@ -150,7 +156,7 @@ static bool print_pixel_pass(FILE *stream, const pixel_history *history, const p
     if (pass->kind == TBDR_PASS_RENDER)
         fprintf(stream, "  %s %s\n",
                 pass->fragment_count ? "It ends as" : "No triangle covers the pixel, so it stays",
-                format_color(pass->after).text);
+                format_color(pass, pass->after).text);
     if (pass->traces_omitted)
         print_styled(stream, STYLE_DIM, "\n  %s earlier groups are left out\n",
                      format_count(pass->traces_omitted).text);

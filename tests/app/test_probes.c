@@ -362,6 +362,12 @@ TEST(stopping_an_immediate_pass_equals_drawing_fewer_triangles) {
         draw_layers(&fewer, draws, false);
         assert_shows(recording_seek(record, recording_step_after(record, (uint64_t)2 * draws)).picture,
                      &fewer);
+        recording *single = recording_create((pass_choice){0}, TBDR_ARCH_IMR);
+        recording_keep_only(single, (uint64_t)2 * draws);
+        tbdr_destroy_device(watch_layers(&profiles[TBDR_ARCH_IMR], recording_observer(single)).device);
+        assert_shows(recording_seek(single, recording_step_after(single, (uint64_t)2 * draws)).picture,
+                     &fewer);
+        recording_destroy(single);
         tbdr_destroy_device(fewer.device);
     }
     recording_destroy(record);
