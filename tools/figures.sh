@@ -9,6 +9,8 @@ set -euo pipefail
 # The table: a file, then the command that draws it. `$out` is the file, and a bare name is in docs/images/.
 # Commands run in a scratch directory.
 figures() {
+    figure city.png 'tbdr render city --size 1280x720 --samples 4 -o "$out"'
+    figure scenes.png 'gallery'
     figure viewer.png 'window city --window 1600x900 --frames 150 --unpaced \
         --press 45:b --press 50:shift+3 --press 100:2 --press 150:space --press 150:escape'
 
@@ -39,6 +41,15 @@ tbdr() { "$TBDR" "$@"; }
 side_by_side() { montage "${@:2}" -tile "$1x" -geometry +4+4 -gravity north -strip "PNG24:$out"; }
 
 window() { SDL_VIDEODRIVER=dummy tbdr view "$@" --screenshot "$out"; }
+
+gallery() {
+    local name
+    for name in loadstore overdraw divergence deferred msaa shadows post foliage textures stereo geometry; do
+        tbdr render $name --size 320x180 --samples 4 -o $name.png
+    done
+    tbdr render divergence --set shader=branch --size 320x180 -o branch.png
+    side_by_side 4 {loadstore,overdraw,divergence,branch,deferred,msaa,shadows,post,foliage,textures,stereo,geometry}.png
+}
 
 overlays() {
     local name

@@ -206,18 +206,21 @@ static void measure_hand_over(const adviser *review, const tbdr_pass_stats *seco
     }
 }
 
-static bool pass_writes(const tbdr_pass_stats *pass, uint64_t id) {
+static bool pass_uses(const tbdr_pass_stats *pass, uint64_t id) {
     for (uint32_t i = 0; i < pass->attachment_count; i++)
-        if (pass->attachments[i].texture.id == id) return true; /* even a discard changes it */
-    const tbdr_resource_stats *resource = find_resource(pass, id);
-    return id != TBDR_RESOURCE_PARAMETERS && resource && resource->streams_written;
+        if (pass->attachments[i].texture.id == id) return true;
+    return find_resource(pass, id) != NULL;
 }
 
+/* Every attachment counts as an output, since even a discard changes it. */
 static bool uses_output_of(const tbdr_pass_stats *user, const tbdr_pass_stats *writer) {
-    for (uint32_t i = 0; i < user->attachment_count; i++)
-        if (pass_writes(writer, user->attachments[i].texture.id)) return true;
-    for (uint32_t i = 0; i < user->resource_count; i++)
-        if (pass_writes(writer, user->resources[i].id)) return true;
+    for (uint32_t i = 0; i < writer->attachment_count; i++)
+        if (pass_uses(user, writer->attachments[i].texture.id)) return true;
+    for (uint32_t i = 0; i < writer->resource_count; i++) {
+        const tbdr_resource_stats *output = &writer->resources[i];
+        if (output->streams_written && output->id != TBDR_RESOURCE_PARAMETERS && pass_uses(user, output->id))
+            return true;
+    }
     return false;
 }
 

@@ -4,7 +4,8 @@
 #include "analysis/occupancy.h"
 
 static uint32_t blocks_that_fit(uint32_t capacity, uint64_t need) {
-    return need ? (uint32_t)(capacity / need) : UINT32_MAX;
+    if (need == 0) return UINT32_MAX;
+    return need > capacity ? 0 : capacity / (uint32_t)need;
 }
 
 occupancy occupancy_of(block_needs block, const hardware *device) {

@@ -16,11 +16,23 @@ static tbdr_stream main_stream(const tbdr_dram *dram, bool write) {
     return (tbdr_stream)best;
 }
 
-static bool frame_writes(const tbdr_frame_stats *frame, uint64_t id) {
-    for (uint32_t i = 0; i < frame->resource_count; i++)
-        if (frame->resources[i].id == id)
-            return frame->resources[i].streams_written || frame->resources[i].dram.total.write_bytes ||
-                   id == TBDR_RESOURCE_PARAMETERS;
+/* Few resources are written, however many are read, so those few are listed once. */
+static bool list_written(pass_graph *graph) {
+    uint32_t capacity = 0;
+    for (uint32_t i = 0; i < graph->frame->resource_count; i++) {
+        const tbdr_resource_stats *resource = &graph->frame->resources[i];
+        if (!resource->streams_written && !resource->dram.total.write_bytes &&
+            resource->id != TBDR_RESOURCE_PARAMETERS)
+            continue;
+        if (!GROW(graph->written, capacity, graph->written_count + 1)) return false;
+        graph->written[graph->written_count++] = resource->id;
+    }
+    return true;
+}
+
+static bool frame_writes(const pass_graph *graph, uint64_t id) {
+    for (uint32_t i = 0; i < graph->written_count; i++)
+        if (graph->written[i] == id) return true;
     return false;
 }
 
@@ -55,7 +67,7 @@ static bool add_inputs(pass_graph *graph, uint32_t pass_index) {
     bool geometry = pass->dram.streams[TBDR_STREAM_VERTEX].read_bytes != 0;
     for (uint32_t i = 0; i < pass->resource_count; i++) {
         const tbdr_resource_stats *resource = &pass->resources[i];
-        if (!resource->dram.total.read_bytes || frame_writes(graph->frame, resource->id)) continue;
+        if (!resource->dram.total.read_bytes || frame_writes(graph, resource->id)) continue;
         graph_edge edge = edge_of(pass_index, resource, false);
         if (geometry && (edge.stream == TBDR_STREAM_INDEX || edge.stream == TBDR_STREAM_UNIFORM))
             edge.stream = TBDR_STREAM_VERTEX;
@@ -94,7 +106,7 @@ static bool add_written_resources(pass_graph *graph, uint32_t pass_index, bool w
         const tbdr_resource_stats *resource = &pass->resources[i];
         if (!traffic_one_way(resource->dram.total, write) || resource->id == TBDR_RESOURCE_PARAMETERS)
             continue;
-        if (!write && !frame_writes(graph->frame, resource->id)) continue;
+        if (!write && !frame_writes(graph, resource->id)) continue;
         graph_edge edge = edge_of(pass_index, resource, write);
         /* A spill comes from the pass that reads it. */
         if (!write && edge.stream != TBDR_STREAM_SPILL) {
@@ -109,10 +121,11 @@ static bool add_written_resources(pass_graph *graph, uint32_t pass_index, bool w
 
 bool pass_graph_build(pass_graph *graph, const tbdr_frame_stats *frame) {
     *graph = (pass_graph){.frame = frame};
-    for (uint32_t pass = 0; pass < frame->pass_count; pass++) {
-        if (add_inputs(graph, pass) && add_parameters(graph, pass) &&
-            add_written_resources(graph, pass, false) && add_written_resources(graph, pass, true))
-            continue;
+    bool built = list_written(graph);
+    for (uint32_t pass = 0; built && pass < frame->pass_count; pass++)
+        built = add_inputs(graph, pass) && add_parameters(graph, pass) &&
+                add_written_resources(graph, pass, false) && add_written_resources(graph, pass, true);
+    if (!built) {
         pass_graph_free(graph);
         return false;
     }
@@ -123,5 +136,6 @@ bool pass_graph_build(pass_graph *graph, const tbdr_frame_stats *frame) {
 
 void pass_graph_free(pass_graph *graph) {
     free(graph->edges);
+    free(graph->written);
     *graph = (pass_graph){0};
 }

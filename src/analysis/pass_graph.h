@@ -6,14 +6,14 @@
 #include <tbdr/counters.h>
 
 typedef struct graph_edge {
-    uint32_t pass;
-    bool write;
-    bool both_ways; /* the parameter buffer, which a pass writes and reads back; `bytes` is the sum */
     char label[TBDR_MAX_LABEL_BYTES]; /* the resource's, or of a group such as "12 textures" */
     uint64_t resource;                /* 0 for a group */
-    tbdr_stream stream;               /* that moved most of the bytes */
     uint64_t bytes;
-    int32_t source;  /* of a read: the edge that wrote it earlier in this frame, or -1 */
+    tbdr_stream stream; /* that moved most of them */
+    uint32_t pass;
+    int32_t source; /* of a read: the edge that wrote it earlier in this frame, or -1 */
+    bool write;
+    bool both_ways;  /* the parameter buffer, which a pass writes and reads back; `bytes` is the sum */
     bool last_frame; /* a read of something that the frame writes only later */
     bool presented;  /* the last write of the picture */
 } graph_edge;
@@ -23,6 +23,8 @@ typedef struct pass_graph {
     graph_edge *edges;             /* by pass: inputs, parameters, other reads, writes */
     uint32_t edge_count;
     uint32_t edge_capacity;
+    uint64_t *written; /* the resources that any pass writes */
+    uint32_t written_count;
 } pass_graph;
 
 /* False without memory. */

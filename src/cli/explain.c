@@ -90,7 +90,7 @@ static bool run_lane_groups(FILE *text, const lane_inputs *inputs, lane_trace *a
 
 static bool explain_lanes(lesson *work, problem *error) {
     FILE *text = work->call->text;
-    lane_inputs inputs;
+    lane_inputs inputs = {0};
     if (!read_lane_inputs(work->call, &inputs, error)) return false;
     bool branch = inputs.shader == LESSON_BRANCH;
     work->page.caption = branch ? "A load, a test x > 4, four instructions if true, three if false, a store."

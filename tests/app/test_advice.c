@@ -8,7 +8,7 @@
 #include "analysis/dataflow.h"
 #include "app/support/easel.h"
 
-enum { TARGET_BYTES = 4 * EASEL_PIXELS };
+#define TARGET_BYTES ((uint64_t)4 * EASEL_PIXELS)
 
 static const stroke backdrop = {.color = {0.2f, 0.4f, 0.6f, 1}};
 static const stroke card = {.x = 8, .y = 8, .width = 24, .height = 16, .color = {1, 0.8f, 0, 1}};
@@ -112,8 +112,8 @@ static void assert_no_advice(frame_function *draw, bool wasteful, advice_kind ki
 /* ---- Loads and stores ---- */
 
 static void two_layers(easel *board, tbdr_load_op color_load, tbdr_depth_attachment depth) {
-    begin(board, (tbdr_render_pass_desc){"main", .colors[0] = {easel_color(board, "color"), color_load},
-                                         .depth = depth});
+    begin(board, (tbdr_render_pass_desc){
+                     "main", .colors[0] = {easel_color(board, "color"), .load = color_load}, .depth = depth});
     easel_draw(board, at_depth(backdrop, 0.8f));
     easel_draw(board, at_depth(card, 0.4f));
     end(board);
@@ -195,7 +195,8 @@ TEST(a_store_that_is_cleared_again_is_unused_unless_read_back_first) {
 
 /* Wasteful here means "blends over all of it"; otherwise the load shows around a card. */
 static void needs_its_load(easel *board, bool blends) {
-    begin(board, (tbdr_render_pass_desc){"main", .colors[0] = {easel_color(board, "color"), TBDR_LOAD_LOAD}});
+    begin(board, (tbdr_render_pass_desc){"main",
+                                         .colors[0] = {easel_color(board, "color"), .load = TBDR_LOAD_LOAD}});
     easel_draw(board, blends ? (stroke){PAINT_BLENDED, .color = {1, 1, 1, 0.5f}} : card);
     end(board);
 }
@@ -209,10 +210,10 @@ static void loads_discarded_color(easel *board, bool wasteful) {
     tbdr_texture scratch = easel_texture(
         board,
         (tbdr_texture_desc){"scratch", .usage = wasteful ? 0 : TBDR_USAGE_ATTACHMENT | TBDR_USAGE_TRANSIENT});
-    begin(board,
-          (tbdr_render_pass_desc){
-              "main", .colors = {{scratch, wasteful ? TBDR_LOAD_LOAD : TBDR_LOAD_CLEAR, TBDR_STORE_DISCARD},
-                                 {easel_color(board, "color")}}});
+    begin(board, (tbdr_render_pass_desc){
+                     "main", .colors = {{scratch, .load = wasteful ? TBDR_LOAD_LOAD : TBDR_LOAD_CLEAR,
+                                         .store = TBDR_STORE_DISCARD},
+                                        {.texture = easel_color(board, "color")}}});
     stroke first = card;
     first.second_too = true;
     easel_draw(board, first);
@@ -225,7 +226,7 @@ TEST(a_load_after_a_discard_is_a_bug) {
 }
 
 static void carries_idle_depth(easel *board, bool wasteful) {
-    tbdr_render_pass_desc desc = {"main", .colors[0] = {easel_color(board, "color")}};
+    tbdr_render_pass_desc desc = {"main", .colors[0] = {.texture = easel_color(board, "color")}};
     if (wasteful) desc.depth = (tbdr_depth_attachment){easel_depth(board, true), .load = TBDR_LOAD_LOAD};
     begin(board, desc);
     easel_draw(board, card);
@@ -261,9 +262,9 @@ static void resolves_in_a_shader(easel *board, bool wasteful) {
 static void resolves_in_a_later_pass(easel *board, bool wasteful) {
     tbdr_texture samples = draw_samples(board, wasteful);
     if (!wasteful) return;
-    begin(board,
-          (tbdr_render_pass_desc){"resolve", .colors[0] = {samples, TBDR_LOAD_LOAD, TBDR_STORE_DISCARD,
-                                                           .resolve.texture = easel_color(board, "color")}});
+    begin(board, (tbdr_render_pass_desc){
+                     "resolve", .colors[0] = {samples, .load = TBDR_LOAD_LOAD, .store = TBDR_STORE_DISCARD,
+                                              .resolve.texture = easel_color(board, "color")}});
     end(board);
 }
 
@@ -276,13 +277,14 @@ static void breaks_its_pass(easel *board, bool wasteful) {
     tbdr_texture color = easel_color(board, "color");
     tbdr_texture depth = easel_depth(board, wasteful);
     begin(board, (tbdr_render_pass_desc){
-                     "first", .colors[0] = {color},
+                     "first", .colors[0] = {.texture = color},
                      .depth = {depth, .store = wasteful ? TBDR_STORE_STORE : TBDR_STORE_DISCARD}});
     easel_draw(board, at_depth(card, 0.4f));
     if (wasteful) {
         end(board);
-        begin(board, (tbdr_render_pass_desc){"second", .colors[0] = {color, TBDR_LOAD_LOAD},
-                                             .depth = {depth, TBDR_LOAD_LOAD, TBDR_STORE_DISCARD}});
+        begin(board,
+              (tbdr_render_pass_desc){"second", .colors[0] = {color, .load = TBDR_LOAD_LOAD},
+                                      .depth = {depth, .load = TBDR_LOAD_LOAD, .store = TBDR_STORE_DISCARD}});
     }
     easel_draw(board, at_depth(backdrop, 0.8f));
     end(board);
@@ -301,13 +303,13 @@ static void samples_its_g_buffer(easel *board, bool wasteful) {
 static void draws_a_map_midway(easel *board, bool wasteful) {
     tbdr_texture map = easel_texture(board, (tbdr_texture_desc){"map", .width = 16, .height = 16});
     if (!wasteful) easel_fill(board, "map", map, backdrop);
-    begin(board, (tbdr_render_pass_desc){"first", .colors[0] = {easel_color(board, "color")}});
+    begin(board, (tbdr_render_pass_desc){"first", .colors[0] = {.texture = easel_color(board, "color")}});
     easel_draw(board, card);
     if (wasteful) {
         end(board);
         easel_fill(board, "map", map, backdrop);
-        begin(board,
-              (tbdr_render_pass_desc){"second", .colors[0] = {easel_color(board, "color"), TBDR_LOAD_LOAD}});
+        begin(board, (tbdr_render_pass_desc){
+                         "second", .colors[0] = {easel_color(board, "color"), .load = TBDR_LOAD_LOAD}});
     }
     easel_draw(board, (stroke){PAINT_SAMPLED, .width = 16, .height = 16, .texture = map, .amount = 1});
     end(board);
@@ -322,7 +324,7 @@ TEST(passes_that_hand_attachments_on_can_merge) {
 /* ---- Work inside a pass ---- */
 
 static void draws_cutouts(easel *board, bool wasteful) {
-    begin(board, (tbdr_render_pass_desc){"main", .colors[0] = {easel_color(board, "color")},
+    begin(board, (tbdr_render_pass_desc){"main", .colors[0] = {.texture = easel_color(board, "color")},
                                          .depth = {easel_depth(board, false), .store = TBDR_STORE_DISCARD}});
     for (int i = 0; i < 4; i++) {
         float depth = 0.1f * (float)(wasteful ? 4 - i : 1 + i);
@@ -333,7 +335,7 @@ static void draws_cutouts(easel *board, bool wasteful) {
 
 static void blends_too_early(easel *board, bool wasteful) {
     stroke glass = {PAINT_BLENDED, .depth = 0.6f, .color = {1, 0, 0, 0.5f}};
-    begin(board, (tbdr_render_pass_desc){"main", .colors[0] = {easel_color(board, "color")},
+    begin(board, (tbdr_render_pass_desc){"main", .colors[0] = {.texture = easel_color(board, "color")},
                                          .depth = {easel_depth(board, false), .store = TBDR_STORE_DISCARD}});
     easel_draw(board, at_depth(backdrop, 0.8f));
     if (wasteful) easel_draw(board, glass);
@@ -343,7 +345,7 @@ static void blends_too_early(easel *board, bool wasteful) {
 }
 
 static void blends_opaque_layers(easel *board, bool wasteful) {
-    begin(board, (tbdr_render_pass_desc){"main", .colors[0] = {easel_color(board, "color")}});
+    begin(board, (tbdr_render_pass_desc){"main", .colors[0] = {.texture = easel_color(board, "color")}});
     for (int i = 0; i < 3; i++) easel_draw(board, painted(backdrop, wasteful ? PAINT_BLENDED : PAINT_SOLID));
     end(board);
 }
@@ -376,8 +378,8 @@ static void fills_a_wide_g_buffer(easel *board, bool wasteful) {
         board,
         (tbdr_texture_desc){"wide", .format = wasteful ? TBDR_FORMAT_RGBA32FLOAT : TBDR_FORMAT_RGBA8UNORM,
                             .usage = TBDR_USAGE_ATTACHMENT | TBDR_USAGE_TRANSIENT});
-    begin(board, (tbdr_render_pass_desc){
-                     "main", .colors = {{wide, .store = TBDR_STORE_DISCARD}, {easel_color(board, "color")}}});
+    begin(board, (tbdr_render_pass_desc){"main", .colors = {{wide, .store = TBDR_STORE_DISCARD},
+                                                            {.texture = easel_color(board, "color")}}});
     easel_draw(board, (stroke){.color = {1, 0, 1, 1}, .second_too = true});
     easel_draw(board, (stroke){.paint = PAINT_FROM_TILE});
     end(board);

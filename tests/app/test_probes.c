@@ -22,7 +22,7 @@ static const tbdr_profile profiles[] = {
     {.tile_size = 8, .parameter_buffer_bytes = 4096},
 };
 
-#define FOR_EACH_PROFILE(profile) \
+#define FOR_EACH_PROFILE() \
     for (const tbdr_profile *profile = profiles; profile < profiles + TEST_COUNT_OF(profiles); profile++)
 
 enum { DRAW_FAR, DRAW_MIDDLE, DRAW_BEHIND, DRAW_HOLES, DRAW_GLASS, DRAW_BRICKS, DRAW_STRIPES, DRAW_COUNT };
@@ -76,7 +76,7 @@ static void assert_shows(const image *actual, easel *board) {
 }
 
 TEST(inspecting_changes_no_counter_and_no_pixel) {
-    FOR_EACH_PROFILE(profile) {
+    FOR_EACH_PROFILE() {
         pass_choice any = {0};
         overlay_probe *overlays[OVERLAY_COUNT];
         capture_probe *depth = capture_probe_create(any, "depth");
@@ -112,7 +112,7 @@ TEST(inspecting_changes_no_counter_and_no_pixel) {
 }
 
 TEST(overlay_totals_equal_the_counters) {
-    FOR_EACH_PROFILE(profile) {
+    FOR_EACH_PROFILE() {
         for (int kind = 0; kind < OVERLAY_COUNT; kind++) {
             overlay_probe *probe = overlay_probe_create((overlay_kind)kind, (pass_choice){0});
             easel board = watch_layers(profile, overlay_probe_observer(probe));
@@ -160,7 +160,7 @@ TEST(overlays_put_their_counts_in_the_right_place) {
 }
 
 TEST(a_transient_attachment_is_captured_as_it_would_have_been_stored) {
-    FOR_EACH_PROFILE(profile) {
+    FOR_EACH_PROFILE() {
         capture_probe *color = capture_probe_create((pass_choice){0}, NULL);
         capture_probe *depth = capture_probe_create((pass_choice){0}, "Depth");
         observer_set both = {{capture_probe_observer(color), capture_probe_observer(depth)}, 2};
@@ -237,10 +237,10 @@ TEST(a_long_history_keeps_its_last_fragments) {
     tbdr_observer observer = pixel_probe_observer(probe);
     easel board = easel_open((tbdr_profile){.arch = TBDR_ARCH_TBR});
     tbdr_set_observer(board.device, &observer);
-    tbdr_begin_render_pass(board.device,
-                           &(tbdr_render_pass_desc){"main", .colors[0] = {easel_color(&board, "color")}});
+    tbdr_begin_render_pass(board.device, &(tbdr_render_pass_desc){
+                                             "main", .colors[0] = {.texture = easel_color(&board, "color")}});
     for (int i = 0; i < LAYERS; i++)
-        easel_draw(&board, (stroke){.width = 4, .height = 4, .color = {i == LAYERS - 1}});
+        easel_draw(&board, (stroke){.width = 4, .height = 4, .color = {i == LAYERS - 1 ? 1.0f : 0.0f}});
     tbdr_end_render_pass(board.device);
     const pixel_history *history = pixel_probe_result(probe);
     const pixel_fragment *last = &history->fragments[history->fragment_count - 1];
@@ -314,7 +314,7 @@ TEST(source_lines_add_up_to_the_lane_counters) {
 }
 
 TEST(a_recording_adds_up_step_by_step_to_the_picture_and_the_bill) {
-    FOR_EACH_PROFILE(profile) {
+    FOR_EACH_PROFILE() {
         recording *record = recording_create((pass_choice){0}, profile->arch);
         easel board = watch_layers(profile, recording_observer(record));
         const recording_info *info = recording_result(record);

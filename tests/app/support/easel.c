@@ -97,8 +97,8 @@ static tbdr_pipeline pipeline_of(easel *board, const stroke *rectangle) {
     tbdr_render_pipeline_desc desc = {.label = "brush",
                                       .vertex = &place,
                                       .fragment = shaders[rectangle->paint],
-                                      .attributes[0] = {TBDR_VERTEX_FLOAT32X2},
-                                      .varyings[0] = {2}};
+                                      .attributes[0] = {.format = TBDR_VERTEX_FLOAT32X2},
+                                      .varyings[0] = {.components = 2}};
     if (rectangle->depth > 0)
         desc.depth =
             (tbdr_depth_state){.compare = TBDR_COMPARE_LESS, .write = rectangle->paint != PAINT_BLENDED};
