@@ -204,7 +204,7 @@ TEST(the_four_vector_methods_give_one_picture_at_very_different_costs) {
     }
 }
 
-int main(void) {
+int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(floats_a_line_apart_take_eight_requests_and_sixteen_times_the_bytes),
         cmocka_unit_test(a_random_order_reads_the_same_floats_with_a_request_for_nearly_each),
@@ -215,5 +215,5 @@ int main(void) {
         cmocka_unit_test(a_million_particles_move_64_bytes_each_and_are_bound_by_memory),
         cmocka_unit_test(the_four_vector_methods_give_one_picture_at_very_different_costs),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests, argc, argv);
 }

@@ -371,7 +371,7 @@ TEST(each_dispatch_of_a_pass_has_its_own_bill_and_sees_the_one_before) {
     tbdr_destroy_device(device);
 }
 
-int main(void) {
+int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_invocation_of_a_3d_grid_knows_its_place),
         cmocka_unit_test(lanes_in_one_line_share_a_request),
@@ -386,5 +386,5 @@ int main(void) {
         cmocka_unit_test(a_bad_command_refuses_its_whole_pass),
         cmocka_unit_test(each_dispatch_of_a_pass_has_its_own_bill_and_sees_the_one_before),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests, argc, argv);
 }

@@ -156,12 +156,12 @@ TEST(running_out_of_memory_at_any_point_is_an_error_and_leaks_nothing) {
     }
 }
 
-int main(void) {
+int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(workgroups_behave_as_if_run_in_order),
         cmocka_unit_test(atomics_come_in_order_and_the_highest_invocation_wins_a_collision),
         cmocka_unit_test(a_workgroup_sees_the_texels_that_earlier_ones_stored),
         cmocka_unit_test(running_out_of_memory_at_any_point_is_an_error_and_leaks_nothing),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests, argc, argv);
 }

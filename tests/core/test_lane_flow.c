@@ -265,7 +265,7 @@ TEST(an_input_or_output_that_does_not_exist_faults) {
     assert_int_equal(rig.context.issued, 3); /* the run stopped after its first group */
 }
 
-int main(void) {
+int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_branch_that_all_lanes_agree_on_skips_the_other_side),
         cmocka_unit_test(a_split_branch_runs_both_sides_under_their_masks),
@@ -282,5 +282,5 @@ int main(void) {
         cmocka_unit_test(an_operation_of_another_stage_faults),
         cmocka_unit_test(an_input_or_output_that_does_not_exist_faults),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests, argc, argv);
 }

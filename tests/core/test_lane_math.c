@@ -207,7 +207,7 @@ TEST(operands_are_evaluated_once_from_left_to_right) {
     check_expression(&ordered, 3, (const float[]){-1, 3, 10}, 3);
 }
 
-int main(void) {
+int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(transcendentals_keep_their_documented_accuracy),
         cmocka_unit_test(transcendentals_have_their_limits_at_the_ends_of_their_range),
@@ -217,5 +217,5 @@ int main(void) {
         cmocka_unit_test(built_ins_have_their_documented_values_and_costs),
         cmocka_unit_test(operands_are_evaluated_once_from_left_to_right),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests, argc, argv);
 }

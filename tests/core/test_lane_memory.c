@@ -142,7 +142,7 @@ TEST(subgroup_operations_leave_out_masked_and_idle_lanes) {
     assert_row(10, int32_t, 1);
 }
 
-int main(void) {
+int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_uniform_is_free_but_its_units_are_noted),
         cmocka_unit_test(a_uniform_outside_the_bound_bytes_is_zero),
@@ -150,5 +150,5 @@ int main(void) {
         cmocka_unit_test(texture_operations_ask_for_what_they_say),
         cmocka_unit_test(subgroup_operations_leave_out_masked_and_idle_lanes),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests, argc, argv);
 }
