@@ -187,6 +187,40 @@ TEST(a_half_varying_rounds_to_16_bits_and_halves_its_parameter_bytes) {
     assert_int_equal(parameter_bytes[0] - parameter_bytes[1], 96 * 4 * 2);
 }
 
+TEST(attributes_decode_and_those_beyond_their_buffer_are_zero) {
+    static const struct {
+        tbdr_vertex_format format;
+        uint32_t first_bits, last_bits;
+    } cases[] = {{TBDR_VERTEX_UINT8X4, 0x80, 0xfe},
+                 {TBDR_VERTEX_UINT16X2, 0x0180, 1},
+                 {TBDR_VERTEX_UINT16X4, 0x0180, 0x8001},
+                 {TBDR_VERTEX_UINT32, 0xfe020180, 1},
+                 {TBDR_VERTEX_SINT32, 0xfe020180, 1},
+                 {TBDR_VERTEX_SNORM8X2, 0xbf800000, 0x3f800000},
+                 {TBDR_VERTEX_FLOAT32, 0xfe020180, 0x3f800000}};
+    for (size_t i = 0; i < TEST_COUNT_OF(cases); i++) {
+        drawing *plan = drawing_new(2, 2);
+        drawing_draw *draw = drawing_add_fill(plan, plan->clear, 0);
+        draw->packed_format = cases[i].format;
+        draw->state.varyings[0].flat = true;
+        for (int v = 0; v < 6; v++)
+            memcpy(draw->vertices[v].packed, (uint8_t[]){0x80, 1, 2, 0xfe, 4, 5, 1, 0x80}, 8);
+        /* A third triangle, all of whose vertices lie beyond the buffer, has no position and draws nothing.
+         */
+        const uint32_t indices[] = {0, 1, 2, 3, 4, 5, 6, 1000000, UINT32_MAX};
+        draw->indices = memcpy(test_allocate(1, sizeof indices), indices, sizeof indices);
+        draw->index_count = TEST_COUNT_OF(indices);
+        drawing_result result = drawing_render(plan, NULL);
+        uint32_t bits[4];
+        memcpy(bits, result.images[0][0].rgba, sizeof bits);
+        assert_int_equal(bits[0], cases[i].first_bits);
+        assert_int_equal(bits[3], cases[i].last_bits);
+        assert_int_equal(result.stats->passes[0].counters[TBDR_COUNTER_TRIANGLES_BINNED], 2);
+        drawing_free_result(&result);
+        drawing_free(plan);
+    }
+}
+
 TEST(compressed_formats_are_not_converted) {
     uint8_t block[8] = {0};
     float rgba[64] = {0};
@@ -205,6 +239,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(every_nan_is_stored_with_the_same_bits),
         cmocka_unit_test(attachments_hold_what_the_encoder_gives),
         cmocka_unit_test(a_half_varying_rounds_to_16_bits_and_halves_its_parameter_bytes),
+        cmocka_unit_test(attributes_decode_and_those_beyond_their_buffer_are_zero),
         cmocka_unit_test(compressed_formats_are_not_converted),
     };
     return RUN_TESTS(tests, argc, argv);

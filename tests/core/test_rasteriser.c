@@ -60,7 +60,8 @@ TEST(lines_and_points_match) {
 }
 
 TEST(clipped_lines_and_points_match) {
-    compare_random(WITH_LINES | WITH_POINTS | WITH_CLIPPING | WITH_MSAA | WITH_DEPTH, 40, 0.02);
+    compare_random(WITH_LINES | WITH_POINTS | WITH_CLIPPING | WITH_RECTANGLES | WITH_MSAA | WITH_DEPTH, 40,
+                   0.02);
 }
 
 TEST(alpha_to_coverage_keeps_the_first_samples) {

@@ -44,7 +44,7 @@ typedef struct lookup {
     double reference;
     double color[4];
     bool filtered;
-    bool too_close; /* to a tie, or to a cube's corner, where WebGPU allows several answers */
+    bool too_close; /* to a tie between two texels, levels or filters */
 } lookup;
 
 /* For each face: the axes along which it lies, u runs and v runs, counting from 1, with their signs. */
@@ -68,10 +68,11 @@ static void project(const double direction[3], int face, double uv[2]) {
             0.5 + 0.5 * along(direction, FACE_AXES[face][1 + i]) / fabs(along(direction, FACE_AXES[face][0]));
 }
 
-/* A tap beyond a face's edge is the texel that its direction points at. */
-static void cross_cube_edge(lookup *look, int size, int tap[3]) {
+/* A tap beyond a face's edge is the texel that its direction points at. Beyond a corner, where none is, it
+ * keeps to the face's last row. */
+static void cross_cube_edge(int size, int tap[3]) {
     bool off_x = tap[0] < 0 || tap[0] >= size, off_y = tap[1] < 0 || tap[1] >= size;
-    look->too_close |= off_x && off_y;
+    if (off_x && off_y) tap[1] = tap[1] < 0 ? 0 : size - 1;
     const double local[3] = {1, (2.0 * tap[0] + 1) / size - 1, (2.0 * tap[1] + 1) / size - 1};
     double direction[3], uv[2];
     for (int i = 0; i < 3; i++) {
@@ -92,7 +93,7 @@ static int wrap(int texel, int size, tbdr_address_mode mode) {
 static void add_tap(lookup *look, uint32_t level, int tap[3], double weight) {
     const tbdr_texture_desc *desc = &look->plan->texture;
     uint32_t width = test_level_size(desc->width, level), height = test_level_size(desc->height, level);
-    if (desc->kind == TBDR_TEXTURE_CUBE) cross_cube_edge(look, (int)width, tap);
+    if (desc->kind == TBDR_TEXTURE_CUBE) cross_cube_edge((int)width, tap);
     const uint8_t *image = look->plan->texels + (size_t)tap[2] * drawing_layer_bytes(desc, level);
     for (uint32_t above = 0; above < level; above++) image += desc->layers * drawing_layer_bytes(desc, above);
     double texel[4];

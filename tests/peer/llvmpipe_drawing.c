@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "support/texel_reference.h"
+
 /* ---- Shaders: support/drawing_shaders.c in GLSL ---- */
 
 static const char VERTEX[] =
@@ -242,21 +244,24 @@ static test_image read_samples(const drawing *plan, GLuint texture, tbdr_format 
             "    if (aspects.y > 0) result.g = texelFetch(stencil_map, at, index).r;\n"
             "}\n");
     const tbdr_format_info *info = tbdr_get_format_info(format);
-    GLuint vertex_array, framebuffer, stencil_view = 0;
+    GLuint vertex_array, framebuffer, view = 0;
     GLuint target =
         llvmpipe_attachment(TBDR_FORMAT_RGBA32FLOAT, plan->width, plan->height * plan->samples, 1);
-    if (info->stencil) {
-        glGenTextures(1, &stencil_view);
-        glTextureView(stencil_view, GL_TEXTURE_2D_MULTISAMPLE, texture, GL_DEPTH24_STENCIL8, 0, 1, 0, 1);
-        glTextureParameteri(stencil_view, GL_DEPTH_STENCIL_TEXTURE_MODE, GL_STENCIL_INDEX);
+    /* A second view gives the stencil; or the codes of sRGB, which llvmpipe would decode only roughly. */
+    if (info->stencil || info->srgb) {
+        glGenTextures(1, &view);
+        glTextureView(view, GL_TEXTURE_2D_MULTISAMPLE, texture, info->srgb ? GL_RGBA8 : GL_DEPTH24_STENCIL8,
+                      0, 1, 0, 1);
+        glTextureParameteri(view, GL_DEPTH_STENCIL_TEXTURE_MODE, GL_STENCIL_INDEX);
     }
     glCreateFramebuffers(1, &framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, target, 0);
     glCreateVertexArrays(1, &vertex_array);
     glBindVertexArray(vertex_array);
-    glBindTextureUnit(0, texture);
-    glBindTextureUnit(1, stencil_view);
+    glBindTextureUnit(0, info->srgb ? view : texture);
+    glBindTextureUnit(1, info->stencil ? view : 0);
+    glBindSamplers(0, 2, NULL);
     glViewport(0, 0, (GLsizei)plan->width, (GLsizei)(plan->height * plan->samples));
     glUseProgram(program);
     glUniform2i(0, info->depth, info->stencil);
@@ -267,7 +272,9 @@ static test_image read_samples(const drawing *plan, GLuint texture, tbdr_format 
                       (GLsizei)(16 * plan->width * plan->height * plan->samples), image.rgba);
     glDeleteFramebuffers(1, &framebuffer);
     glDeleteVertexArrays(1, &vertex_array);
-    glDeleteTextures(2, (const GLuint[]){target, stencil_view});
+    glDeleteTextures(2, (const GLuint[]){target, view});
+    for (size_t i = 0; info->srgb && i < 4 * (size_t)plan->width * plan->height * plan->samples; i++)
+        if (i % 4 < 3) image.rgba[i] = (float)reference_srgb_to_linear(image.rgba[i]);
     return image;
 }
 

@@ -1,0 +1,87 @@
+/* Every demo scene on every architecture: the trace sums to the ledger, no byte escapes it, and the picture
+ * is the same. Each of a scene's choices gets a turn. */
+#include <stdio.h>
+
+#include "runner/session.h"
+#include "scenes/demos.h"
+#include "scenes/spelling.h"
+#include "support/audit.h"
+
+static void set(run_options *options, const char *name, const char *value) {
+    problem error;
+    if (!options_set(options, name, value, &error)) test_fail("%s", error.message);
+}
+
+typedef tbdr_observer audit_step(audit *books, tbdr_device *device);
+
+/* Release the session that it returns. */
+static session *run_step(audit *books, audit_step *step, const run_options *options) {
+    problem error;
+    session *run = session_open(&(scene_list){demo_scenes, demo_scene_count}, options, &error);
+    if (!run || !session_draw(run, 0, NULL, &error)) test_fail("%s", error.message);
+    tbdr_observer observer = step(books, session_device(run));
+    if (!session_draw(run, 20, &observer, &error)) test_fail("%s", error.message);
+    return run;
+}
+
+static void audit_scene(run_options *options, const char *variant) {
+    image pictures[TBDR_ARCH_COUNT] = {0};
+    for (tbdr_arch arch = 0; arch < TBDR_ARCH_COUNT; arch++) {
+        char what[256];
+        snprintf(what, sizeof what, "%s under %s", variant, tbdr_arch_name(arch));
+        set(options, "arch", tbdr_arch_name(arch));
+        audit books = {0};
+        session *run = run_step(&books, audit_recorder, options);
+        assert_trace_sums_to_ledger(&books.trace, session_stats(run), what);
+        problem error;
+        if (!session_picture(run, &pictures[arch], &error)) test_fail("%s", error.message);
+        if (!image_equal(&pictures[arch], &pictures[0]))
+            test_fail("%s: the picture differs from tbdr's", what);
+        session_close(run);
+        session_close(run_step(&books, audit_scrambler, options));
+        assert_audit_is_clean(&books, what);
+        audit_free(&books);
+    }
+    for (int i = 0; i < TBDR_ARCH_COUNT; i++) image_free(&pictures[i]);
+}
+
+/* Gives every parameter its choice number `turn`, and counts a small value. False if none has that many. */
+static bool choose(run_options *options, const tbdr_scene *scene, uint32_t turn) {
+    enum { SMALL_COUNT = 5000 };
+    bool any = turn == 0;
+    for (const tbdr_parameter *parameter = scene->parameters; parameter && parameter->name; parameter++) {
+        char value[64], setting[160];
+        if (parameter->choices && !choice_at(parameter->choices, turn, value, sizeof value)) continue;
+        if (!parameter->choices && (parameter->initial <= SMALL_COUNT || parameter->min > SMALL_COUNT))
+            continue;
+        if (!parameter->choices) snprintf(value, sizeof value, "%d", SMALL_COUNT);
+        snprintf(setting, sizeof setting, "%s=%s", parameter->name, value);
+        set(options, "set", setting);
+        any |= parameter->choices != NULL;
+    }
+    return any;
+}
+
+TEST(every_scene_passes_the_audit_on_every_architecture) {
+    assert_true(demo_scene_count > 0);
+    for (size_t i = 0; i < demo_scene_count; i++) {
+        for (uint32_t turn = 0; turn < test_seed_count(2); turn++) {
+            static run_options options;
+            options_init(&options);
+            snprintf(options.scene, sizeof options.scene, "%s", demo_scenes[i]->name);
+            set(&options, "size", "90x52");
+            set(&options, "threads", "1");
+            if (!choose(&options, demo_scenes[i], turn)) break;
+            char variant[128];
+            snprintf(variant, sizeof variant, "%s with choice %u", demo_scenes[i]->name, turn);
+            audit_scene(&options, variant);
+        }
+    }
+}
+
+int main(int argc, char **argv) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_scene_passes_the_audit_on_every_architecture),
+    };
+    return RUN_TESTS(tests, argc, argv);
+}

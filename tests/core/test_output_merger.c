@@ -1,0 +1,138 @@
+/* Blending and depth bias against WebGPU's formulas, in the cases where llvmpipe cannot be the judge. */
+#include <math.h>
+#include <string.h>
+
+#include "support/random_drawing.h"
+#include "support/texel_reference.h"
+
+typedef struct blend_inputs {
+    double source[4], stored[4], constant[4];
+} blend_inputs;
+
+static double factor_value(tbdr_blend_factor factor, double by_default, const blend_inputs *in, int c) {
+    switch (factor) {
+    case TBDR_FACTOR_DEFAULT: return by_default;
+    case TBDR_FACTOR_ZERO: return 0;
+    case TBDR_FACTOR_ONE: return 1;
+    case TBDR_FACTOR_SRC: return in->source[c];
+    case TBDR_FACTOR_ONE_MINUS_SRC: return 1 - in->source[c];
+    case TBDR_FACTOR_SRC_ALPHA: return in->source[3];
+    case TBDR_FACTOR_ONE_MINUS_SRC_ALPHA: return 1 - in->source[3];
+    case TBDR_FACTOR_DST: return in->stored[c];
+    case TBDR_FACTOR_ONE_MINUS_DST: return 1 - in->stored[c];
+    case TBDR_FACTOR_DST_ALPHA: return in->stored[3];
+    case TBDR_FACTOR_ONE_MINUS_DST_ALPHA: return 1 - in->stored[3];
+    case TBDR_FACTOR_SRC_ALPHA_SATURATED: return c == 3 ? 1 : fmin(in->source[3], 1 - in->stored[3]);
+    case TBDR_FACTOR_CONSTANT: return in->constant[c];
+    default: return 1 - in->constant[c];
+    }
+}
+
+static double blended(const tbdr_color_target *target, const blend_inputs *in, int c) {
+    if (target->write_mask && !(target->write_mask >> c & 1)) return in->stored[c];
+    const tbdr_blend_component *how = c == 3 ? &target->blend.alpha : &target->blend.color;
+    double source = in->source[c] * factor_value(how->src, 1, in, c);
+    double stored = in->stored[c] * factor_value(how->dst, 0, in, c);
+    switch (how->op) {
+    case TBDR_BLEND_ADD: return source + stored;
+    case TBDR_BLEND_SUBTRACT: return source - stored;
+    case TBDR_BLEND_REVERSE_SUBTRACT: return stored - source;
+    case TBDR_BLEND_MIN: return fmin(in->source[c], in->stored[c]);
+    default: return fmax(in->source[c], in->stored[c]);
+    }
+}
+
+/* A normalised format clamps what goes into a blend, and what comes out. */
+static double clamped_for(tbdr_format format, double value) {
+    return tbdr_get_format_info(format)->normalized ? fmin(fmax(value, 0), 1) : value;
+}
+
+static void check_blend(uint32_t seed, tbdr_format format, const drawing_draw *borrowed) {
+    test_random random = {seed};
+    drawing *plan = drawing_new(seed % 2 ? 16 : 3, 16); /* whole tiles have a path of their own */
+    plan->color_formats[0] = format;
+    float color[4];
+    random_floats(&random, color, 4, -0.2f, 1.2f);
+    random_floats(&random, plan->clear, 4, 0, 1);
+    drawing_draw *draw = drawing_add_draw(plan, 3);
+    for (int v = 0; v < 3; v++) {
+        drawing_place(plan, &draw->vertices[v], v == 1 ? 64 : 0, v == 2 ? 64 : 0, 0, 1);
+        memcpy(draw->vertices[v].color, color, sizeof color);
+    }
+    draw->state.colors[0] = borrowed->state.colors[0];
+    random_floats(&random, draw->blend_constant, 4, -0.2f, 1.2f);
+
+    blend_inputs in;
+    uint8_t cleared[16];
+    tbdr_encode_texels(format, plan->clear, 1, cleared);
+    reference_decode(format, cleared, in.stored);
+    for (int c = 0; c < 4; c++) {
+        in.source[c] = clamped_for(format, color[c]);
+        in.constant[c] = clamped_for(format, draw->blend_constant[c]);
+    }
+    drawing_result result = drawing_render(plan, NULL);
+    for (uint32_t c = 0; c < tbdr_get_format_info(format)->channels; c++) {
+        double expected = clamped_for(format, blended(&draw->state.colors[0], &in, (int)c));
+        if (format == TBDR_FORMAT_RG11B10FLOAT) expected = fmax(expected, 0);
+        double actual = test_texel(&result.images[0][0], 2, 9, 0)[c];
+        if (!(fabs(actual - expected) < 1e-6 || reference_steps_between(format, c, actual, expected) < 0.6))
+            test_fail("seed %u, %s: channel %u is %g, not %g", seed, tbdr_get_format_info(format)->name, c,
+                      actual, expected);
+    }
+    drawing_free_result(&result);
+    drawing_free(plan);
+}
+
+TEST(every_blend_rounds_once_in_every_format) {
+    for (uint32_t seed = 0; seed < test_seed_count(300); seed++) {
+        drawing *states = random_drawing(seed, WITH_BLENDING | WITH_TARGETS);
+        tbdr_format format = (tbdr_format)(seed / 2 % (TBDR_FORMAT_RGBA32FLOAT + 1));
+        for (uint32_t i = 0; i < states->draw_count; i++)
+            check_blend(seed + 2 * i, format == TBDR_FORMAT_R32UINT ? TBDR_FORMAT_RGBA8UNORM_SRGB : format,
+                        &states->draws[i]);
+        drawing_free(states);
+    }
+}
+
+/* The depth of the first pixel of a 16x16 ramp that rises by 1/64 a pixel from `left`. */
+static double biased_depth(tbdr_format format, float left, tbdr_depth_state state, float max_depth) {
+    drawing *plan = drawing_new(16, 16);
+    plan->has_depth = true;
+    plan->depth_format = format;
+    drawing_draw *draw = drawing_add_fill(plan, plan->clear, 0);
+    for (int v = 0; v < 6; v++)
+        draw->vertices[v].position[2] = left + (draw->vertices[v].uv[0] * 16 - 0.5f) / 64;
+    draw->state.depth = state;
+    draw->state.depth.write = true;
+    memcpy(draw->viewport, (const float[6]){0, 0, 16, 16, 0, max_depth}, sizeof draw->viewport);
+    drawing_result result = drawing_render(plan, NULL);
+    double depth = result.images[0][DRAWING_DEPTH].rgba[0];
+    drawing_free_result(&result);
+    drawing_free(plan);
+    return depth;
+}
+
+TEST(depth_bias_is_steps_of_the_format_plus_some_of_the_slope) {
+    const tbdr_format narrow = TBDR_FORMAT_DEPTH16UNORM, wide = TBDR_FORMAT_DEPTH24PLUS_STENCIL8,
+                      real = TBDR_FORMAT_DEPTH32FLOAT;
+    const tbdr_depth_state steps = {.bias = 1000};
+    assert_near(biased_depth(narrow, 0.5f, steps, 1), 0.5 + 1000 / 65535.0, 0x1p-16);
+    assert_near(biased_depth(wide, 0.5f, steps, 1), 0.5 + 1000 * 0x1p-24, 0x1p-23);
+    /* A float's step is that of the triangle's largest depth: here about 0.37, and then 0.62. */
+    assert_near(biased_depth(real, 0.125f, steps, 1), 0.125 + 1000 * 0x1p-25, 0x1p-24);
+    assert_near(biased_depth(real, 0.375f, steps, 1), 0.375 + 1000 * 0x1p-24, 0x1p-24);
+    assert_near(biased_depth(real, 0.5f, (tbdr_depth_state){.bias_slope_scale = -3}, 1), 0.5 - 3 / 64.0,
+                1e-7);
+    assert_near(biased_depth(real, 0.5f, (tbdr_depth_state){.bias_slope_scale = 3, .bias_clamp = 0.01f}, 1),
+                0.51, 1e-7);
+    /* It never leaves the viewport's range. */
+    assert_near(biased_depth(real, 0.5f, (tbdr_depth_state){.bias_slope_scale = 100}, 0.5f), 0.5, 0);
+}
+
+int main(int argc, char **argv) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_blend_rounds_once_in_every_format),
+        cmocka_unit_test(depth_bias_is_steps_of_the_format_plus_some_of_the_slope),
+    };
+    return RUN_TESTS(tests, argc, argv);
+}
