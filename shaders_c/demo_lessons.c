@@ -60,7 +60,7 @@ TBDR_FRAGMENT_SHADER(textures_ground_fragment) {
     const vvec3 ray = vnormalize(view_ray(lanes, vvarying(vvec2, 0)));
     const vvec3 eye = EYE(position);
     const vfloat distance = vdiv(vabs(eye.y), vmax(vneg(ray.y), 1e-4f));
-    const vvec2 uv = vmul(vfma(vvec2(ray.x, ray.z), distance, vvec2(eye.x, eye.z)), 0.1f);
+    const vvec2 uv = vmul(vfma(vvec2(ray.x, ray.z), distance, vvec2(eye.x, eye.z)), 0.07f);
     vvec3 color = sky_color(lanes, ray);
     /* A little way above the horizon, so that every quad of the floor has all four lanes for derivatives. */
     VIF (vlt(ray.y, 8 * vuniform(view, pixel[1]))) {

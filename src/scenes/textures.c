@@ -68,7 +68,7 @@ static void draw(const tbdr_scene_context *context) {
     const tbdr_texture_desc *tiles = tbdr_get_texture_desc(device, scene->tiles);
     const float ahead = -0.8f * context->seconds;
     const tbdr_camera camera = {
-        .eye = {0, 2.6f, ahead}, .target = {2.4f, 0.75f, ahead - 6}, .fov_degrees = 50};
+        .eye = {0, 2.6f, ahead}, .target = {2.4f, 0.2f, ahead - 6}, .fov_degrees = 50};
     const demo_view view = stage_view(context, &camera, &stage_morning);
     const bool minified = tbdr_parameter_is(context, "view", "minified");
     const float texels_a_pixel = minified ? MINIFIED_TEXELS_A_PIXEL : 1;
