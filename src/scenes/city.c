@@ -128,11 +128,7 @@ static const tbdr_parameter parameters[] = {
     {.name = "mips",
      .description = "whether textures are sampled from their smaller levels",
      .choices = "on|off"},
-    {.name = "resolution",
-     .description = "texels along the shadow map's side",
-     .initial = 1024,
-     .min = 16,
-     .max = 8192},
+    SHADOW_RESOLUTION_PARAMETER,
     {0},
 };
 

@@ -99,7 +99,7 @@ static void add_cell(city_builder *builder, int32_t column, int32_t row) {
     add_cell_side(builder, column, row, 0, -1);
 }
 
-/* A bar in the plane of one z, from (x0, y0) to (x1, y1). */
+/* A bar between two points that have the same z. */
 static void add_bar(tbdr_mesh *mesh, tbdr_float3 from, tbdr_float3 to, float half_height, float half_depth,
                     uint32_t rgb) {
     const tbdr_float3 half = tbdr_float3_scale(tbdr_float3_subtract(to, from), 0.5f);

@@ -134,11 +134,7 @@ static const tbdr_parameter parameters[] = {
     {.name = "order",
      .description = "draw the shadow map before the main pass, or in the middle of it",
      .choices = "shadow-first|mid-frame"},
-    {.name = "resolution",
-     .description = "texels along the shadow map's side",
-     .initial = 1024,
-     .min = 16,
-     .max = 8192},
+    SHADOW_RESOLUTION_PARAMETER,
     {0},
 };
 

@@ -76,6 +76,14 @@ typedef struct shadow_map {
     uint32_t size;
 } shadow_map;
 
+/* The row of a scene's parameters that chooses the size. */
+#define SHADOW_RESOLUTION_PARAMETER \
+    { \
+        .name = "resolution", .description = "texels along the shadow map's side", .initial = 1024, \
+        .min = 16, .max = 8192 \
+    }
+
+/* Draws props into depth alone, with a bias. */
 tbdr_render_pipeline_desc shadow_pipeline_desc(void);
 shadow_map shadow_create(tbdr_device *device, uint32_t size);
 /* Fits the map around an upright cylinder that stands on the origin, as the view's sun sees it. */
