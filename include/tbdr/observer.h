@@ -48,7 +48,7 @@ typedef struct tbdr_quad_event {
     uint16_t failed_depth;
     uint16_t passed;
     float depth[4];        /* of each pixel's lowest covered sample */
-    float stored_depth[4]; /* what it was tested against */
+    float stored_depth[4]; /* what it was tested against; NaN if its draw leaves depth alone */
     bool deferred;         /* noted as the owner: it is shaded only if it still is one when needed */
 } tbdr_quad_event;
 

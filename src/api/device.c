@@ -93,8 +93,8 @@ void tbdr_clear_error(tbdr_device *device) {
     device->message[0] = '\0';
 }
 
-tbdr_error refuse(tbdr_device *device, subject who, tbdr_error error, const char *format, ...) {
-    if (device->first_error) return error;
+void note_refusal(tbdr_device *device, subject who, tbdr_error error, const char *format, ...) {
+    if (device->first_error) return;
     device->first_error = error;
     if (who.label)
         snprintf(device->message, sizeof device->message, "%s \"%.*s\": ", who.kind, TBDR_MAX_LABEL_BYTES,
@@ -107,20 +107,6 @@ tbdr_error refuse(tbdr_device *device, subject who, tbdr_error error, const char
     vsnprintf(device->message + length, sizeof device->message - length, format,
               arguments); /* NOLINT(clang-analyzer-valist.Uninitialized): it is started above */
     va_end(arguments);
-    return error;
-}
-
-tbdr_error refuse_null(tbdr_device *device, const char *function) {
-    if (device)
-        refuse(device, (subject){function, NULL}, TBDR_ERROR_NULL_ARGUMENT,
-               "a pointer that it needs is null; pass all its arguments");
-    return TBDR_ERROR_NULL_ARGUMENT;
-}
-
-tbdr_error refuse_memory(tbdr_device *device, subject who) {
-    refuse(device, who, TBDR_ERROR_OUT_OF_MEMORY,
-           "the host has no memory left for it; destroy what is not needed, or ask for less");
-    return TBDR_ERROR_OUT_OF_MEMORY;
 }
 
 tbdr_error refuse_fault(tbdr_device *device, subject who, const work_fault *fault) {

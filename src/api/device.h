@@ -116,10 +116,26 @@ typedef struct subject {
     const char *label; /* null for a plain name, such as a function's */
 } subject;
 
-/* Keeps the message if it is the first, and returns the error. */
-tbdr_error refuse(tbdr_device *device, subject who, tbdr_error error, const char *format, ...) PRINTF_LIKE(4);
-tbdr_error refuse_null(tbdr_device *device, const char *function);
-tbdr_error refuse_memory(tbdr_device *device, subject who);
+static inline subject function_subject(const char *function) { return (subject){function, NULL}; }
+
+/* Keeps the message if it is the first. */
+void note_refusal(tbdr_device *device, subject who, tbdr_error error, const char *format, ...) PRINTF_LIKE(4);
+
+/* The same, as an expression whose value is the error, so that a compiler can follow `return refuse(...)`. */
+#define refuse(device, who, error, ...) (note_refusal(device, who, error, __VA_ARGS__), (error))
+
+static inline tbdr_error refuse_null(tbdr_device *device, const char *function) {
+    if (device)
+        note_refusal(device, function_subject(function), TBDR_ERROR_NULL_ARGUMENT,
+                     "a pointer that it needs is null; pass all its arguments");
+    return TBDR_ERROR_NULL_ARGUMENT;
+}
+
+static inline tbdr_error refuse_memory(tbdr_device *device, subject who) {
+    return refuse(device, who, TBDR_ERROR_OUT_OF_MEMORY,
+                  "the host has no memory left for it; destroy what is not needed, or ask for less");
+}
+
 tbdr_error refuse_fault(tbdr_device *device, subject who, const work_fault *fault);
 
 /* For the calls that must be made outside a pass. Also refuses a null device. */

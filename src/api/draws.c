@@ -127,11 +127,9 @@ static tbdr_error check_fit(tbdr_device *device, const draw_state *state) {
 
 static tbdr_error snapshot_state(tbdr_device *device) {
     recorder *const r = &device->recorder;
-    if (!r->pipeline) {
-        refuse(device, pass_subject(device), TBDR_ERROR_NO_PIPELINE,
-               "a draw has no pipeline; call tbdr_set_pipeline first");
-        return TBDR_ERROR_NO_PIPELINE;
-    }
+    if (!r->pipeline)
+        return refuse(device, pass_subject(device), TBDR_ERROR_NO_PIPELINE,
+                      "a draw has no pipeline; call tbdr_set_pipeline first");
     if (r->state_snapshot) return TBDR_OK;
     draw_state *const state = recorder_keep(device, NULL, sizeof *state);
     if (!state) return refuse_memory(device, pass_subject(device));

@@ -68,13 +68,13 @@ tbdr_error object_require(tbdr_device *device, subject who, object_kind kind, ui
     *found = object_find(device, kind, id);
     if (*found) return TBDR_OK;
     if (id == 0)
-        refuse(device, who, TBDR_ERROR_BAD_HANDLE,
-               "the %s handle is zero; create the %s first, and check that this worked", kind_names[kind],
-               kind_names[kind]);
+        note_refusal(device, who, TBDR_ERROR_BAD_HANDLE,
+                     "the %s handle is zero; create the %s first, and check that this worked",
+                     kind_names[kind], kind_names[kind]);
     else
-        refuse(device, who, TBDR_ERROR_BAD_HANDLE,
-               "the handle names no %s of this device; it may have been destroyed, so use a live one",
-               kind_names[kind]);
+        note_refusal(device, who, TBDR_ERROR_BAD_HANDLE,
+                     "the handle names no %s of this device; it may have been destroyed, so use a live one",
+                     kind_names[kind]);
     return TBDR_ERROR_BAD_HANDLE;
 }
 
@@ -114,7 +114,7 @@ static tbdr_error destroy(tbdr_device *device, object_kind kind, uint64_t id, co
     RETURN_IF_ERROR(require_no_pass(device, function));
     if (id == 0) return TBDR_OK;
     object *object;
-    RETURN_IF_ERROR(object_require(device, (subject){function, NULL}, kind, id, &object));
+    RETURN_IF_ERROR(object_require(device, function_subject(function), kind, id, &object));
     const memory_resource *const memory = memory_of(object);
     if (memory) {
         if (device->memory.l2_persists) memory_sweep(&device->memory, L2_DROP, memory->range);

@@ -36,7 +36,7 @@ tbdr_error require_open_pass(tbdr_device *device, uint32_t kinds, const char *fu
     if (!device) return TBDR_ERROR_NULL_ARGUMENT;
     if (LIKELY(device->recorder.open && (kinds >> device->recorder.kind & 1))) return TBDR_OK;
     const char *const kind = kinds == IN_RENDER_PASS ? "render " : kinds == IN_COMPUTE_PASS ? "compute " : "";
-    return refuse(device, (subject){function, NULL}, TBDR_ERROR_NO_PASS,
+    return refuse(device, function_subject(function), TBDR_ERROR_NO_PASS,
                   "no %spass is open; begin one first, and check that this worked", kind);
 }
 
@@ -77,9 +77,8 @@ void count_uniform_upload(tbdr_device *device) {
 static tbdr_error require_slot(tbdr_device *device, const char *function, uint32_t slot, uint32_t slots) {
     RETURN_IF_ERROR(require_open_pass(device, IN_ANY_PASS, function));
     if (slot < slots) return TBDR_OK;
-    refuse(device, pass_subject(device), TBDR_ERROR_LIMIT, "%s was given slot %u; use one below %u", function,
-           slot, slots);
-    return TBDR_ERROR_LIMIT;
+    return refuse(device, pass_subject(device), TBDR_ERROR_LIMIT, "%s was given slot %u; use one below %u",
+                  function, slot, slots);
 }
 
 tbdr_error require_view(tbdr_device *device, tbdr_buffer handle, uint32_t usage, uint64_t offset_bytes,

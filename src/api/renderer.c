@@ -127,8 +127,14 @@ static tbdr_error admit_to_parameters(pass_run *run, const chunk *chunk, chunk_o
     return TBDR_OK;
 }
 
+/* Whoever watches both triangles and transfers wants them interleaved, so the host then lets nothing wait. */
+static bool is_paced(const renderer *r) {
+    return OBSERVES(&r->cores->cores[0], triangle_binned) && OBSERVES(&r->cores->cores[0], transfer);
+}
+
 static tbdr_error draw_if_many_wait(pass_run *run) {
     const renderer *const r = run->renderer;
+    if (is_paced(r) && r->parameters.entry_count != 0) return run_tile_phase(run, false);
     return r->parameters.entry_count + 64 * r->fetches.count < IMR_WAITING_ITEMS ? TBDR_OK
                                                                                  : run_tile_phase(run, false);
 }
@@ -156,6 +162,7 @@ static tbdr_error admit_chunk(pass_run *run, const chunk *chunk) {
     for (uint32_t view = 0; !error && view < run->pass->views; view++)
         error = immediate ? admit_in_batches(run, chunk->outputs[view])
                           : admit_to_parameters(run, chunk, chunk->outputs[view]);
+    if (!error && !immediate && is_paced(r)) replay_spans(r);
     return error;
 }
 

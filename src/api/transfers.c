@@ -88,12 +88,11 @@ tbdr_error require_region(tbdr_device *device, subject who, const tbdr_region *r
                           texture_region *found) {
     texture *t;
     RETURN_IF_ERROR(require_texture(device, who, region->texture, usage, &t));
-    if (region->level >= t->desc.levels || region->layer >= t->desc.layers) {
-        refuse(device, who, TBDR_ERROR_OUT_OF_RANGE,
-               "texture \"%s\" has no level %u and layer %u; it has %u levels and %u layers, counted from 0",
-               t->desc.label, region->level, region->layer, t->desc.levels, t->desc.layers);
-        return TBDR_ERROR_OUT_OF_RANGE;
-    }
+    if (region->level >= t->desc.levels || region->layer >= t->desc.layers)
+        return refuse(
+            device, who, TBDR_ERROR_OUT_OF_RANGE,
+            "texture \"%s\" has no level %u and layer %u; it has %u levels and %u layers, counted from 0",
+            t->desc.label, region->level, region->layer, t->desc.levels, t->desc.layers);
     const surface s = {t, region->level, region->layer};
     const uint32_t width = surface_level(s)->width, height = surface_level(s)->height,
                    block_size = t->format->info.block_size;

@@ -3,9 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/platform.h"
+
 static void *default_allocate(void *user, size_t size_bytes) {
     (void)user;
-    return calloc(1, size_bytes);
+    void *const memory = calloc(1, size_bytes);
+    if (memory) platform_advise_large(memory, size_bytes);
+    return memory;
 }
 
 static void default_release(void *user, void *memory) {

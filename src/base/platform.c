@@ -7,6 +7,7 @@
 #include <windows.h>
 #else
 #include <sched.h>
+#include <sys/mman.h>
 #include <unistd.h>
 #endif
 
@@ -29,6 +30,17 @@ double platform_seconds(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+void platform_advise_large(void *memory, size_t size_bytes) {
+#if defined(__linux__)
+    const size_t large_page = 2 << 20, skipped = -(uintptr_t)memory % large_page;
+    if (size_bytes >= skipped + large_page)
+        madvise((uint8_t *)memory + skipped, (size_bytes - skipped) / large_page * large_page, MADV_HUGEPAGE);
+#else
+    (void)memory;
+    (void)size_bytes;
+#endif
 }
 
 void platform_pause(void) {

@@ -3,6 +3,7 @@
 #define TBDR_BASE_PLATFORM_H
 
 #include <fenv.h>
+#include <stddef.h>
 #include <stdint.h>
 
 /* The cores that this process may use: at least 1. */
@@ -10,6 +11,10 @@ uint32_t platform_core_count(void);
 
 /* A steady clock, for benchmarks and the viewer. Nothing that is drawn or counted may depend on it. */
 double platform_seconds(void);
+
+/* Asks for large pages behind a large block: textures are read all over, and small pages would thrash the
+ * TLB. */
+void platform_advise_large(void *memory, size_t size_bytes);
 
 /* Tells the CPU that this thread is spinning. */
 void platform_pause(void);

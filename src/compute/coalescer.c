@@ -12,8 +12,6 @@ void end_reads(compute_unit *unit) {
     if (unit->instructions_flushed == unit->counters[TBDR_COUNTER_MEMORY_INSTRUCTIONS] && core->shortcuts)
         return;
     unit->instructions_flushed = unit->counters[TBDR_COUNTER_MEMORY_INSTRUCTIONS];
-    if (core->textures.open_windows)
-        texture_unit_end_run(&core->textures, core->bindings.resources->textures);
     log_end_run(&core->log);
 }
 

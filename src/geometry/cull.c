@@ -125,7 +125,9 @@ HOT_INLINE batch_fates cull_batch(const geometry_worker *worker, uint32_t first,
     lanes &= ~fates.outside;
     if (lanes == 0) return fates;
 
-    const lane_boxes boxes = lane_boxes_of(&batch.corners, &state->bounds, sample_reach(pass->samples));
+    const i32x8 limits[4] = {i32x8_splat(state->bounds.min[0]), i32x8_splat(state->bounds.min[1]),
+                             i32x8_splat(state->bounds.max[0]), i32x8_splat(state->bounds.max[1])};
+    const lane_boxes boxes = lane_boxes_of(&batch.corners, limits, sample_reach(pass->samples));
     fates.general = worker->core->shortcuts
                         ? lanes & i32x8_sign_bits(~boxes.small | -(batch.any_outcode & NEEDS_CLIPPING))
                         : lanes;

@@ -57,24 +57,23 @@ HOT_INLINE void triangle_of_lane(const lane_triangles *t, uint32_t lane, screen_
     UNROLLED for (uint32_t n = 0; n < 3; n++) p[n] = (screen_point){t->x[n][lane], t->y[n][lane]};
 }
 
-/* The pixels that have a sample within the triangles' bounding boxes, and within `limits`. */
+/* The pixels that have a sample within the triangles' bounding boxes, and within `limits`: the fields
+ * of a pixel_bounds. */
 typedef struct lane_boxes {
     i32x8 min[2];
     i32x8 max[2];
     i32x8 small;
 } lane_boxes;
 
-HOT_INLINE lane_boxes lane_boxes_of(const lane_triangles *t, const pixel_bounds *limits, int32_t reach) {
+HOT_INLINE lane_boxes lane_boxes_of(const lane_triangles *t, const i32x8 limits[4], int32_t reach) {
     lane_boxes boxes;
     i32x8 extent = {0};
     UNROLLED for (uint32_t axis = 0; axis < 2; axis++) {
         const i32x8 *const v = axis == 0 ? t->x : t->y;
         const i32x8 low = i32x8_min(i32x8_min(v[0], v[1]), v[2]),
                     high = i32x8_max(i32x8_max(v[0], v[1]), v[2]);
-        boxes.min[axis] =
-            i32x8_max((low + (SUBPIXELS / 2 - 1 - reach)) >> SUBPIXEL_BITS, i32x8_splat(limits->min[axis]));
-        boxes.max[axis] =
-            i32x8_min((high + (reach - SUBPIXELS / 2)) >> SUBPIXEL_BITS, i32x8_splat(limits->max[axis]));
+        boxes.min[axis] = i32x8_max((low + (SUBPIXELS / 2 - 1 - reach)) >> SUBPIXEL_BITS, limits[axis]);
+        boxes.max[axis] = i32x8_min((high + (reach - SUBPIXELS / 2)) >> SUBPIXEL_BITS, limits[2 + axis]);
         extent |= high - low;
     }
     boxes.small = i32x8_less(extent, i32x8_splat(SMALL_TRIANGLE_SUBPIXELS));

@@ -55,8 +55,10 @@ typedef struct triangle_source {
 /* What one chunk left in one view; or a part of that, where a partial render cut it in two. */
 typedef struct chunk_output {
     const draw *draw;
+    const draw_state *state; /* the draw's */
     const screen_vertex *vertices;
-    const float *varyings;    /* `host_floats` a vertex */
+    const float *varyings; /* `host_floats` a vertex */
+    uint32_t host_floats;
     uint32_t position_offset; /* in the modelled parameter buffer */
     uint32_t varying_offset;
     uint32_t view;

@@ -139,6 +139,8 @@ bool store_survivors(geometry_worker *worker, chunk_output *output, arena *arena
     if (host_floats != 0) store_varyings(worker, vertex_count, varyings);
     output->entry_count = store_triangles(worker, triangles);
     for (size_t i = 0; i < source_count; i++) sources[i] = worker->sources[worker->survivors[i].source / 2];
+    output->state = worker->draw->state;
+    output->host_floats = host_floats;
     output->vertices = vertices;
     output->varyings = varyings;
     output->triangles = triangles;

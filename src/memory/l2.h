@@ -15,8 +15,10 @@
 
 enum { L2_MAX_WAYS = 16 };
 
+/* A set's tags are kept by *rank*, the line used last first. What a written line remembers stays put, in a
+ * way. */
 typedef struct l2_set {
-    uint64_t order;   /* the ways, 4 bits each; the lowest was used last */
+    uint64_t ways;    /* of each rank, 4 bits each; any order will do while no line is dirty or partial */
     uint32_t dirty;   /* bit n: way n */
     uint32_t partial; /* written in part and never fetched */
 } l2_set;
@@ -30,7 +32,7 @@ typedef struct l2_written {
 } l2_written;
 
 typedef struct l2_cache {
-    uint32_t *tags; /* line numbers, `tag_stride` to a set; 0 is an empty way */
+    uint32_t *tags; /* line numbers, `tag_stride` to a set; 0 is none */
     l2_set *sets;
     l2_written *written;
     uint32_t set_count;
@@ -52,9 +54,8 @@ HOT_INLINE uint32_t l2_slice(const l2_cache *l2, uint32_t page) {
     return skewed - l2_lap(l2, skewed) * l2->slices;
 }
 
-/* Each serves the lines of one request, from the lowest. */
-void l2_read(l2_cache *l2, teller *teller, const request *request);
-void l2_write(l2_cache *l2, teller *teller, const request *request);
+/* Serves reads and writes in order, and within each its lines from the lowest. */
+void l2_serve(l2_cache *l2, teller *teller, const request *const *requests, size_t count);
 
 typedef enum l2_sweep_kind {
     L2_WRITE_BACK, /* dirty lines go to DRAM and stay, clean */

@@ -67,33 +67,41 @@ typedef struct replay {
     uint32_t shares;
 } replay;
 
-/* A share is a range of the L2's slices, and the direct transfers of every n-th span. */
+/* A share is a range of the L2's slices, and the direct transfers of every n-th span. Whose a request is
+ * cannot be predicted, so a share first picks out its own without a branch. */
 static void replay_share(void *user, uint32_t share, uint32_t thread) {
     (void)thread;
+    enum { BATCH_REQUESTS = 256 };
     const replay *const job = user;
     l2_cache *const l2 = &job->memory->l2;
+    const l2_cache shape = *l2;
     teller *const teller = &job->memory->tellers[share];
     const uint32_t first_slice = l2->slices * share / job->shares;
     const uint32_t slice_count = l2->slices * (share + 1) / job->shares - first_slice;
+    const request *batch[BATCH_REQUESTS];
+    size_t count = 0;
     for (size_t s = 0; s < job->span_count; s++) {
+        const request_span span = job->spans[s];
         const bool takes_direct = s % job->shares == share;
-        for (size_t i = 0; i < job->spans[s].count; i++) {
-            const request *const request = &job->spans[s].requests[i];
-            if (request->kind <= REQUEST_WRITE) {
-                if (l2_slice(l2, request->cached.page) - first_slice >= slice_count) continue;
-                if (request->kind == REQUEST_READ)
-                    l2_read(l2, teller, request);
-                else
-                    l2_write(l2, teller, request);
-            } else if (request->kind == REQUEST_WORK) {
+        for (size_t i = 0; i < span.count; i++) {
+            const request *const request = &span.requests[i];
+            const bool cached = request->kind <= REQUEST_WRITE;
+            batch[count] = request;
+            if (cached) count += l2_slice(&shape, request->cached.page) - first_slice < slice_count;
+            /* Only an observer can tell where a direct transfer falls among the cached ones. */
+            if (count == BATCH_REQUESTS || (!cached && teller->ledger->observer)) {
+                l2_serve(l2, teller, batch, count);
+                count = 0;
+            }
+            if (request->kind == REQUEST_WORK)
                 teller->ledger->event = (tbdr_transfer_event){.work = request->work.kind,
                                                               .work_index = request->work.index,
                                                               .draw = request->work.draw};
-            } else if (takes_direct) {
-                bill_direct(teller, request, (uint64_t)1 << l2->line_shift);
-            }
+            else if (!cached && takes_direct)
+                bill_direct(teller, request, (uint64_t)1 << shape.line_shift);
         }
     }
+    l2_serve(l2, teller, batch, count);
 }
 
 void memory_replay(memory_system *memory, thread_pool *pool, const request_span *spans, size_t count) {

@@ -74,17 +74,56 @@ static void empty_l1(request_log *log) {
     log->held_lines = 0;
 }
 
-void log_end_run(request_log *log) {
-    uint64_t *const missing = log->sort_keys.items;
+/* Puts the slots in the order of their keys, by counting for each how many keys are smaller. That is
+ * quadratic, but eight at a time and without a branch to mispredict, so it beats a real sort on all but long
+ * lists. */
+enum { MOST_RANKED_KEYS = 192 };
+
+static void sort_by_rank(const int32_t *keys, const uint32_t *slots, size_t count, uint64_t *sorted) {
+    for (size_t first = 0; first < count; first += (size_t)2 * TBDR_LANES) {
+        const i32x8 own[2] = {i32x8_load(&keys[first]), i32x8_load(&keys[first + TBDR_LANES])};
+        i32x8 low = {0}, high = {0};
+        UNROLLED for (size_t i = 0; i < count; i++) {
+            low -= i32x8_less(i32x8_splat(keys[i]), own[0]);
+            high -= i32x8_less(i32x8_splat(keys[i]), own[1]);
+        }
+        uint32_t ranks[2 * TBDR_LANES];
+        i32x8_store(ranks, low);
+        i32x8_store(ranks + TBDR_LANES, high);
+        for (size_t n = 0; n < min_u64(count - first, COUNT_OF(ranks)); n++)
+            sorted[ranks[n]] = slots[first + n];
+    }
+}
+
+/* Lists, in order, the pages with lines to request. Each slot is in the low half of its item. */
+static size_t list_missing_pages(request_log *log, uint64_t *missing) {
+    const l1_page *const pages = log->pages;
+    const uint32_t *const used = log->used_slots.items;
+    const size_t used_count = log->used_slots.count;
     size_t count = 0;
-    for (size_t i = 0; i < log->used_slots.count; i++) {
-        const uint32_t slot = log->used_slots.items[i];
-        const l1_page *const page = &log->pages[slot];
-        missing[count] = (uint64_t)page->key << 32 | slot;
-        count += (page->wanted & ~page->held) != 0;
+    if (used_count > 4 && used_count <= MOST_RANKED_KEYS) {
+        int32_t keys[MOST_RANKED_KEYS + 2 * TBDR_LANES];
+        uint32_t slots[MOST_RANKED_KEYS];
+        for (size_t i = 0; i < used_count; i++) {
+            const l1_page *const page = &pages[used[i]];
+            keys[count] = (int32_t)page->key;
+            slots[count] = used[i];
+            count += (page->wanted & ~page->held) != 0;
+        }
+        sort_by_rank(keys, slots, count, missing);
+        return count;
+    }
+    for (size_t i = 0; i < used_count; i++) {
+        missing[count] = (uint64_t)pages[used[i]].key << 32 | used[i];
+        count += (pages[used[i]].wanted & ~pages[used[i]].held) != 0;
     }
     sort_keys(missing, count);
-    for (size_t i = 0; i < count; i++) {
+    return count;
+}
+
+void log_end_run(request_log *log) {
+    uint64_t *const missing = log->sort_keys.items;
+    for (size_t i = 0, count = list_missing_pages(log, missing); i < count; i++) {
         l1_page *const page = &log->pages[(uint32_t)missing[i]];
         const uint32_t lines = page->wanted & ~page->held;
         page->held |= lines;

@@ -100,11 +100,27 @@ void log_end_run(request_log *log);
 /* Ends the last run and moves all that was logged into the arena. */
 request_span log_take(request_log *log, arena *arena);
 
+/* Field by field: a copy of the whole struct would have to wait for every store before it. */
 HOT_INLINE void log_append(request_log *log, request entry) {
-    if (UNLIKELY(!ARRAY_RESERVE(log->heap, log->requests, log->requests.count + 1)))
+    if (UNLIKELY(!ARRAY_RESERVE(log->heap, log->requests, log->requests.count + 1))) {
         log->out_of_memory = true;
-    else
-        log->requests.items[log->requests.count++] = entry;
+        return;
+    }
+    request *const place = &log->requests.items[log->requests.count++];
+    place->resource = entry.resource;
+    place->kind = entry.kind;
+    place->stream = entry.stream;
+    place->saved_bytes = entry.saved_bytes;
+    if (entry.kind <= REQUEST_WRITE) {
+        place->cached.page = entry.cached.page;
+        place->cached.lines = entry.cached.lines;
+        place->cached.byte_mask = entry.cached.byte_mask;
+    } else if (entry.kind == REQUEST_WORK) {
+        place->work = entry.work;
+    } else {
+        place->direct.address = entry.direct.address;
+        place->direct.size_bytes = entry.direct.size_bytes;
+    }
 }
 
 l1_page *log_find_page_slowly(request_log *log, uint32_t key, uint32_t resource);

@@ -102,6 +102,10 @@ void draw_state_init(draw_state *state, const render_pass *pass, const render_pi
         .biases_depth = desc->depth.bias != 0 || desc->depth.bias_slope_scale != 0,
     };
     state->uses_depth = state->tests_depth || desc->depth.write;
+    if (desc->depth.compare == TBDR_COMPARE_LESS || desc->depth.compare == TBDR_COMPARE_LESS_EQUAL)
+        state->depth_direction = -1;
+    if (desc->depth.compare == TBDR_COMPARE_GREATER || desc->depth.compare == TBDR_COMPARE_GREATER_EQUAL)
+        state->depth_direction = 1;
     fit_viewport(state);
     if (desc->fragment) fit_fragment_shader(state, pass);
 }

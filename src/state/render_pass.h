@@ -68,6 +68,7 @@ typedef struct draw_state {
     pixel_bounds bounds; /* inside the viewport and the scissor; may be empty */
     integer_test depth_test;
     integer_test stencil_tests[2]; /* front, back */
+    int32_t depth_direction;       /* -1 if only lower depths can win, 1 if only higher ones, else 0 */
     bool tests_depth;
     bool uses_depth; /* tests or writes it */
     bool biases_depth;

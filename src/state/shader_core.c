@@ -118,7 +118,5 @@ void core_end_run(shader_core *core) {
                 (uint32_t)((view->address + unit * TBDR_UNIFORM_UNIT_BYTES) >> core->log.line_shift));
         binding->units_read = 0;
     }
-    if (core->textures.open_windows)
-        texture_unit_end_run(&core->textures, core->bindings.resources->textures);
     log_end_run(&core->log);
 }

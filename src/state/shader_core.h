@@ -67,7 +67,7 @@ void core_bind(shader_core *core, const char *pipeline, shader_bindings bindings
 /* Runs groups `first` to `end` - 1 of the context, and counts them. After a fault it runs nothing. */
 void core_run(shader_core *core, const tbdr_shader *shader, uint32_t first, uint32_t end);
 
-/* Ends a run of reads: the uniforms and texels that shaders have read go to the L1, and its misses to the
+/* Ends a run of reads: the uniforms that shaders have read go to the L1, and its misses to the
  * log. */
 void core_end_run(shader_core *core);
 

@@ -1,9 +1,9 @@
-/* Weighing a sample's taps: the second half of the texture unit. Tap n is column n % 2 of row n / 2. */
+/* Weighing a sample's taps: the second half of the texture unit. */
 #ifndef TBDR_TEXTURE_FILTER_H
 #define TBDR_TEXTURE_FILTER_H
 
 #include "texture/decoded.h"
-#include "texture/taps.h"
+#include "texture/plan.h"
 
 /* ---- 8-bit formats: in fixed point, from the filtering copy ----
  *
@@ -28,16 +28,13 @@ HOT_INLINE i32x4 load_two_texels(const uint8_t *texels, uint32_t left, uint32_t 
     return (i32x4)(i64x2){first, second};
 }
 
-/* With `adjacent`, each right tap follows its left one in memory, and one load brings both. */
-HOT_INLINE void add_fixed_taps(color_sums *sums, const texture *t, const i32x8 index[4], i32x8 fraction_x,
-                               i32x8 fraction_y, i32x8 weight, bool adjacent) {
-    const i32x8 bottom = share_of(weight, fraction_y), top = weight - bottom;
-    const i32x8 right = share_of(top, fraction_x) | share_of(bottom, fraction_x) << 16;
+HOT_INLINE void add_fixed_rows(color_sums *sums, const texture *t, const level_taps *taps, i32x8 weight,
+                               bool adjacent) {
+    const i32x8 bottom = share_of(weight, taps->fraction[1]), top = weight - bottom;
+    const i32x8 right = share_of(top, taps->fraction[0]) | share_of(bottom, taps->fraction[0]) << 16;
     const i32x8 left = (top | bottom << 16) - right;
     const uint8_t *const texels = (const uint8_t *)t->decoded;
-    uint32_t at[4][TBDR_LANES];
-    UNROLLED for (uint32_t tap = 0; tap < 4; tap++) i32x8_store(at[tap], index[adjacent ? tap & 2 : tap]);
-    keep_in_memory(at);
+    const uint32_t(*const at)[TBDR_LANES] = taps->index;
 #define ADD_LANE(n) \
     do { \
         const i32x8 upper = i32x8_join(load_two_texels(texels, at[0][n], at[1][n], adjacent), \
@@ -54,32 +51,43 @@ HOT_INLINE void add_fixed_taps(color_sums *sums, const texture *t, const i32x8 i
 #undef ADD_LANE
 }
 
+HOT_INLINE void add_fixed_taps(color_sums *sums, const texture *t, const level_taps *taps, i32x8 weight) {
+    if (LIKELY(taps->adjacent))
+        add_fixed_rows(sums, t, taps, weight, true);
+    else
+        add_fixed_rows(sums, t, taps, weight, false);
+}
+
 HOT_INLINE void store_color_sums(float result[4][TBDR_LANES], const color_sums *sums) {
     const i32x8x4 channels = transpose_quads(sums->v[0], sums->v[1], sums->v[2], sums->v[3]);
     UNROLLED for (uint32_t c = 0; c < 4; c++)
         f32x8_store(result[c], f32x8_from_int(channels.v[c]) * (1 / ((float)DECODED_ONE * WEIGHT_ONE)));
 }
 
+HOT_INLINE void filter_fixed(const texture *t, const sample_plan *plan, float result[4][TBDR_LANES]) {
+    const i32x8 coarser = level_fraction(&plan->point) * (WEIGHT_ONE / FRACTION_ONE);
+    color_sums sums = {0};
+    add_fixed_taps(&sums, t, &plan->levels[0], WEIGHT_ONE - coarser);
+    if (plan->between_levels) add_fixed_taps(&sums, t, &plan->levels[1], coarser);
+    store_color_sums(result, &sums);
+}
+
 /* ---- Wider formats, and comparisons: in floats ---- */
 
-/* Exactly `a` at a fraction of 0, even if it is infinite. */
-HOT_INLINE f32x8 mix_by_fraction(f32x8 a, f32x8 b, i32x8 fraction) {
-    const f32x8 mixed = f32x8_fma(b - a, f32x8_from_int(fraction) * (1.0f / FRACTION_ONE), a);
-    return f32x8_select(i32x8_equal(fraction, i32x8_splat(0)), a, mixed);
-}
+void fetch_texels(const texture *texture, const i32x8 *index, f32x8x4 *color);
+void filter_float(const texture *texture, const sample_plan *plan, float result[4][TBDR_LANES]);
+void filter_comparison(const texture_binding *binding, const sample_plan *plan, const float *reference,
+                       float result[TBDR_LANES]);
 
-HOT_INLINE f32x8 mix_taps(f32x8 a, f32x8 b, f32x8 c, f32x8 d, i32x8 fraction_x, i32x8 fraction_y) {
-    return mix_by_fraction(mix_by_fraction(a, b, fraction_x), mix_by_fraction(c, d, fraction_x), fraction_y);
-}
-
-/* 1 where the reference compares with the depth as asked, else 0. */
-HOT_INLINE f32x8 compare_depth(uint32_t compare, f32x8 reference, f32x8 depth) {
-    /* Counted from NEVER, the values of tbdr_compare are bits: less, equal and greater. */
-    const int32_t accepts = (int32_t)compare - TBDR_COMPARE_NEVER;
-    const i32x8 passes = (f32x8_less(reference, depth) & -(accepts & 1)) |
-                         (f32x8_equal(reference, depth) & -(accepts >> 1 & 1)) |
-                         (f32x8_less(depth, reference) & -(accepts >> 2 & 1));
-    return (f32x8)(passes & (i32x8)f32x8_splat(1));
+/* `reference` is null unless the sampler compares. */
+HOT_INLINE void filter_sample(const texture_binding *binding, const sample_plan *plan, const float *reference,
+                              float result[4][TBDR_LANES]) {
+    if (reference)
+        filter_comparison(binding, plan, reference, result[0]);
+    else if (binding->texture->decoded)
+        filter_fixed(binding->texture, plan, result);
+    else
+        filter_float(binding->texture, plan, result);
 }
 
 #endif

@@ -73,7 +73,8 @@ HOT_INLINE i32x8 small_float_encode(f32x8 value, uint32_t mantissa_bits) {
     const i32x8 shifter = i32x8_splat((int32_t)(127 - 14 + dropped) << 23);
     const i32x8 subnormal = (i32x8)(x + (f32x8)shifter) - shifter;
     const i32x8 normal =
-        ((i32x8)x - ((127 - 15) << 23) + ((1 << (dropped - 1)) - 1) + (((i32x8)x >> dropped) & 1)) >> dropped;
+        ((i32x8)x - ((127 - 15) << 23) + (int32_t)low_bits(dropped - 1) + (((i32x8)x >> dropped) & 1)) >>
+        dropped;
     i32x8 bits = i32x8_select(f32x8_less(x, f32x8_splat(0x1p-14f)), subnormal,
                               i32x8_min(normal, i32x8_splat(infinity - 1)));
     bits = i32x8_select(f32x8_equal(value, f32x8_splat(__builtin_inff())), i32x8_splat(infinity), bits);

@@ -7,7 +7,6 @@
 
 #include <tbdr/shader_abi.h>
 
-#include "texture/line_window.h"
 #include "texture/texture.h"
 
 typedef struct sampler_state {
@@ -27,8 +26,6 @@ typedef struct texture_binding {
 } texture_binding;
 
 typedef struct texture_unit {
-    line_window windows[TBDR_MAX_TEXTURE_SLOTS][2]; /* for the finer and the coarser level */
-    uint32_t open_windows;                          /* bit 2 x slot + level */
     request_log *log;
     uint64_t *counters; /* by tbdr_counter */
     const tbdr_observer *observer;
@@ -36,10 +33,10 @@ typedef struct texture_unit {
 } texture_unit;
 
 /* Returns why the request cannot be served, or null. */
+const char *check_texture_request(const texture_binding *binding, const tbdr_texture_request *request);
+
+/* The same, and serves it: with zeros if it is refused. */
 const char *texture_unit_serve(texture_unit *unit, const texture_binding *binding,
                                tbdr_texture_request *request);
-
-/* Must come before the log's run ends. `bindings` are those of the requests since the last call. */
-void texture_unit_end_run(texture_unit *unit, const texture_binding bindings[TBDR_MAX_TEXTURE_SLOTS]);
 
 #endif

@@ -1,4 +1,4 @@
-/* Where a sample falls in one mip level: the first half of the texture unit. */
+/* Where a sample falls in one mip level. */
 #ifndef TBDR_TEXTURE_TAPS_H
 #define TBDR_TEXTURE_TAPS_H
 
@@ -6,11 +6,13 @@
 
 enum { FRACTION_BITS = 8, FRACTION_ONE = 1 << FRACTION_BITS };
 
-/* A sample's place, apart from its level. */
+/* A sample's place. */
 typedef struct sample_point {
     f32x8 position[2]; /* u and v, brought into 0 to 1 by the address modes */
     i32x8 layer;
-    i32x8 nearest; /* the lanes that take one texel */
+    i32x8 nearest;     /* the lanes that take one texel */
+    i32x8 level;       /* in 256ths, from the first bound level */
+    uint32_t minified; /* the lanes that need mips, and have none */
     bool layered;
     bool any_nearest;
 } sample_point;

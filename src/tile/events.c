@@ -40,7 +40,8 @@ void tell_quad(const tile_worker *worker, const quad_pair *pair, const pair_resu
         const uint32_t sample = lowest_bit(event.covered >> pixel & FIRST_PIXEL_SAMPLES) / QUAD_LANES,
                        lane = half * QUAD_LANES + (uint32_t)pixel;
         event.depth[pixel] = depth_of_key(unit.scale, depth_key(&unit, pair->depth[sample]))[lane];
-        event.stored_depth[pixel] = results->stored_depth[sample][lane];
+        event.stored_depth[pixel] =
+            worker->draw->state->uses_depth ? results->stored_depth[sample][lane] : __builtin_nanf("");
     }
     worker->core->observer->quad(worker->core->observer->user, &event);
 }

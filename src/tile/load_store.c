@@ -3,7 +3,7 @@
  * Between two renders of one pass every attachment is spilled and reloaded, whatever its ops. Under imr these
  * copies are the host's own business, and access.c does the billing. */
 #include "texture/surface_traffic.h"
-#include "tile/worker.h"
+#include "tile/sheet.h"
 
 static void bill(tile_worker *worker, surface s, tbdr_stream stream, surface_move move,
                  uint64_t moved_bytes) {
@@ -113,6 +113,9 @@ void tile_end(tile_worker *worker) {
     if (is_immediate(worker)) log_begin_work(&worker->core->log, TBDR_WORK_TILE, tile->index, 0);
     log_end_run(&worker->core->log);
     access_end_tile(worker);
+    if (worker->sheet.depth_triangle &&
+        (!render->last || tile->pass->attachments[DEPTH_SLOT].stored_bits != 0))
+        write_depth_sheet(worker);
     FOR_EACH_BIT (slot, tile->pass->slots) {
         const pass_attachment *const attachment = &tile->pass->attachments[slot];
         if (render->last && attachment->resolve.texture) store_resolved(worker, (uint32_t)slot);

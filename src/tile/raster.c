@@ -4,8 +4,9 @@
  * Small triangles make short loops whose ends the host cannot predict. So the blocks of all eight triangles
  * are first listed, and one loop without branches then visits them. */
 #include "tile/coverage.h"
+#include "tile/sheet.h"
 
-enum { VISIT_LANE_SHIFT = 16 };
+enum { VISIT_LANE_SHIFT = 16, MOST_UNSIFTED_BLOCKS = 4 };
 
 /* The arguments that a copy of the loop is compiled for. */
 typedef struct raster_mode {
@@ -63,19 +64,39 @@ HOT_INLINE void queue_block(tile_worker *worker, size_t lane, size_t block, cons
                    quads[half], quads[half]);
 }
 
+/* Lists the blocks of a triangle's box. Of a larger box, it leaves out those that one edge excludes. */
+HOT_INLINE size_t list_blocks(const tile_worker *worker, uint32_t lane, uint32_t *visits) {
+    const triangle_setup *const setup = &worker->setup;
+    const uint32_t *const offsets = worker->box_blocks[setup->box_columns[lane] - 1];
+    const int32_t total = setup->box_blocks[lane], tag = (int32_t)lane << VISIT_LANE_SHIFT;
+    if (total <= MOST_UNSIFTED_BLOCKS) {
+        i32x8_store(visits, i32x8_load(offsets) + (setup->first_block[lane] | tag));
+        return (size_t)total;
+    }
+    const uint32_t row_shift = worker->tile.quad_row_shift - 1;
+    size_t count = 0;
+    for (int32_t first = 0; first < total; first += TBDR_LANES) {
+        const i32x8 blocks = i32x8_load(&offsets[first]) + setup->first_block[lane];
+        const i32x8 x = (blocks & (int32_t)low_bits(row_shift)) << 2, y = blocks >> row_shift << 1;
+        i32x8 excluded = total - 1 - first - i32x8_lane_numbers();
+        UNROLLED for (uint32_t n = 0; n < 3; n++) excluded |=
+            i32x8_add(i32x8_add(i32x8_mul(x, i32x8_splat(setup->steps_x[n][lane])),
+                                i32x8_mul(y, i32x8_splat(setup->steps_y[n][lane]))),
+                      i32x8_splat(setup->best_in_block[n][lane]));
+        const uint32_t kept = i32x8_sign_bits(excluded) ^ ALL_LANES;
+        i32x8_store(&visits[count], i32x8_permute(blocks | tag, packing_order(worker, kept)));
+        count += count_bits(kept);
+    }
+    return count;
+}
+
 HOT_INLINE void visit_boxes(tile_worker *worker, const raster_targets *targets, uint32_t first_lane,
                             uint32_t end_lane, raster_mode mode, raster_counts *counts) {
     const triangle_setup *const setup = &worker->setup;
     uint32_t visits[TBDR_LANES * MAX_TILE_BLOCKS + TBDR_LANES];
     size_t visit_count = 0;
-    for (uint32_t lane = first_lane; lane < end_lane; lane++) {
-        const uint32_t *const offsets = worker->box_blocks[setup->box_columns[lane] - 1];
-        const int32_t first = setup->first_block[lane] | (int32_t)lane << VISIT_LANE_SHIFT;
-        size_t n = 0;
-        do i32x8_store(&visits[visit_count + n], i32x8_load(&offsets[n]) + first);
-        while ((n += TBDR_LANES) < (size_t)setup->box_blocks[lane]);
-        visit_count += (size_t)setup->box_blocks[lane];
-    }
+    for (uint32_t lane = first_lane; lane < end_lane; lane++)
+        visit_count += list_blocks(worker, lane, &visits[visit_count]);
     const tile_triangle *const triangles = &worker->triangles.items[setup->first_triangle];
     for (size_t i = 0; i < visit_count; i++) {
         const size_t lane = visits[i] >> VISIT_LANE_SHIFT, block = visits[i] & 0xffff;
@@ -85,48 +106,35 @@ HOT_INLINE void visit_boxes(tile_worker *worker, const raster_targets *targets, 
     }
 }
 
-/* A triangle that covers the tile needs no edge tests. A run of its quads that all pass is shaded as solid.
- */
+/* A triangle that covers the tile needs no edge tests. */
 HOT_INLINE void visit_whole_tile(tile_worker *worker, const raster_targets *targets, uint32_t lane,
                                  raster_mode mode, raster_counts *counts) {
-    uint32_t number = worker->setup.first_triangle + lane;
-    const tile_triangle triangle = worker->triangles.items[number];
-    const size_t blocks = targets->plane_words / TBDR_LANES, run_blocks = min_u64(blocks, TBDR_RUN_GROUPS);
-    for (size_t first = 0; first < blocks; first += run_blocks) {
-        sample_mask quads[TBDR_RUN_GROUPS][2], in_all = worker->tile.all_samples;
-        for (size_t n = 0; n < run_blocks; n++) {
-            quads[n][0] = quads[n][1] = 0;
-            test_block(worker, targets, &triangle, lane, first + n, mode, true, counts, quads[n]);
-            in_all &= quads[n][0] & quads[n][1];
-        }
-        if (mode.path != PATH_QUEUED) continue;
-        if (in_all == worker->tile.all_samples && run_blocks == TBDR_RUN_GROUPS && worker->queue.count == 0)
-            shade_queued_run(
-                worker, &(quad_run){worker->draw, &number, &worker->whole_spots[2 * first], RUN_QUADS, true});
-        else
-            for (size_t n = 0; n < run_blocks; n++) queue_block(worker, lane, first + n, quads[n]);
+    const tile_triangle triangle = worker->triangles.items[worker->setup.first_triangle + lane];
+    for (size_t block = 0; block < targets->plane_words / TBDR_LANES; block++) {
+        sample_mask quads[2] = {0};
+        test_block(worker, targets, &triangle, lane, block, mode, true, counts, quads);
+        if (mode.path == PATH_QUEUED) queue_block(worker, lane, block, quads);
     }
 }
 
-HOT_INLINE void rasterize_in_mode(tile_worker *worker, raster_mode mode) {
-    const triangle_setup *const setup = &worker->setup;
+/* The triangles must all cover the tile, and then be just one; or none of them may. */
+HOT_INLINE void rasterize_in_mode(tile_worker *worker, uint32_t first_lane, uint32_t end_lane,
+                                  raster_mode mode) {
     const raster_targets targets = {depth_unit_of(worker, worker->draw->state),
                                     worker->tile.planes[DEPTH_SLOT], worker->tile.owners,
                                     worker->tile.pixels};
     raster_counts counts = {0};
-    for (uint32_t lane = 0; lane < setup->count; lane++) {
-        const uint32_t next_whole = lowest_bit((setup->covers_tile | 1u << setup->count) >> lane << lane);
-        if (next_whole != lane) visit_boxes(worker, &targets, lane, next_whole, mode, &counts);
-        lane = next_whole;
-        if (lane != setup->count) visit_whole_tile(worker, &targets, lane, mode, &counts);
-    }
+    if (worker->setup.covers_tile >> first_lane & 1)
+        visit_whole_tile(worker, &targets, first_lane, mode, &counts);
+    else
+        visit_boxes(worker, &targets, first_lane, end_lane, mode, &counts);
     count(worker, TBDR_COUNTER_FRAGMENTS_RASTERIZED, sum_across_lanes(-counts.rasterized));
     count(worker, TBDR_COUNTER_FRAGMENTS_PASSED, sum_across_lanes(-counts.passed));
 }
 
 #define RASTERIZER(name, samples, path, uses_depth) \
-    OUT_OF_LINE static void name(tile_worker *worker) { \
-        rasterize_in_mode(worker, (raster_mode){samples, path, uses_depth}); \
+    static void name(tile_worker *worker, uint32_t first_lane, uint32_t end_lane) { \
+        rasterize_in_mode(worker, first_lane, end_lane, (raster_mode){samples, path, uses_depth}); \
     }
 RASTERIZER(depth_only_1x, 1, PATH_DEPTH_ONLY, true)
 RASTERIZER(deferred_1x, 1, PATH_DEFERRED, true)
@@ -139,14 +147,50 @@ RASTERIZER(queued_4x, MAX_SAMPLES, PATH_QUEUED, true)
 RASTERIZER(deferred_untested_4x, MAX_SAMPLES, PATH_DEFERRED, false)
 RASTERIZER(queued_untested_4x, MAX_SAMPLES, PATH_QUEUED, false)
 
-void rasterize_triangles(tile_worker *worker) {
+static void test_samples(tile_worker *worker, uint32_t first_lane, uint32_t end_lane) {
     /* By samples, then whether depth is used, then by path. A draw that does nothing at all is not worth a
      * copy. */
-    static void (*const rasterizers[2][2][3])(tile_worker *) = {
+    static void (*const rasterizers[2][2][3])(tile_worker *, uint32_t, uint32_t) = {
         {{rasterize_in_general, deferred_untested_1x, queued_untested_1x},
          {depth_only_1x, deferred_1x, queued_1x}},
         {{rasterize_in_general, deferred_untested_4x, queued_untested_4x},
          {depth_only_4x, deferred_4x, queued_4x}},
     };
-    rasterizers[worker->tile.samples > 1][worker->draw->state->uses_depth][worker->path](worker);
+    settle_sheets(worker);
+    rasterizers[worker->tile.samples > 1][worker->draw->state->uses_depth][worker->path](worker, first_lane,
+                                                                                         end_lane);
+}
+
+/* Runs that start empty and take whole quads of one triangle are shaded as solid. */
+static void queue_whole_tile(tile_worker *worker, uint32_t triangle) {
+    const uint32_t quads = tile_quads(&worker->tile);
+    if (worker->queue.count == 0 && quads >= RUN_QUADS)
+        for (uint32_t first = 0; first < quads; first += RUN_QUADS)
+            shade_queued_run(
+                worker, &(quad_run){worker->draw, &triangle, &worker->whole_spots[first], RUN_QUADS, true});
+    else
+        for (uint32_t quad = 0; quad < quads; quad++)
+            queue_quad(worker, triangle, quad, worker->tile.all_samples, worker->tile.all_samples);
+}
+
+static void cover_tile(tile_worker *worker, uint32_t lane) {
+    const sheet_verdict verdict = judge_sheet(worker, lane);
+    if (verdict == SHEET_UNDECIDED) {
+        test_samples(worker, lane, lane + 1);
+        return;
+    }
+    count(worker, TBDR_COUNTER_FRAGMENTS_RASTERIZED, worker->tile.pixels);
+    if (verdict == SHEET_FAILS) return;
+    count(worker, TBDR_COUNTER_FRAGMENTS_PASSED, worker->tile.pixels);
+    if (worker->path == PATH_QUEUED) queue_whole_tile(worker, worker->setup.first_triangle + lane);
+}
+
+void rasterize_triangles(tile_worker *worker, uint32_t first_lane, uint32_t end_lane) {
+    for (uint32_t lane = first_lane; lane < end_lane; lane++) {
+        const uint32_t next_covering =
+            lowest_bit((worker->setup.covers_tile | 1u << end_lane) >> lane << lane);
+        if (next_covering != lane) test_samples(worker, lane, next_covering);
+        lane = next_covering;
+        if (lane != end_lane) cover_tile(worker, lane);
+    }
 }

@@ -3,9 +3,10 @@
  *
  * raster.c is its shortcut for the usual draws. */
 #include "tile/coverage.h"
+#include "tile/sheet.h"
 
 static i32x8 lanes_in_scissor(const tile_worker *worker, size_t block) {
-    const pixel_bounds *const bounds = &worker->bounds;
+    const pixel_bounds *const bounds = &worker->draw->state->bounds;
     const i32x8 x = i32x8_load(&worker->pixel_x[block * TBDR_LANES]) + (int32_t)worker->tile.rect.x;
     const i32x8 y = i32x8_load(&worker->pixel_y[block * TBDR_LANES]) + (int32_t)worker->tile.rect.y;
     return ~((x - bounds->min[0]) | (bounds->max[0] - x) | (y - bounds->min[1]) | (bounds->max[1] - y)) >> 31;
@@ -85,10 +86,11 @@ static void test_early(tile_worker *worker, const quad_pair *pair) {
     }
 }
 
-void rasterize_in_general(tile_worker *worker) {
+void rasterize_in_general(tile_worker *worker, uint32_t first_lane, uint32_t end_lane) {
     const triangle_setup *const setup = &worker->setup;
     const draw_state *const state = worker->draw->state;
-    for (uint32_t lane = 0; lane < setup->count; lane++) {
+    settle_sheets(worker);
+    for (uint32_t lane = first_lane; lane < end_lane; lane++) {
         if (OBSERVES(worker->core, tile_triangle)) {
             const tbdr_triangle_event event = describe_tile_triangle(worker, setup->first_triangle + lane);
             worker->core->observer->tile_triangle(worker->core->observer->user, &event);

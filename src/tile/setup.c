@@ -13,43 +13,56 @@ typedef struct lane_vertices {
     lane_triangles corners;
     f32x8 depth[3];
     f32x8 inverse_w[3];
+    i32x8x4 bounds; /* each one's pixel_bounds */
 } lane_vertices;
 
-static void bill_positions(tile_worker *worker, uint32_t offsets[3][TBDR_LANES], uint32_t count) {
-    request_log *const log = &worker->core->log;
-    const int32_t first_line = (int32_t)(PARAMETER_ADDRESS >> log->line_shift);
-    for (uint32_t lane = 0; lane < count; lane++)
-        UNROLLED for (uint32_t n = 0; n < 3; n++) log_read_line(
-            log, parameter_port(), (uint32_t)first_line + (offsets[n][lane] >> log->line_shift));
+/* What the host will need of the entry a batch ahead, which may be the next tile's. */
+HOT_INLINE void prefetch_entry(const tile_worker *worker, list_entry entry) {
+    const screen_vertex *const vertices = chunk_of(worker, entry)->vertices;
+    __builtin_prefetch(&vertices[entry_vertex(entry, 0)]);
+    __builtin_prefetch(&vertices[entry_vertex(entry, 2)]);
 }
 
-/* Lanes beyond `count` repeat the first triangle. */
-HOT_INLINE lane_vertices read_entries(tile_worker *worker, uint32_t list_place, uint32_t count) {
-    const list_entry *const entries = &worker->render->parameters->entries.items[list_place];
-    const size_t host_floats = worker->draw->state->pipeline->varyings.host_floats;
+/* Lanes beyond `count` repeat the first triangle. Bit n of *biased says that triangle n has a depth bias. */
+HOT_INLINE lane_vertices read_entries(tile_worker *worker, uint32_t list_place, uint32_t count,
+                                      uint32_t *biased) {
+    const parameter_buffer *const parameters = worker->render->parameters;
+    const list_entry *const entries = &parameters->entries.items[list_place];
+    const size_t ahead = list_place + (uint64_t)2 * TBDR_LANES <= parameters->entry_count ? TBDR_LANES : 0;
+    const bool billed = !is_immediate(worker);
+    request_log *const log = &worker->core->log;
+    const uint32_t line_shift = log->line_shift, first_line = (uint32_t)(PARAMETER_ADDRESS >> line_shift);
     tile_triangle *const triangles = &worker->triangles.items[worker->triangles.count];
-    const uint8_t *vertices[3][TBDR_LANES];
-    uint32_t offsets[3][TBDR_LANES];
+    const uint8_t *vertices[3][TBDR_LANES], *bounds[TBDR_LANES];
     for (uint32_t lane = 0; lane < count; lane++) {
         const list_entry entry = entries[lane];
         const chunk_output *const chunk = chunk_of(worker, entry);
         tile_triangle *const triangle = &triangles[lane];
+        prefetch_entry(worker, entries[lane + ahead]);
         UNROLLED for (uint32_t n = 0; n < 3; n++) {
             const uint32_t vertex = entry_vertex(entry, n);
             vertices[n][lane] = (const uint8_t *)&chunk->vertices[vertex];
-            offsets[n][lane] = chunk->position_offset + vertex * POSITION_BYTES;
-            triangle->varyings[n] = chunk->varyings + vertex * host_floats;
+            triangle->varyings[n] = chunk->varyings + (size_t)vertex * chunk->host_floats;
+            if (billed)
+                log_read_line(log, parameter_port(),
+                              first_line +
+                                  ((chunk->position_offset + vertex * POSITION_BYTES) >> line_shift));
         }
+        __builtin_prefetch(triangle->varyings[0]);
+        __builtin_prefetch(triangle->varyings[2]);
         triangle->entry = entry;
         triangle->list_place = list_place + lane;
-        triangle->draw_place = (uint32_t)worker->draws.count - 1;
         triangle->varyings_read = false;
+        bounds[lane] = (const uint8_t *)&chunk->state->bounds;
+        *biased |= (uint32_t)chunk->state->biases_depth << lane;
     }
-    for (uint32_t lane = count; lane < TBDR_LANES; lane++)
+    for (uint32_t lane = count; lane < TBDR_LANES; lane++) {
         UNROLLED for (uint32_t n = 0; n < 3; n++) vertices[n][lane] = vertices[n][0];
-    if (!is_immediate(worker)) bill_positions(worker, offsets, count);
+        bounds[lane] = bounds[0];
+    }
 
     lane_vertices v;
+    v.bounds = load_records(bounds, 0);
     UNROLLED for (uint32_t n = 0; n < 3; n++) {
         const i32x8x4 fields = load_records(vertices[n], 0);
         v.corners.x[n] = fields.v[0];
@@ -102,18 +115,20 @@ HOT_INLINE f32x8 set_up_edges(tile_worker *worker, const lane_triangles *corners
     i32x8 outside_somewhere = zero;
     UNROLLED for (uint32_t n = 0; n < 3; n++) {
         const i32x8 high = i32x8_load(split.high[n]), a = edges[n].a, b = edges[n].b;
-        i32x8 lowest = high;
+        i32x8 lowest = high, highest = high;
         if (worker->tile.samples == 1) i32x8_store(setup->edges[0][n], high);
         for (uint32_t sample = 0; worker->tile.samples > 1 && sample < MAX_SAMPLES; sample++) {
             const i32x8 eighths = (i32x8_load(split.low[n]) >> (SUBPIXEL_BITS - 3)) +
                                   a * sample_eighths[sample][0] + b * sample_eighths[sample][1];
             i32x8_store(setup->edges[sample][n], high + (eighths >> 3));
             lowest = i32x8_min(lowest, high + (eighths >> 3));
+            highest = i32x8_max(highest, high + (eighths >> 3));
         }
+        i32x8_store(setup->best_in_block[n], highest + i32x8_max(a, zero) * 3 + i32x8_max(b, zero));
         i32x8_store(setup->steps_x[n], a);
         i32x8_store(setup->steps_y[n], b);
-        outside_somewhere |= lowest + i32x8_min(a, zero) * ((1 << grid.shift_x) - 1) +
-                             i32x8_min(b, zero) * ((1 << grid.shift_y) - 1);
+        outside_somewhere |= lowest + i32x8_min(a, zero) * (int32_t)low_bits(grid.shift_x) +
+                             i32x8_min(b, zero) * (int32_t)low_bits(grid.shift_y);
     }
     setup->covers_tile = ~i32x8_sign_bits(outside_somewhere);
     return f32x8_load(split.area);
@@ -134,8 +149,8 @@ HOT_INLINE void set_up_boxes(tile_worker *worker, const lane_boxes *boxes) {
 }
 
 /* WebGPU's rule: some of the format's smallest steps, plus some of the steepest slope. */
-static f32x8 depth_bias(const tile_worker *worker, const f32x8 depth[3], const f32x8 slopes[2]) {
-    const tbdr_depth_state *const desc = &worker->draw->state->pipeline->desc.depth;
+HOT_INLINE f32x8 depth_bias(const tile_worker *worker, const tbdr_depth_state *desc, const f32x8 depth[3],
+                            const f32x8 slopes[2]) {
     const float scale = depth_scale(worker->tile.formats[DEPTH_SLOT]);
     const f32x8 largest = f32x8_max(f32x8_max(depth[0], depth[1]), depth[2]);
     const f32x8 step = scale != 0 ? f32x8_splat(1 / scale) : (f32x8)((i32x8)largest & 0x7f800000) * 0x1p-23f;
@@ -146,7 +161,45 @@ static f32x8 depth_bias(const tile_worker *worker, const f32x8 depth[3], const f
                                 : f32x8_max(bias, f32x8_splat(desc->bias_clamp));
 }
 
-HOT_INLINE void set_up_planes(tile_worker *worker, const lane_vertices *v, f32x8 area, screen_point centre) {
+HOT_INLINE f32x8 biased_depth(const tile_worker *worker, uint32_t biased, const f32x8 depth[3],
+                              const f32x8 slopes[2]) {
+    const tile_triangle *const triangles = &worker->triangles.items[worker->triangles.count];
+    const draw_state *state = NULL;
+    f32x8 result = depth[0];
+    FOR_EACH_BIT (lane, biased) {
+        if (state == chunk_of(worker, triangles[lane].entry)->state) continue;
+        state = chunk_of(worker, triangles[lane].entry)->state;
+        result =
+            f32x8_select(i32x8_mask_of(biased >> lane << lane),
+                         depth[0] + depth_bias(worker, &state->pipeline->desc.depth, depth, slopes), result);
+    }
+    return result;
+}
+
+/* Rounding keeps order, so a plane's extremes are those that the rasteriser would find in two corners. */
+HOT_INLINE void find_depth_extremes(tile_worker *worker, f32x8 depth, const f32x8 slopes[2],
+                                    const f32x8 offsets[2]) {
+    const tile_grid grid = worker->tile.pass->grid;
+    const f32x8 far_x = offsets[0] + (float)(low_bits(grid.shift_x) * SUBPIXELS),
+                far_y = offsets[1] + (float)(low_bits(grid.shift_y) * SUBPIXELS);
+    const i32x8 falls_x = (i32x8)slopes[0] >> 31, falls_y = (i32x8)slopes[1] >> 31;
+    f32x8 lowest = depth_at(depth, slopes[0], slopes[1], f32x8_select(falls_x, far_x, offsets[0]),
+                            f32x8_select(falls_y, far_y, offsets[1]));
+    f32x8 highest = depth_at(depth, slopes[0], slopes[1], f32x8_select(falls_x, offsets[0], far_x),
+                             f32x8_select(falls_y, offsets[1], far_y));
+    if (worker->tile.samples > 1) {
+        /* Samples 2 and 3 lie opposite samples 1 and 0. */
+        const f32x8 reach = f32x8_max(f32x8_abs(f32x8_load(worker->setup.sample_depths[0])),
+                                      f32x8_abs(f32x8_load(worker->setup.sample_depths[1])));
+        lowest -= reach;
+        highest += reach;
+    }
+    store_records(worker->setup.depth_extremes, lanes_in_order, sizeof *worker->setup.depth_extremes,
+                  (i32x8)lowest, (i32x8)highest, (i32x8)lowest, (i32x8)highest);
+}
+
+HOT_INLINE void set_up_planes(tile_worker *worker, const lane_vertices *v, f32x8 area, screen_point centre,
+                              uint32_t biased) {
     const lane_triangles *const p = &v->corners;
     const f32x8 inverse_area = 1.0f / area;
     /* How the second and third vertex's weights change along x and y on the screen */
@@ -161,21 +214,18 @@ HOT_INLINE void set_up_planes(tile_worker *worker, const lane_vertices *v, f32x8
         depth_slopes[axis] =
             f32x8_fma(second[axis], v->depth[1] - v->depth[0], third[axis] * (v->depth[2] - v->depth[0]));
     }
-    f32x8 depth = v->depth[0];
-    if (UNLIKELY(worker->draw->state->biases_depth))
-        depth += depth_bias(worker, (f32x8[3]){v->depth[0], v->depth[1], v->depth[2]},
-                            (f32x8[2]){depth_slopes[0], depth_slopes[1]});
+    const f32x8 depth = biased_depth(worker, biased, v->depth, depth_slopes);
+    const f32x8 offsets[2] = {f32x8_from_int(centre.x - p->x[0]), f32x8_from_int(centre.y - p->y[0])};
     for (uint32_t sample = 0; worker->tile.samples > 1 && sample < MAX_SAMPLES; sample++)
         f32x8_store(worker->setup.sample_depths[sample],
                     depth_to_sample(depth_slopes[0], depth_slopes[1], sample));
 
     tile_triangle *const triangles = &worker->triangles.items[worker->triangles.count];
-    store_records(&triangles->offset_x, lanes_in_order, sizeof *triangles,
-                  (i32x8)f32x8_from_int(centre.x - p->x[0]), (i32x8)f32x8_from_int(centre.y - p->y[0]),
-                  (i32x8)v->inverse_w[0], (i32x8)depth);
+    store_records(&triangles->offset_x, lanes_in_order, sizeof *triangles, (i32x8)offsets[0],
+                  (i32x8)offsets[1], (i32x8)v->inverse_w[0], (i32x8)depth);
     store_records(triangles->inverse_w_slopes, lanes_in_order, sizeof *triangles, (i32x8)w_slopes[0],
                   (i32x8)w_slopes[1], (i32x8)depth_slopes[0], (i32x8)depth_slopes[1]);
-    if (worker->path == PATH_DEPTH_ONLY) return;
+    if (worker->setup.covers_tile != 0) find_depth_extremes(worker, depth, depth_slopes, offsets);
     store_records(triangles->weight_slopes, lanes_in_order, sizeof *triangles,
                   (i32x8)(second[0] * v->inverse_w[1]), (i32x8)(second[1] * v->inverse_w[1]),
                   (i32x8)(third[0] * v->inverse_w[2]), (i32x8)(third[1] * v->inverse_w[2]));
@@ -185,14 +235,18 @@ void set_up_triangles(tile_worker *worker, uint32_t list_place, uint32_t count) 
     const tile_memory *const tile = &worker->tile;
     const screen_point centre = {(int32_t)tile->rect.x * SUBPIXELS + SUBPIXELS / 2,
                                  (int32_t)tile->rect.y * SUBPIXELS + SUBPIXELS / 2};
-    const lane_vertices vertices = read_entries(worker, list_place, count);
-    const lane_boxes boxes = lane_boxes_of(&vertices.corners, &worker->bounds, sample_reach(tile->samples));
+    uint32_t biased = 0;
+    const lane_vertices vertices = read_entries(worker, list_place, count, &biased);
+    const i32x8 left = i32x8_splat((int32_t)tile->rect.x), top = i32x8_splat((int32_t)tile->rect.y);
+    const i32x8 limits[4] = {i32x8_max(vertices.bounds.v[0], left), i32x8_max(vertices.bounds.v[1], top),
+                             i32x8_min(vertices.bounds.v[2], left + ((int32_t)tile->rect.width - 1)),
+                             i32x8_min(vertices.bounds.v[3], top + ((int32_t)tile->rect.height - 1))};
+    const lane_boxes boxes = lane_boxes_of(&vertices.corners, limits, sample_reach(tile->samples));
     const uint32_t large = worker->core->shortcuts ? ~i32x8_sign_bits(boxes.small) : ALL_LANES;
     const f32x8 area = set_up_edges(worker, &vertices.corners, centre, large & (uint32_t)low_bits(count));
     set_up_boxes(worker, &boxes);
-    set_up_planes(worker, &vertices, area, centre);
-    worker->setup.count = count;
     worker->setup.covers_tile &= (uint32_t)low_bits(count);
+    set_up_planes(worker, &vertices, area, centre, biased);
     worker->setup.first_triangle = (uint32_t)worker->triangles.count;
-    if (worker->path != PATH_DEPTH_ONLY) worker->triangles.count += count;
+    worker->triangles.count += count;
 }

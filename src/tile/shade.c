@@ -1,7 +1,17 @@
 /* Shades a run of quads: interpolate, run the fragment shader, test late if the draw must, and write. */
 #include "tile/depth_stencil.h"
 
-/* ---- Reading the tile ---- */
+/* ---- Services ---- */
+
+static const char *sample_texture(tbdr_shader_context *context, tbdr_texture_request *request) {
+    tile_worker *const worker = context->stage_context;
+    shader_core *const core = worker->core;
+    const bool foreseen =
+        request->slot < TBDR_MAX_TEXTURE_SLOTS &&
+        lookahead_serve(&worker->lookahead, &core->textures,
+                        &core->bindings.resources->textures[request->slot], context, request);
+    return foreseen ? NULL : core_texture(context, request);
+}
 
 static const char *read_tile(tbdr_shader_context *context, uint32_t group, uint32_t slot,
                              float result[4][TBDR_LANES]) {
@@ -91,8 +101,12 @@ static uint32_t set_lanes(tbdr_shader_context *context, const quad_run *run, uin
 }
 
 static void prepare_context(tile_worker *worker, const quad_run *run) {
-    static const tbdr_shader_services services = {CORE_SERVICES, .read_tile = read_tile,
-                                                  .load_built_ins = load_built_ins};
+    static const tbdr_shader_services services = {.texture = sample_texture,
+                                                  .texture_size = core_texture_size,
+                                                  .load_storage = core_load_storage,
+                                                  .read_tile = read_tile,
+                                                  .load_built_ins = load_built_ins,
+                                                  .trace_instruction = core_trace_instruction};
     const draw_state *const state = run->draw->state;
     shader_core *const core = worker->core;
     tbdr_shader_context *const context = &core->context;
@@ -106,6 +120,8 @@ static void prepare_context(tile_worker *worker, const quad_run *run) {
     context->view = worker->tile.view;
     context->has_built_ins = false;
     worker->run = run;
+    worker->lookahead.filled_slots = 0;
+    worker->lookahead.hopeless_slots = core->shortcuts && !core->observer ? 0 : UINT32_MAX;
 }
 
 /* ---- Running it ---- */

@@ -1,4 +1,4 @@
-#include "tile/worker.h"
+#include "tile/sheet.h"
 
 /* ---- Drawing a tile's list ---- */
 
@@ -12,24 +12,23 @@ static void choose_path(tile_worker *worker, const draw_state *state) {
 }
 
 /* Whether the scissor cuts through a block, so that single pixels must be tested against it. */
-static bool fit_bounds(tile_worker *worker, const pixel_bounds *bounds) {
-    const pixel_rect rect = worker->tile.rect;
-    const int32_t x = (int32_t)rect.x, y = (int32_t)rect.y;
-    worker->bounds = (pixel_bounds){{max_i32(bounds->min[0], x), max_i32(bounds->min[1], y)},
-                                    {min_i32(bounds->max[0], x + (int32_t)rect.width - 1),
-                                     min_i32(bounds->max[1], y + (int32_t)rect.height - 1)}};
-    return (worker->bounds.min[0] | (worker->bounds.max[0] + 1)) % 4 != 0 ||
-           (worker->bounds.min[1] | (worker->bounds.max[1] + 1)) % 2 != 0;
+static bool is_ragged(const tile_memory *tile, const pixel_bounds *bounds) {
+    const int32_t x = (int32_t)tile->rect.x, y = (int32_t)tile->rect.y;
+    const int32_t columns =
+        max_i32(bounds->min[0], x) | min_i32(bounds->max[0] + 1, x + (1 << tile->pass->grid.shift_x));
+    const int32_t rows =
+        max_i32(bounds->min[1], y) | min_i32(bounds->max[1] + 1, y + (1 << tile->pass->grid.shift_y));
+    return (columns & 3) | (rows & 1);
 }
 
 static void begin_draw(tile_worker *worker, const draw *draw) {
     const draw_state *const state = draw->state;
-    const bool ragged = fit_bounds(worker, &state->bounds);
+    const bool ragged = is_ragged(&worker->tile, &state->bounds);
     worker->draw = draw;
     choose_path(worker, state);
     worker->general_raster = ragged || state->pipeline->uses_stencil || state->tests_late ||
-                             state->reads_tile || !worker->core->shortcuts || OBSERVES(worker->core, quad) ||
-                             OBSERVES(worker->core, tile_triangle) || is_immediate(worker);
+                             state->reads_tile || !worker->core->shortcuts || worker->core->observer ||
+                             is_immediate(worker);
     if (worker->path != PATH_DEFERRED) return;
     worker->draws.items[worker->draws.count++] = draw;
     worker->owned_channels |= state->channels;
@@ -53,16 +52,21 @@ static uint32_t end_of_stretch(const tile_worker *worker, uint32_t place, uint32
     return place;
 }
 
+/* Set-up takes the list eight entries at a time, whatever their draws. */
 static void draw_stretch(tile_worker *worker, const draw *draw, uint32_t place, uint32_t end) {
+    const uint32_t *const list = &worker->render->parameters->list_starts.items[worker->tile.index];
     const uint64_t *const rasterized = &worker->core->counts.counters[TBDR_COUNTER_FRAGMENTS_RASTERIZED];
     const uint64_t rasterized_before = *rasterized;
     begin_draw(worker, draw);
-    for (; place < end; place += TBDR_LANES) {
-        set_up_triangles(worker, place, min_u32(end - place, TBDR_LANES));
-        if (worker->general_raster)
-            rasterize_in_general(worker);
-        else
-            rasterize_triangles(worker);
+    while (place < end) {
+        const uint32_t first_lane = (place - list[0]) % TBDR_LANES,
+                       end_lane = min_u32(first_lane + end - place, TBDR_LANES);
+        if (first_lane == 0) set_up_triangles(worker, place, min_u32(list[1] - place, TBDR_LANES));
+        for (uint32_t lane = first_lane; lane < end_lane; lane++)
+            worker->triangles.items[worker->setup.first_triangle + lane].draw_place =
+                (uint32_t)worker->draws.count - 1;
+        (worker->general_raster ? rasterize_in_general : rasterize_triangles)(worker, first_lane, end_lane);
+        place += end_lane - first_lane;
     }
     if (worker->queue.count != 0) shade_queue(worker);
     if (*rasterized != rasterized_before) note_depth_use(worker, draw->state);
@@ -75,6 +79,7 @@ static void draw_tile_list(tile_worker *worker) {
     worker->triangles.count = 1;
     worker->draws.count = 0;
     worker->owned_channels = 0;
+    sheet_begin_tile(worker);
     if (!is_immediate(worker)) {
         count(worker, TBDR_COUNTER_TILES_RENDERED, 1);
         count(worker, TBDR_COUNTER_TILE_LIST_ENTRIES, end - first);

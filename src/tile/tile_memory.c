@@ -57,11 +57,7 @@ static bool has_stencil(const tile_memory *tile, uint32_t slot) {
 }
 
 static void fill_word(tile_memory *tile, uint32_t slot, uint32_t word, uint32_t value) {
-    int32_t *const words = tile_plane(tile, slot, word, 0);
-    const size_t count = (size_t)tile->pixels * tile->samples;
-    for (size_t i = 0; i < count; i += (size_t)4 * TBDR_LANES)
-        UNROLLED for (size_t n = 0; n < 4; n++)
-            i32x8_store(&words[i + n * TBDR_LANES], i32x8_splat((int32_t)value));
+    fill_words(tile_plane(tile, slot, word, 0), (size_t)tile->pixels * tile->samples, value);
 }
 
 void tile_fill(tile_memory *tile, uint32_t slot, const uint32_t words[4]) {

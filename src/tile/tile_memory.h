@@ -60,6 +60,13 @@ HOT_INLINE uint32_t pixel_place(const tile_memory *tile, uint32_t x, uint32_t y)
     return (((y / 2) << tile->quad_row_shift) + x / 2) * QUAD_LANES + y % 2 * 2 + x % 2;
 }
 
+/* The smallest tile has 32 pixels, so `count` is a multiple of that. */
+HOT_INLINE void fill_words(int32_t *words, size_t count, uint32_t value) {
+    for (size_t i = 0; i < count; i += (size_t)4 * TBDR_LANES)
+        UNROLLED for (size_t n = 0; n < 4; n++)
+            i32x8_store(&words[i + n * TBDR_LANES], i32x8_splat((int32_t)value));
+}
+
 /* The samples of a quad that lie inside the attachments. */
 sample_mask samples_inside(const tile_memory *tile, uint32_t quad);
 

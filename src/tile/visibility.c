@@ -5,7 +5,7 @@
  * the colour beneath it. They go draw by draw; within a draw, quad by quad; and within a quad, in the order
  * of each owner's first sample. */
 #include "base/sort.h"
-#include "tile/depth_stencil.h"
+#include "tile/sheet.h"
 
 /* Lists each owner of a quad with its samples, and takes them away. Returns the list's new length. */
 HOT_INLINE uint32_t collect_quad(tile_worker *worker, uint32_t quad, uint32_t samples, uint32_t count) {
@@ -39,8 +39,7 @@ HOT_INLINE uint32_t collect_block(tile_worker *worker, uint32_t block, uint32_t 
                         (i32x8_equal(owners, I32X8_QUAD_SPLAT(owners, 3)) & 8);
     const i32x8 earlier_pixels = {0, 1, 3, 7, 0, 1, 3, 7}, quads = {0, 0, 0, 0, 1, 1, 1, 1};
     const uint32_t firsts = i32x8_sign_bits(i32x8_equal(owned & earlier_pixels, i32x8_splat(0)) & -owners);
-    const i32x8 order = (i32x8)((u32x8)i32x8_splat((int32_t)worker->packed_lanes[firsts]) >>
-                                (u32x8)(i32x8_lane_numbers() * 4));
+    const i32x8 order = packing_order(worker, firsts);
     i32x8_store(&worker->owned_triangles[0][count], i32x8_permute(owners, order));
     i32x8_store(&worker->owned_spots[0][count],
                 i32x8_permute(owned << SPOT_SAMPLES_SHIFT | (quads + 2 * (int32_t)block), order));
@@ -113,6 +112,14 @@ static uint32_t shade_collected(tile_worker *worker, uint32_t count) {
 static uint32_t take_sole_owner(tile_worker *worker) {
     int32_t *const owners = worker->tile.owners;
     const size_t words = (size_t)worker->tile.pixels * worker->tile.samples;
+    sheet_state *const sheet = &worker->sheet;
+    if (sheet->owner_triangle && tile_quads(&worker->tile) >= RUN_QUADS) {
+        const uint32_t owner = sheet->owner_triangle;
+        if (sheet->owners_written) fill_words(owners, words, 0);
+        sheet->owner_triangle = 0;
+        return owner;
+    }
+    if (sheet->owner_triangle) write_owner_sheet(worker);
     const int32_t first = owners[0];
     if (first == 0 || owners[words - 1] != first || tile_quads(&worker->tile) < RUN_QUADS ||
         !worker->core->shortcuts)
@@ -120,7 +127,7 @@ static uint32_t take_sole_owner(tile_worker *worker) {
     i32x8 differences = {0};
     UNROLLED for (size_t i = 0; i < words; i += TBDR_LANES) differences |= i32x8_load(&owners[i]) ^ first;
     if (any_lane(-differences)) return 0;
-    memset(owners, 0, words * sizeof *owners);
+    fill_words(owners, words, 0);
     return (uint32_t)first;
 }
 
@@ -137,6 +144,7 @@ static uint32_t shade_whole_tile(tile_worker *worker) {
 void shade_owners(tile_worker *worker, const quad_run *run) {
     if (!worker->has_owners) return;
     const bool whole_tile = !run || (run->solid && tile_quads(&worker->tile) == RUN_QUADS);
+    if (!whole_tile && worker->sheet.owner_triangle) write_owner_sheet(worker);
     const uint32_t shaded = whole_tile
                                 ? shade_whole_tile(worker)
                                 : shade_collected(worker, collect_quads(worker, run->spots, run->count));

@@ -2,6 +2,7 @@
 #ifndef TBDR_TILE_WORKER_H
 #define TBDR_TILE_WORKER_H
 
+#include "texture/lookahead.h"
 #include "tile/tile.h"
 #include "tile/tile_memory.h"
 
@@ -28,7 +29,7 @@ typedef struct tile_triangle {
     uint32_t varyings_read;
 } tile_triangle;
 
-/* Eight triangles of one draw, ready to rasterise. Edge values are in units of a pixel's step. */
+/* Eight triangles, ready to rasterise. Edge values are in units of a pixel's step. */
 typedef struct triangle_setup {
     int32_t edges[MAX_SAMPLES][3][TBDR_LANES]; /* at each sample of the tile's first pixel */
     int32_t steps_x[3][TBDR_LANES];
@@ -37,8 +38,10 @@ typedef struct triangle_setup {
     int32_t first_block[TBDR_LANES];              /* the box of blocks to visit */
     int32_t box_columns[TBDR_LANES];
     int32_t box_blocks[TBDR_LANES];
-    uint32_t covers_tile; /* bit n: triangle n covers every sample */
-    uint32_t count;
+    int32_t best_in_block[3][TBDR_LANES]; /* each edge's highest value in the tile's first block */
+    float depth_extremes[TBDR_LANES + 1]
+                        [4]; /* of a triangle that covers the tile: its lowest and highest there */
+    uint32_t covers_tile;    /* bit n: triangle n covers every sample */
     uint32_t first_triangle; /* in the worker's `triangles` */
 } triangle_setup;
 
@@ -92,6 +95,17 @@ typedef struct access_record {
     uint16_t written[ATTACHMENT_SLOTS][IMR_BLOCK_QUADS];
 } access_record;
 
+/* See sheet.h. */
+typedef struct sheet_state {
+    uint32_t depth_triangle; /* whose depth every sample has, whatever the planes say; or 0 */
+    uint32_t owner_triangle;
+    const draw_state *depth_state;
+    int32_t lowest_depth;
+    int32_t highest_depth;
+    bool bounded;
+    bool owners_written; /* the owner planes may hold something */
+} sheet_state;
+
 typedef const draw *draw_pointer;
 
 struct tile_worker {
@@ -110,6 +124,7 @@ struct tile_worker {
     /* A run's barycentric weights of the second and third vertex */
     _Alignas(HEAP_ALIGNMENT) float weights[2][TBDR_RUN_LANES];
     triangle_setup setup;
+    lookahead lookahead;
 
     shader_core *core;
     const render *render;
@@ -123,7 +138,6 @@ struct tile_worker {
     fragment_path path;
     bool needs_owners;   /* its fragments need the colours beneath them */
     bool general_raster; /* it needs more than a depth test */
-    pixel_bounds bounds; /* of its scissor, within the tile */
     quad_queue queue;
     const quad_run *run; /* the one being shaded */
 
@@ -134,6 +148,7 @@ struct tile_worker {
     uint32_t owned_spots[2][MAX_OWNED_QUADS + TBDR_LANES];
     uint64_t sort_keys[2][MAX_OWNED_QUADS];
 
+    sheet_state sheet;
     access_record access;
     attachment_use use;
 };
@@ -147,13 +162,19 @@ HOT_INLINE const chunk_output *chunk_of(const tile_worker *worker, list_entry en
     return &worker->render->parameters->chunks.items[entry_chunk(entry)];
 }
 
-/* setup.c: reads `count` list entries of the current draw, from `list_place`, into `setup` and `triangles`.
- */
+/* Moves the lanes of a mask to the front, when given to i32x8_permute(). */
+HOT_INLINE i32x8 packing_order(const tile_worker *worker, uint32_t lanes) {
+    return (i32x8)((u32x8)i32x8_splat((int32_t)worker->packed_lanes[lanes]) >>
+                   (u32x8)(i32x8_lane_numbers() * 4));
+}
+
+/* setup.c: reads `count` list entries from `list_place` into `setup` and `triangles`. */
 void set_up_triangles(tile_worker *worker, uint32_t list_place, uint32_t count);
 
-/* raster.c: finds and tests the samples of the triangles in `setup`, and sends them down the draw's path. */
-void rasterize_triangles(tile_worker *worker);
-void rasterize_in_general(tile_worker *worker); /* raster_general.c */
+/* raster.c and raster_general.c: each finds and tests the samples of some triangles in `setup`, all of the
+ * current draw, and sends them down its path. */
+void rasterize_triangles(tile_worker *worker, uint32_t first_lane, uint32_t end_lane);
+void rasterize_in_general(tile_worker *worker, uint32_t first_lane, uint32_t end_lane);
 
 /* queue.c */
 void shade_queue(tile_worker *worker);
