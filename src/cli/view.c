@@ -85,8 +85,7 @@ const command command_view = {
     .operands = "[SCENE]",
     .summary = "Watch a scene live, beside its DRAM bill",
     .details = "Without --size, the frame is drawn at the size that the window has for it. Press H in the\n"
-               "window for its keys. A file is reloaded whenever it is saved. A scene in C is compiled and\n"
-               "run as native code, so open only files that you trust.\n"
+               "window for its keys. A file is reloaded whenever it is saved, and a dropped one is opened.\n"
                "\n"
                "Examples:\n"
                "  tbdr view loadstore --size 2220x1080\n"

@@ -49,7 +49,8 @@ static stroke_text stroke_spelling(uint32_t codepoint) {
     if (codepoint == FONT_ELLIPSIS) return (stroke_text){"..."};
     if (codepoint == 0xb7 || codepoint == 0x2212) return (stroke_text){"-"}; /* middle dot, minus */
     if (codepoint == 0xd7) return (stroke_text){"x"};
-    return (stroke_text){{codepoint >= ' ' && codepoint <= '~' ? (char)codepoint : (char)'?'}};
+    if (codepoint < ' ' || codepoint > '~') return (stroke_text){"?"};
+    return (stroke_text){{(char)codepoint}};
 }
 
 static float overlap(float low, float high, int32_t pixel) {

@@ -171,9 +171,9 @@ static void note_change(viewer *self) {
 /* A new parameter may take away the passes whose ops were flipped. Those ops must not stand in its way. */
 static bool configure_without_ops(viewer *self, const run_options *options, const problem *refusal) {
     const run_options *before = session_options(self->run);
-    bool same_ops = options->override_count == before->override_count &&
-                    memcmp(options->overrides, before->overrides, sizeof before->overrides) == 0;
-    if (!refusal->usage || !same_ops || options->override_count == 0) return false;
+    bool reshapes = options->samples != before->samples ||
+                    memcmp(&options->parameters, &before->parameters, sizeof before->parameters) != 0;
+    if (!refusal->usage || !reshapes || options->override_count == 0) return false;
     run_options plain = *options;
     plain.override_count = 0;
     problem error = {0};

@@ -47,6 +47,7 @@ void toggle_slow_motion(viewer *self, int32_t unused) {
     bool starts = !self->slow.active;
     self->slow = (slow_motion){.active = starts, .speed = self->slow.speed};
     self->picked.valid = false;
+    self->view.kind = VIEW_FRAME;
     self->paused = starts;
     show_again(self);
 }

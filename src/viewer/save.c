@@ -61,8 +61,9 @@ static bool reads_earlier_frames(const tbdr_frame_stats *stats) {
 
 static bool save_command(const run_options *options, const save_paths *save, problem *error) {
     char *line = options_command_line(options, "render");
+    if (!line) return problem_out_of_memory(error);
     output file;
-    bool saved = line ? output_open(&file, save->paths[SAVED_COMMAND], error) : problem_out_of_memory(error);
+    bool saved = output_open(&file, save->paths[SAVED_COMMAND], error);
     if (saved) fprintf(file.stream, "%s -o %s.png --json %s.json\n", line, save->name, save->name);
     free(line);
     return saved && output_close(&file, error);

@@ -222,13 +222,13 @@ void paint_frame_tab(viewer *self, column *list) {
                     *description >= 'a' && *description <= 'z' ? toupper(*description) : *description,
                     description + 1);
     paint_parameters(self, list);
-    const tbdr_pass_stats *chosen = self->stats->pass_count > 1 ? chosen_pass(self) : NULL;
+    ptrdiff_t chosen = self->stats->pass_count > 1 ? chosen_pass(self) - self->stats->passes : -1;
     int32_t number = 0;
     for (uint32_t i = 0; i < self->stats->pass_count; i++) {
         const tbdr_pass_stats *pass = &self->stats->passes[i];
         column_take(list, 6);
         canvas_rect row = column_take(list, PASS_ROW_HEIGHT + PASS_BAR_HEIGHT + 7);
-        if (column_shows(list, row)) paint_pass(self, row, i, pass == chosen);
+        if (column_shows(list, row)) paint_pass(self, row, i, (ptrdiff_t)i == chosen);
         for (uint32_t j = 0; j < pass->attachment_count; j++) {
             row = column_take(list, ATTACHMENT_ROW_HEIGHT);
             if (column_shows(list, row)) paint_attachment(self, row, i, j, number);

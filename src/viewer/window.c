@@ -252,8 +252,8 @@ static void press_keys(window *self, uint32_t frame) {
 /* SDL may have resized the window while it gathered events that are still in the queue. */
 static bool surface_is_current(const window *self) {
     const SDL_Surface *screen = SDL_GetWindowSurface(self->handle);
-    return !self->surface_lost && screen == self->screen && (uint32_t)screen->w == self->surface.width &&
-           (uint32_t)screen->h == self->surface.height &&
+    return !self->surface_lost && screen && screen == self->screen &&
+           (uint32_t)screen->w == self->surface.width && (uint32_t)screen->h == self->surface.height &&
            (self->staging || screen->pixels == self->surface.pixels);
 }
 
