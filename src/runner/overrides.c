@@ -160,6 +160,12 @@ static void override_color(override_hooks *hooks, tbdr_render_pass_desc *pass, s
 static void override_depth(const override_hooks *hooks, tbdr_render_pass_desc *pass) {
     tbdr_depth_attachment *depth = &pass->depth;
     const attachment_override override = overrides_of(hooks->options, pass->label, depth->label);
+    const texture_edit *edit =
+        plan_find_texture(hooks->plan, tbdr_get_texture_desc(hooks->device, depth->texture));
+    if (edit && !tbdr_get_format_info(edit->scene_format)->stencil) { /* the scene set no stencil ops */
+        depth->stencil_load = depth->load;
+        depth->stencil_store = depth->store;
+    }
     if (depth->read_only && (override.has_load || override.has_store)) {
         depth->read_only = false;
         depth->load = depth->stencil_load = TBDR_LOAD_LOAD;

@@ -37,6 +37,8 @@ report wide simple.ini "${size[@]}" --format main.color=VK_FORMAT_R16G16B16A16_S
 holds wide.json '.passes[0].attachments[0] | .format == "rgba16float" and .write_bytes == 12000'
 report swapped simple.ini "${size[@]}" --format main.color=bgra8unorm-srgb
 same simple.png swapped.png
+report stencil overdraw "${size[@]}" --format main.depth=depth24plus-stencil8
+holds stencil.json '.passes[0].attachments[1] | .stencil_store == "discard" and .write_bytes == 0'
 report wide msaa "${size[@]}" --set resolve=tile --format main.resolved=rgba16float
 holds wide.json '.dram.streams.resolve.write_bytes == 12000 and .passes[0].attachments[0].format == "rgba16float"'
 
