@@ -325,13 +325,14 @@ TEST(a_recording_adds_up_step_by_step_to_the_picture_and_the_bill) {
         for (uint32_t step = 0; step < info->step_count; step++) {
             recording_moment moment = recording_seek(record, step);
             assert_true(traffic_bytes(moment.dram.total) >= bytes);
-            rises += traffic_bytes(moment.dram.total) > bytes;
+            rises += traffic_bytes(moment.dram.total) > bytes &&
+                     (moment.phase == PHASE_BIN || moment.phase == PHASE_DRAW);
             bytes = traffic_bytes(moment.dram.total);
             if (step + 2 >= info->step_count) assert_shows(moment.picture, &board);
             if (step + 1 == info->step_count)
                 assert_memory_equal(&moment.dram, &pass->dram, sizeof pass->dram);
         }
-        assert_true(rises > 1);
+        assert_true(rises > 2); /* while triangles are binned or drawn, not only afterwards */
         recording_destroy(record);
         tbdr_destroy_device(board.device);
     }
