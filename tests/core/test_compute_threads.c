@@ -140,9 +140,9 @@ TEST(running_out_of_memory_at_any_point_is_an_error_and_leaks_nothing) {
             test_device(&(tbdr_device_desc){.threads = 2, .allocator = counting_allocator(&heap)});
         job.buffers[0] = test_buffer(device, "from", initial, sizeof initial);
         job.buffers[1] = test_buffer(device, "to", initial, sizeof initial);
-        heap.refused_request = heap.requests + nth;
+        heap.refused_request = atomic_load(&heap.requests) + nth;
         const tbdr_error error = try_launch(device, &job);
-        reached = heap.requests >= heap.refused_request;
+        reached = atomic_load(&heap.requests) >= heap.refused_request;
         heap.refused_request = 0;
         if (error != TBDR_OK) {
             assert_int_equal(error, TBDR_ERROR_OUT_OF_MEMORY);
@@ -152,7 +152,7 @@ TEST(running_out_of_memory_at_any_point_is_an_error_and_leaks_nothing) {
         }
         assert_words(device, job.buffers[1], expected, WORDS);
         tbdr_destroy_device(device);
-        assert_int_equal(heap.live_bytes, 0);
+        assert_int_equal(atomic_load(&heap.live_bytes), 0);
     }
 }
 

@@ -19,9 +19,9 @@
 
 /* C numbers, which are free: the workgroup's place in the grid, the grid's size in workgroups, a workgroup's
  * size in invocations, and this group's number within its workgroup. */
-#define vworkgroup_id(axis) (+tbdr_workgroup_along(TBDR_HERE, axis)->id[(axis) % 3])
-#define vworkgroup_count(axis) (+tbdr_workgroup_along(TBDR_HERE, axis)->count[(axis) % 3])
-#define vworkgroup_size(axis) (+tbdr_workgroup_along(TBDR_HERE, axis)->size[(axis) % 3])
+#define vworkgroup_id(axis) tbdr_along(TBDR_HERE, tbdr_workgroup_of(TBDR_HERE)->id, axis)
+#define vworkgroup_count(axis) tbdr_along(TBDR_HERE, tbdr_workgroup_of(TBDR_HERE)->count, axis)
+#define vworkgroup_size(axis) tbdr_along(TBDR_HERE, tbdr_workgroup_of(TBDR_HERE)->size, axis)
 #define vsubgroup_id() (tbdr_require_compute(TBDR_HERE) ? (uint32_t)lanes->index : 0)
 
 /* The opposite of vload(): writes a scalar or vector from each active lane's word index [1]. Words outside
@@ -98,16 +98,20 @@ TBDR_FOLDED const tbdr_compute_services *tbdr_services_of(const tbdr_group *lane
     return ((const tbdr_workgroup *)lanes->context->stage_context)->services;
 }
 
-TBDR_FOLDED const tbdr_workgroup *tbdr_workgroup_along(TBDR_SITE, uint32_t axis) {
+TBDR_FOLDED const tbdr_workgroup *tbdr_workgroup_of(TBDR_SITE) {
     static const tbdr_workgroup none = {0};
-    tbdr_require(TBDR_SAME_SITE, axis < 3, "an axis is 0, 1 or 2");
     return tbdr_require_compute(TBDR_SAME_SITE) ? lanes->context->stage_context : &none;
 }
 
+TBDR_FOLDED uint32_t tbdr_along(TBDR_SITE, const uint32_t values[3], uint32_t axis) {
+    return tbdr_require(TBDR_SAME_SITE, axis < 3, "an axis is 0, 1 or 2") ? values[axis] : 0;
+}
+
 TBDR_FOLDED vuint tbdr_invocation_id(TBDR_SITE, uint32_t axis, bool global) {
-    const tbdr_workgroup *workgroup = tbdr_workgroup_along(TBDR_SAME_SITE, axis);
+    const tbdr_workgroup *workgroup = tbdr_workgroup_of(TBDR_SAME_SITE);
+    const uint32_t first = tbdr_along(TBDR_SAME_SITE, workgroup->id, axis) * workgroup->size[axis % 3];
     const u32x8 local = (u32x8)tbdr_read_rows(TBDR_SAME_SITE, axis % 3, 1).x;
-    return tbdr_uint(global ? local + workgroup->id[axis % 3] * workgroup->size[axis % 3] : local);
+    return tbdr_uint(global ? local + first : local);
 }
 
 TBDR_FOLDED vuint tbdr_lane_number(TBDR_SITE, uint32_t first) {

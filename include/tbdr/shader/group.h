@@ -28,33 +28,33 @@ typedef struct tbdr_group {
     i32x8 active;
     i32x8 in_loop; /* lanes that have not broken out of the innermost loop */
     i32x8 in_trip; /* those that have not skipped to its next trip either */
-    bool masked;   /* inside a branch or a loop */
 
     uint32_t active_bits; /* `active`, without the idle lanes */
     uint32_t present;
     uint32_t live;
+    uint32_t unprovided_line; /* where an input was read that the pipeline lacks */
+    const char *unprovided_file;
     size_t index; /* within the run */
     uint64_t rows_written;
-    const char *unprovided_file; /* where an input was read that the pipeline lacks */
-    uint32_t unprovided_line;
 
     uint64_t unsettled; /* instructions since the mask last changed */
     uint64_t issued;
     uint64_t active_slots;
     uint64_t used_slots;
+    bool masked; /* inside a branch or a loop */
+    bool faulted;
 
     /* The same for the whole run. */
+    bool tracing;
+    uint32_t loop_limit;
+    tbdr_stage stage;
+    uint32_t flags;
     tbdr_shader_context *context;
     tbdr_lane_row *inputs;
     tbdr_lane_row *outputs;
     uint64_t inputs_provided;
     uint64_t rows_to_zero; /* wanted outputs that every group so far has written */
     tbdr_uniform_binding uniforms[TBDR_MAX_UNIFORM_SLOTS];
-    uint32_t loop_limit;
-    tbdr_stage stage;
-    uint32_t flags;
-    bool tracing;
-    bool faulted;
 } tbdr_group;
 
 /* The first parameter of a helper function, which must be called `lanes`. */
