@@ -10,12 +10,13 @@ typedef union block_header {
 
 static void *allocate_zeroed(void *user, size_t size_bytes) {
     counting_heap *heap = user;
-    if (++heap->requests == heap->refused_request) return NULL;
-    if (size_bytes > (heap->largest_bytes ? heap->largest_bytes : SIZE_MAX / 2)) return NULL;
+    if (atomic_fetch_add(&heap->requests, 1) + 1 == heap->refused_request) return NULL;
+    if (size_bytes > SIZE_MAX / 2) return NULL;
     block_header *header = calloc(1, sizeof *header + size_bytes);
     if (!header) return NULL;
     header->size_bytes = size_bytes;
-    size_t live = heap->live_bytes += size_bytes, peak = heap->peak_bytes;
+    size_t live = atomic_fetch_add(&heap->live_bytes, size_bytes) + size_bytes;
+    size_t peak = atomic_load(&heap->peak_bytes);
     while (live > peak && !atomic_compare_exchange_weak(&heap->peak_bytes, &peak, live)) continue;
     return header + 1;
 }
@@ -23,7 +24,7 @@ static void *allocate_zeroed(void *user, size_t size_bytes) {
 static void release(void *user, void *memory) {
     if (!memory) return;
     block_header *header = (block_header *)memory - 1;
-    ((counting_heap *)user)->live_bytes -= header->size_bytes;
+    atomic_fetch_sub(&((counting_heap *)user)->live_bytes, header->size_bytes);
     free(header);
 }
 

@@ -11,7 +11,7 @@ typedef struct counting_heap {
     atomic_size_t live_bytes;
     atomic_size_t peak_bytes;
     size_t refused_request; /* counting from 1 */
-    size_t largest_bytes;   /* if set, anything larger is refused too */
+
 } counting_heap;
 
 tbdr_allocator counting_allocator(counting_heap *heap);
