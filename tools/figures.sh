@@ -15,7 +15,7 @@ figures() {
         --press 45:b --press 50:shift+3 --press 100:2 --press 150:space --press 150:escape'
 
     figure annotated.png 'tbdr render deferred --set gbuffer=memory --size 840x472 --annotate -o "$out"'
-    figure overlays.png 'overlays city --size 560x315'
+    figure overlays.png 'overlays city --size 640x360'
     figure samples.png 'tbdr render loadstore --size 320x180 --samples 4 --crop 247,52,14,7 --zoom 56 -o "$out"'
     figure half-drawn.png 'half_drawn'
     figure compare.svg 'load_and_store_ops --svg "$out"'

@@ -47,7 +47,8 @@ static void unused_store(adviser *review, const tbdr_attachment_stats *attachmen
     bool resolve = attachment->role == TBDR_ROLE_RESOLVE;
     say(item->cause, "Attachment \"%s\" is %s%s, but nothing reads it ", attachment->label,
         resolve ? "resolved into" : "stored", attachment->samples > 1 ? " with all its samples" : "");
-    if (use.fate == STORED_REPLACED)
+    if (find_next_use(review->frame, review->pass_index + 1, attachment, review->pass->views).fate ==
+        STORED_REPLACED)
         say(item->cause, "before pass \"%s\" replaces it.", use.pass->label);
     else
         say(item->cause, "in this frame or the next.");
