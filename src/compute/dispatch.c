@@ -10,9 +10,7 @@
 enum { GROUPS_A_JOB = 128, JOBS_A_THREAD = 8 };
 
 typedef struct job {
-    const journal *journal;
-    size_t first_entry;
-    size_t end_entry;
+    entry_list entries;
     footprint footprint;
 } job;
 
@@ -27,6 +25,7 @@ typedef struct wave {
 
 void compute_state_destroy(compute_state *state, const tbdr_allocator *heap) {
     for (uint32_t i = 0; i < state->unit_count; i++) unit_destroy(&state->units[i], heap);
+    for (size_t i = 0; i < state->jobs.capacity; i++) heap_release(heap, state->jobs.items[i].entries.items);
     heap_release(heap, state->units);
     heap_release(heap, state->jobs.items);
     heap_release(heap, state->spans.items);
@@ -88,21 +87,23 @@ static void run_job(void *user, uint32_t number, uint32_t thread) {
     journal *const j = &unit->journal;
     const uint64_t first = w->first + (uint64_t)number * w->job_size,
                    end = min_u64(first + w->job_size, w->end);
-    const size_t first_entry = j->entries.count;
+    job *const own = &state->jobs.items[number];
     if (atomic_load_explicit(&w->spoiled, memory_order_relaxed)) return;
     core_begin_work(unit->core, number);
+    j->entries = own->entries;
+    j->entries.count = 0;
     for (uint32_t target = 0; target < TARGETS; target++)
         j->footprint.read[target] = j->footprint.written[target] = EMPTY_SPAN;
     for (uint64_t index = first; index < end && !has_failed(unit); index++) unit_run_workgroup(unit, index);
     state->spans.items[number] = log_take(&unit->core->log, w->machine->scratch);
-    state->jobs.items[number] = (job){j, first_entry, j->entries.count, j->footprint};
+    *own = (job){j->entries, j->footprint};
     if (has_failed(unit)) atomic_store(&w->spoiled, true);
 }
 
 static void apply_job(void *user, uint32_t number, uint32_t thread) {
     const job *const done = &((const wave *)user)->machine->state->jobs.items[number];
     (void)thread;
-    journal_apply(done->journal, done->first_entry, done->end_entry);
+    journal_apply(&done->entries);
 }
 
 typedef enum dependence { INDEPENDENT, WRITES_OVERLAP, READS_EARLIER_WRITES } dependence;
@@ -127,7 +128,6 @@ static void begin_wave(wave *w, uint32_t threads, bool speculating) {
     atomic_store(&w->spoiled, false);
     for (uint32_t i = 0; i < threads; i++) {
         journal *const j = &w->machine->state->units[i].journal;
-        j->entries.count = 0;
         j->speculating = speculating;
         j->spoiled = false;
     }
@@ -165,6 +165,15 @@ static void run_wave_in_order(wave *w, dispatch_outcome *outcome) {
     memcpy(outcome->faulty_workgroup, unit->workgroup.id, sizeof outcome->faulty_workgroup);
 }
 
+/* So that whichever thread meets a barrier next allocates nothing. A failure loses nothing: it tries again
+ * then. */
+static void match_stacks(compute_unit *units, uint32_t count) {
+    for (uint32_t i = 1; i < count; i++)
+        unit_reserve_fibers(&units[0], units[i].fiber_count, units[i].stack_bytes);
+    for (uint32_t i = 1; i < count; i++)
+        unit_reserve_fibers(&units[i], units[0].fiber_count, units[0].stack_bytes);
+}
+
 dispatch_outcome dispatch_run(const compute_machine *machine, const dispatch *work) {
     const uint64_t total = (uint64_t)work->workgroups[0] * work->workgroups[1] * work->workgroups[2];
     const core_array *const cores = machine->cores;
@@ -184,5 +193,6 @@ dispatch_outcome dispatch_run(const compute_machine *machine, const dispatch *wo
             memory_replay(machine->memory, cores->pool, machine->state->spans.items, w.job_count);
         arena_reset(machine->scratch);
     }
+    match_stacks(machine->state->units, threads);
     return outcome;
 }

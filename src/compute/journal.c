@@ -1,7 +1,7 @@
 #include "compute/journal.h"
 
-/* A wave that writes more than this on one thread runs in order, where it needs no journal. */
-enum { MOST_JOURNAL_BYTES = 64 << 20 };
+/* A job that writes more than this runs in order, where it needs no journal. */
+enum { MOST_JOURNAL_BYTES = 16 << 20 };
 
 bool journal_grow(journal *j, size_t entries) {
     if (!j->spoiled && entries <= MOST_JOURNAL_BYTES / sizeof(journal_entry) &&
@@ -12,9 +12,9 @@ bool journal_grow(journal *j, size_t entries) {
 }
 
 /* The usual sizes are spelled out, so that each copy is a few moves and not a call. */
-void journal_apply(const journal *j, size_t first, size_t end) {
-    for (size_t at = first; at < end;) {
-        const journal_entry *const entry = &j->entries.items[at];
+void journal_apply(const entry_list *entries) {
+    for (size_t at = 0; at < entries->count;) {
+        const journal_entry *const entry = &entries->items[at];
         at += entries_for(entry->size_bytes);
         switch (entry->step_bytes ? 0 : entry->size_bytes) {
         case 0:

@@ -31,12 +31,14 @@ typedef struct journal_entry {
     uint32_t step_bytes; /* if not 0, they are a vec4 for each lane, to be put this far apart */
 } journal_entry;
 
+typedef ARRAY_OF(journal_entry) entry_list;
+
 typedef struct journal {
     const tbdr_allocator *heap;
-    ARRAY_OF(journal_entry) entries; /* of all this thread's jobs in the wave */
-    footprint footprint;             /* of the running job */
-    uint8_t owners[TARGETS];         /* the lowest target with the same resource */
-    uint32_t written_targets;        /* so far in the dispatch, whether speculating or not */
+    entry_list entries; /* of the running job, which lends them */
+    footprint footprint;
+    uint8_t owners[TARGETS];  /* the lowest target with the same resource */
+    uint32_t written_targets; /* so far in the dispatch, whether speculating or not */
     bool speculating;
     bool spoiled;                          /* the wave must be run again, in order */
     uint8_t lost[TBDR_LANES * VEC4_BYTES]; /* where writes go once there is no room */
@@ -90,7 +92,7 @@ HOT_INLINE uint8_t *journal_write_vec4s(journal *j, uint32_t target, uint8_t *to
     return place;
 }
 
-/* Makes the writes of entries `first` to `end` - 1. */
-void journal_apply(const journal *j, size_t first, size_t end);
+/* Makes the writes, in order. */
+void journal_apply(const entry_list *entries);
 
 #endif

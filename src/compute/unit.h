@@ -53,6 +53,10 @@ bool unit_begin_dispatch(compute_unit *unit, shader_core *core, const tbdr_devic
                          const dispatch *work);
 void unit_destroy(compute_unit *unit, const tbdr_allocator *heap);
 
+/* Gives the unit at least that many fibers, with stacks at least that large. None of its groups may be
+ * suspended. */
+bool unit_reserve_fibers(compute_unit *unit, uint32_t count, size_t stack_bytes);
+
 /* Runs the workgroup of that number, counting x first. */
 void unit_run_workgroup(compute_unit *unit, uint64_t index);
 

@@ -70,7 +70,6 @@ static void release_fibers(compute_unit *unit, const tbdr_allocator *heap) {
 void unit_destroy(compute_unit *unit, const tbdr_allocator *heap) {
     release_fibers(unit, heap);
     heap_release(heap, unit->shared.items);
-    heap_release(heap, unit->journal.entries.items);
 }
 
 /* ---- Groups ---- */
@@ -113,21 +112,25 @@ static void serve_on_fiber(void *user) {
     }
 }
 
-/* Group 0 is inside the shader now, so how deep its stack has grown is what each of the others will need. */
-static bool provide_fibers(compute_unit *unit, uintptr_t stack_now) {
-    const size_t stack_bytes = round_up(unit->ring.stack_before_shader - stack_now, STACK_UNIT_BYTES) +
-                               STACK_MARGIN_BYTES + STACK_STAGGER_BYTES;
-    fiber_adopt_thread(&unit->fibers[0]);
-    if (unit->fiber_count >= unit->groups - 1 && unit->stack_bytes >= stack_bytes) return true;
-    const uint32_t count = max_u32(unit->groups - 1, unit->fiber_count);
+bool unit_reserve_fibers(compute_unit *unit, uint32_t count, size_t stack_bytes) {
+    if (count == 0 || (unit->fiber_count >= count && unit->stack_bytes >= stack_bytes)) return true;
+    const uint32_t total = max_u32(count, unit->fiber_count);
     release_fibers(unit, unit->journal.heap);
     unit->stack_bytes = max_u64(unit->stack_bytes, stack_bytes);
-    unit->stacks = heap_allocate(unit->journal.heap, count * unit->stack_bytes);
+    unit->stacks = heap_allocate(unit->journal.heap, total * unit->stack_bytes);
     if (!unit->stacks) return false;
-    for (; unit->fiber_count < count; unit->fiber_count++)
+    for (; unit->fiber_count < total; unit->fiber_count++)
         fiber_init(&unit->fibers[unit->fiber_count + 1], unit->stacks + unit->fiber_count * unit->stack_bytes,
                    unit->stack_bytes, serve_on_fiber, unit);
     return true;
+}
+
+/* Group 0 is inside the shader now, so how deep its stack has grown is what each of the others will need. */
+static bool provide_fibers(compute_unit *unit, uintptr_t stack_now) {
+    const size_t shader_bytes = round_up(unit->ring.stack_before_shader - stack_now, STACK_UNIT_BYTES);
+    fiber_adopt_thread(&unit->fibers[0]);
+    return unit_reserve_fibers(unit, unit->groups - 1,
+                               shader_bytes + STACK_MARGIN_BYTES + STACK_STAGGER_BYTES);
 }
 
 static const char *arrive(compute_unit *unit, const char *file, uint32_t line) {
