@@ -87,7 +87,7 @@ typedef struct tbdr_device_desc {
     bool dry_run;             /* passes are validated and listed in the counters, but not run */
     bool general_paths_only;  /* take no host shortcut: slower, with the same pixels and counters */
     uint32_t loop_limit;      /* trips of one lane loop before it faults as endless [2^20] */
-    tbdr_allocator allocator; /* [calloc and free] */
+    tbdr_allocator allocator; /* [the system's] */
 } tbdr_device_desc;
 
 typedef struct tbdr_device tbdr_device;

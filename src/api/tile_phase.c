@@ -2,7 +2,7 @@
 #include "api/renderer.h"
 
 enum {
-    WAVE_TILES = 1 << 14,
+    WAVE_TILES = 1 << 11,
     WAVE_ENTRIES = 1 << 20,
     /* A job is a run of neighbouring tiles, which share lines of the host's own cache. */
     MOST_TILES_A_JOB = 16,

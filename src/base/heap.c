@@ -1,20 +1,17 @@
 #include "base/heap.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/platform.h"
 
 static void *default_allocate(void *user, size_t size_bytes) {
     (void)user;
-    void *const memory = calloc(1, size_bytes);
-    if (memory) platform_advise_large(memory, size_bytes);
-    return memory;
+    return platform_allocate_zeroed(size_bytes);
 }
 
 static void default_release(void *user, void *memory) {
     (void)user;
-    free(memory);
+    platform_release(memory);
 }
 
 tbdr_allocator heap_or_default(tbdr_allocator heap) {

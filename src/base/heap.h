@@ -7,7 +7,7 @@
 /* Every block may be read this far past its end, so that vector loads need no special last step. */
 enum { HEAP_ALIGNMENT = 64, HEAP_SLACK_BYTES = 64 };
 
-/* The allocator, with calloc and free in place of null functions. */
+/* The allocator, with the system's in place of null functions. */
 tbdr_allocator heap_or_default(tbdr_allocator heap);
 
 void *heap_allocate(const tbdr_allocator *heap, size_t size_bytes);

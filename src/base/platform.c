@@ -1,7 +1,10 @@
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): glibc's switch for sched_getaffinity */
 #include "base/platform.h"
 
+#include <stdlib.h>
 #include <time.h>
+
+#include "base/bits.h"
 
 #if defined(_WIN32)
 #include <windows.h>
@@ -32,16 +35,36 @@ double platform_seconds(void) {
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
-void platform_advise_large(void *memory, size_t size_bytes) {
 #if defined(__linux__)
-    const size_t large_page = 2 << 20, skipped = -(uintptr_t)memory % large_page;
-    if (size_bytes >= skipped + large_page)
-        madvise((uint8_t *)memory + skipped, (size_bytes - skipped) / large_page * large_page, MADV_HUGEPAGE);
-#else
-    (void)memory;
-    (void)size_bytes;
-#endif
+/* Each block begins with the size of its mapping, or 0 if it came from calloc. */
+enum { HEADER_BYTES = 16, LARGE_PAGE_BYTES = 2 << 20 };
+
+void *platform_allocate_zeroed(size_t size_bytes) {
+    size_t *block;
+    if (size_bytes < LARGE_PAGE_BYTES) {
+        block = calloc(1, HEADER_BYTES + size_bytes);
+        if (!block) return NULL;
+    } else {
+        const size_t mapped_bytes = round_up(HEADER_BYTES + size_bytes, LARGE_PAGE_BYTES);
+        block = mmap(NULL, mapped_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        if (block == MAP_FAILED) return NULL; /* NOLINT(performance-no-int-to-ptr): the system's constant */
+        madvise(block, mapped_bytes, MADV_HUGEPAGE);
+        *block = mapped_bytes;
+    }
+    return (uint8_t *)block + HEADER_BYTES;
 }
+
+void platform_release(void *memory) {
+    size_t *const block = (void *)((uint8_t *)memory - HEADER_BYTES);
+    if (*block != 0)
+        munmap(block, *block);
+    else
+        free(block);
+}
+#else
+void *platform_allocate_zeroed(size_t size_bytes) { return calloc(1, size_bytes); }
+void platform_release(void *memory) { free(memory); }
+#endif
 
 void platform_pause(void) {
 #if defined(__x86_64__)

@@ -12,9 +12,10 @@ uint32_t platform_core_count(void);
 /* A steady clock, for benchmarks and the viewer. Nothing that is drawn or counted may depend on it. */
 double platform_seconds(void);
 
-/* Asks for large pages behind a large block: textures are read all over, and small pages would thrash the
- * TLB. */
-void platform_advise_large(void *memory, size_t size_bytes);
+/* As calloc and free. Where it can, it puts large pages behind a large block: textures and vertices are read
+ * all over, and small pages would thrash the TLB. */
+void *platform_allocate_zeroed(size_t size_bytes);
+void platform_release(void *memory);
 
 /* Tells the CPU that this thread is spinning. */
 void platform_pause(void);

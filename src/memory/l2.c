@@ -198,12 +198,12 @@ HOT_INLINE bool same_account(const request *a, const request *b) {
 HOT_INLINE void serve(const l2_cache shape, const l2_cache *l2, teller *teller,
                       const request *const *requests, size_t count) {
     for (size_t i = 0; i < count;) {
-        const request first = *requests[i];
-        const memory_port port = {first.resource, (tbdr_stream)first.stream};
+        const request *const first = requests[i];
+        const memory_port port = {first->resource, (tbdr_stream)first->stream};
         tbdr_resource_stats *const account = teller_account(teller, port.resource);
         uint64_t lines = 0, misses = 0;
-        if (first.kind == REQUEST_WRITE) {
-            for (; i < count && same_account(requests[i], &first); i++) {
+        if (first->kind == REQUEST_WRITE) {
+            for (; i < count && same_account(requests[i], first); i++) {
                 write_page(&shape, l2, teller, requests[i]);
                 teller->l2_writes += count_bits(requests[i]->cached.lines);
             }
@@ -211,12 +211,12 @@ HOT_INLINE void serve(const l2_cache shape, const l2_cache *l2, teller *teller,
             continue;
         }
         const bool bills_each = needs_each_line(teller, port);
-        for (; i < count && same_account(requests[i], &first); i++) {
+        for (; i < count && same_account(requests[i], first); i++) {
             misses += read_page(&shape, l2, teller, requests[i], bills_each);
             lines += count_bits(requests[i]->cached.lines);
         }
         if (!bills_each)
-            teller_bill(teller, port, (uint64_t)first.cached.page << (PAGE_SHIFT + shape.line_shift),
+            teller_bill(teller, port, (uint64_t)first->cached.page << (PAGE_SHIFT + shape.line_shift),
                         misses << shape.line_shift, false);
         account->streams_read |= 1u << port.stream;
         account->l2_reads += lines;

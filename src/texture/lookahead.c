@@ -52,8 +52,23 @@ OUT_OF_LINE static void place_groups(slot_lookahead *restrict slot, const textur
                    slot->rows[request->dimensions - 1] + lane);
 }
 
+/* The rows of each quad's first and last pixel are most of what it reads. */
+HOT_INLINE void prefetch_taps(const uint8_t *texels, size_t texel_bytes, const level_taps *taps) {
+    static const uint32_t lanes[] = {0, 3, 4, 7};
+    UNROLLED for (uint32_t n = 0; n < 2 * COUNT_OF(lanes); n++)
+        __builtin_prefetch(texels + taps->index[n % 2 * 2][lanes[n / 2]] * texel_bytes);
+}
+
 OUT_OF_LINE static void plan_groups(slot_lookahead *restrict slot, const texture_binding *restrict binding) {
-    for (size_t n = 0; n < slot->group_count; n++) plan_taps(&slot->plans[n], binding, ALL_LANES, true);
+    const texture *const t = binding->texture;
+    const uint8_t *const texels = t->decoded ? (const uint8_t *)t->decoded : t->texels;
+    const size_t texel_bytes = t->decoded ? DECODED_TEXEL_BYTES : t->format->info.block_bytes;
+    for (size_t n = 0; n < slot->group_count; n++) {
+        sample_plan *const plan = &slot->plans[n];
+        plan_taps(plan, binding, ALL_LANES, true);
+        prefetch_taps(texels, texel_bytes, &plan->levels[0]);
+        if (plan->between_levels) prefetch_taps(texels, texel_bytes, &plan->levels[1]);
+    }
 }
 
 OUT_OF_LINE static void filter_groups(slot_lookahead *restrict slot,

@@ -1,5 +1,5 @@
 /* sRGB bytes to linear light and back, as polynomials, because libm's pow differs between machines.
- * Each is within 0.005 of a byte's step of the standard's curve, so every byte survives the round trip. */
+ * Each is within 0.01 of a byte's step of the standard's curve, so every byte survives the round trip. */
 #ifndef TBDR_TEXTURE_SRGB_H
 #define TBDR_TEXTURE_SRGB_H
 
@@ -9,18 +9,23 @@ HOT_INLINE f32x8 horner_step(f32x8 sum, f32x8 x, float coefficient) {
     return f32x8_fma(sum, x, f32x8_splat(coefficient));
 }
 
+/* A cubic for each octave of the byte, chosen by the low bits of its exponent as a float. The octaves below 8
+ * are the standard's straight line, and 255 gives exactly 1. */
 HOT_INLINE f32x8 srgb_decode(i32x8 byte) {
+    /* clang-format off */
+    const f32x8 by_power[4] = { /* bytes from 2, 4, 8, 16, 32, 64, 128 and 1 */
+        {0, 0, -0.000206005078f, 0.00088449173f, 0.0012468197f, 0.00369400204f, 0.0191155162f, 0},
+        {0.000303526984f, 0.000303526984f, 0.000402310349f, 0.000132743369f, 0.000100974053f, -6.74492814e-06f,
+         -0.000344888374f, 0.000303526984f},
+        {0, 0, -1.41596707e-05f, 7.88434187e-06f, 8.83004764e-06f, 1.04393072e-05f, 1.29565734e-05f, 0},
+        {0, 0, 6.33235461e-07f, 3.77890079e-08f, 2.8205204e-08f, 2.00269401e-08f, 1.3649642e-08f, 0}};
+    /* clang-format on */
     const f32x8 c = f32x8_from_int(byte);
-    /* ((c / 255 + 0.055) / 1.055)^2.4 from 11 to 255, with a relative error under 3.3e-5. */
-    f32x8 curve = horner_step(f32x8_splat(2.08491837e-18f), c, -2.00985292e-15f);
-    curve = horner_step(curve, c, 8.31464205e-13f);
-    curve = horner_step(curve, c, -2.09807429e-10f);
-    curve = horner_step(curve, c, 5.29970343e-08f);
-    curve = horner_step(curve, c, 7.41078038e-06f);
-    curve = horner_step(curve, c, 0.000139548938f);
-    curve = horner_step(curve, c, 0.000847304529f);
-    return f32x8_select(i32x8_less(byte, i32x8_splat(11)), c * (1 / (255 * 12.92f)),
-                        f32x8_min(curve, f32x8_splat(1)));
+    const i32x8 octave = (i32x8)c >> 23;
+    f32x8 sum = (f32x8)i32x8_permute((i32x8)by_power[3], octave);
+    UNROLLED for (int32_t power = 2; power >= 0; power--) sum =
+        f32x8_fma(sum, c, (f32x8)i32x8_permute((i32x8)by_power[power], octave));
+    return sum;
 }
 
 HOT_INLINE i32x8 srgb_encode(f32x8 linear) {
@@ -31,11 +36,9 @@ HOT_INLINE i32x8 srgb_encode(f32x8 linear) {
                           113.111079f, 150.985176f, 201.541031f, 26.6906605f};
     const i32x8 exponent = i32x8_max((i32x8)x >> 23, i32x8_splat(127 - 8));
     const f32x8 m = (f32x8)((i32x8)x + ((127 - exponent) << 23));
-    f32x8 root = horner_step(f32x8_splat(0.00835770045f), m, -0.0730751815f);
-    root = horner_step(root, m, 0.271784485f);
-    root = horner_step(root, m, -0.58249717f);
-    root = horner_step(root, m, 1.0168828f);
-    root = horner_step(root, m, 0.358551824f);
+    const f32x8 square = m * m, high = horner_step(f32x8_splat(0.116765565f), m, -0.379154999f);
+    const f32x8 root = f32x8_fma(f32x8_fma(square, f32x8_splat(-0.0154733589f), high), square,
+                                 horner_step(f32x8_splat(0.887000166f), m, 0.390860708f));
     const f32x8 curve = horner_step(root, (f32x8)i32x8_permute((i32x8)scales, exponent), -0.055f * 255);
     return f32x8_round_to_int(
         f32x8_select(f32x8_less(x, f32x8_splat(0.0031308f)), x * (12.92f * 255), curve));

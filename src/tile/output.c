@@ -40,6 +40,13 @@ HOT_INLINE void store_group(int32_t *plane, const uint32_t spots[2], i32x8 words
     i32x4_store(second, (i32x4_load(second) & ~i32x8_high(mask)) | i32x8_high(words & mask));
 }
 
+HOT_INLINE f32x8x4 load_source(tbdr_lane_row *rows, size_t lane, bool clamped) {
+    f32x8x4 source;
+    UNROLLED for (uint32_t c = 0; c < 4; c++) source.v[c] =
+        clamped ? f32x8_clamp(f32x8_load(&rows[c][lane]), 0, 1) : f32x8_load(&rows[c][lane]);
+    return source;
+}
+
 HOT_INLINE i32x8x4 blend_sample(const color_job *job, color_mode mode, const f32x8x4 *source,
                                 const int32_t *planes, const uint32_t spots[2], uint32_t word_count) {
     i32x8x4 words;
@@ -60,11 +67,8 @@ HOT_INLINE void write_groups(const color_job *shared_job, color_mode mode) {
         const uint32_t spots[2] = {job.spots[2 * group], job.spots[2 * group + 1]};
         const i32x8 spot_lanes =
             i32x8_join(i32x8_low(i32x8_splat((int32_t)spots[0])), i32x8_low(i32x8_splat((int32_t)spots[1])));
-        f32x8x4 source;
-        UNROLLED for (uint32_t c = 0; c < 4; c++) {
-            source.v[c] = f32x8_load(&job.rows[c][group * TBDR_LANES]);
-            if (mode.blends && format->info.normalized) source.v[c] = f32x8_clamp(source.v[c], 0, 1);
-        }
+        const f32x8x4 source =
+            load_source(job.rows, group * TBDR_LANES, mode.blends && format->info.normalized);
         i32x8x4 words = {0};
         if (!mode.blends) words = texels_encode_as(mode.format, job.format, &source);
         for (uint32_t sample = 0; sample < samples; sample++) {
@@ -83,12 +87,31 @@ HOT_INLINE void write_groups(const color_job *shared_job, color_mode mode) {
     }
 }
 
+/* A solid run has no two quads at one place, so it can be blended first, in the shader's rows, and rounded
+ * afterwards. Two short loops overlap far better on the host than one long one. */
+HOT_INLINE void write_run(const color_job *job, color_mode mode) {
+    if (mode.solid && mode.blends) {
+        tbdr_lane_row *const rows = job->rows;
+        const int32_t *const plane = &job->planes[(size_t)spot_quad(job->spots[0]) * QUAD_LANES];
+        for (size_t lane = job->first_group * TBDR_LANES, end = job->end_group * TBDR_LANES; lane < end;
+             lane += TBDR_LANES) {
+            const blend_inputs inputs = {
+                load_source(rows, lane, mode.format->info.normalized),
+                texels_decode_inline(mode.format, &(i32x8x4){{i32x8_load(&plane[lane])}}), job->constant};
+            const f32x8x4 color = blend_colors(mode.blend, &inputs);
+            UNROLLED for (uint32_t c = 0; c < 4; c++) f32x8_store(&rows[c][lane], color.v[c]);
+        }
+        mode.blends = false;
+    }
+    write_groups(job, mode);
+}
+
 static const tbdr_blend alpha_blend = TBDR_BLEND_ALPHA;
 
 typedef void color_writer(const color_job *job);
 
 #define COLOR_WRITER(name, format, blends, blend, solid) \
-    static void name(const color_job *job) { write_groups(job, (color_mode){format, blends, blend, solid}); }
+    static void name(const color_job *job) { write_run(job, (color_mode){format, blends, blend, solid}); }
 #define COLOR_WRITERS(name, format) \
     COLOR_WRITER(name##_plain, format, false, NULL, false) \
     COLOR_WRITER(name##_plain_solid, format, false, NULL, true) \

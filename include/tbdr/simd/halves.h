@@ -79,9 +79,8 @@ TBDR_INLINE i32x8 i32x8_shift_left(i32x8 a, i32x8 counts) {
                       i32x4_shift_left(i32x8_high(a), i32x8_high(counts)));
 }
 TBDR_INLINE i32x8 i32x8_permute(i32x8 table, i32x8 index) {
-    const i32x8 n = index & 7;
-    return (i32x8){table[n[0]], table[n[1]], table[n[2]], table[n[3]],
-                   table[n[4]], table[n[5]], table[n[6]], table[n[7]]};
+    return i32x8_join(i32x4_look_up(i32x8_low(table), i32x8_high(table), i32x8_low(index)),
+                      i32x4_look_up(i32x8_low(table), i32x8_high(table), i32x8_high(index)));
 }
 TBDR_INLINE i32x8 i32x8_dot_pairs(i32x8 a, i32x8 b) {
     return i32x8_join(i32x4_dot_pairs(i32x8_low(a), i32x8_low(b)),

@@ -28,6 +28,10 @@ TBDR_INLINE uint32_t i32x4_sign_bits(i32x4 a) {
 TBDR_INLINE i32x4 i32x4_shift_left(i32x4 a, i32x4 counts) {
     return (i32x4)vshlq_u32((uint32x4_t)a, (int32x4_t)vminq_u32((uint32x4_t)counts, vdupq_n_u32(32)));
 }
+TBDR_INLINE i32x4 i32x4_look_up(i32x4 low, i32x4 high, i32x4 index) {
+    return (i32x4)vqtbl2q_u8((uint8x16x2_t){{(uint8x16_t)low, (uint8x16_t)high}},
+                             (uint8x16_t)((index & 7) * 0x04040404 + 0x03020100));
+}
 TBDR_INLINE i32x4 i32x4_dot_pairs(i32x4 a, i32x4 b) {
     const int16x8_t x = (int16x8_t)a, y = (int16x8_t)b;
     return (i32x4)vpaddq_s32(vmull_s16(vget_low_s16(x), vget_low_s16(y)), vmull_high_s16(x, y));

@@ -74,6 +74,12 @@ TBDR_BY_LANE i32x4 i32x4_shift_left(i32x4 a, i32x4 counts) {
     return a;
 }
 
+TBDR_BY_LANE i32x4 i32x4_look_up(i32x4 low, i32x4 high, i32x4 index) {
+    const i32x4 table[2] = {low, high};
+    for (int32_t lane = 0; lane < 4; lane++) index[lane] = table[index[lane] >> 2 & 1][index[lane] & 3];
+    return index;
+}
+
 TBDR_INLINE i32x4 i32x4_dot_pairs(i32x4 a, i32x4 b) {
     const i32x4 low_a = ((a & 0xffff) ^ 0x8000) - 0x8000, low_b = ((b & 0xffff) ^ 0x8000) - 0x8000;
     return low_a * low_b + (a >> 16) * (b >> 16);
