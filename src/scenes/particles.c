@@ -22,11 +22,17 @@ static float random_spread(tbdr_random *random) {
     return sum / 3;
 }
 
-static particle_orbit random_orbit(tbdr_random *random) {
-    const float outward = tbdr_random_range(random, 0, 1),
-                radius = 0.02f + outward * (0.6f + 0.6f * outward * outward);
+/* Stars go ring by ring, and in order around each, so that neighbours in the buffer are near on screen too.
+ */
+static particle_orbit random_orbit(tbdr_random *random, uint32_t star, uint32_t count) {
+    enum { RING_STARS = 400 };
+    const uint32_t ring = star / RING_STARS;
+    const float outward =
+        ((float)ring + tbdr_random_range(random, 0, 1)) / (float)kernel_blocks(count, RING_STARS);
+    const float radius = 0.02f + outward * (0.6f + 0.6f * outward * outward);
     const float turn = 5.2f * radius + 0.3f * random_spread(random);
-    const float phase = tbdr_random_range(random, 0, 2 * TBDR_PI);
+    const float phase =
+        ((float)(star % RING_STARS) + tbdr_random_range(random, 0, 4)) * (2 * TBDR_PI / RING_STARS);
     const float height = random_spread(random) * (0.03f + 0.012f / (radius + 0.05f));
     const float luck = tbdr_random_range(random, 0, 1);
     const tbdr_float3 usual = tbdr_float3_mix((tbdr_float3){1, 0.6f, 0.28f}, (tbdr_float3){0.25f, 0.45f, 1},
@@ -73,7 +79,7 @@ static void setup(const tbdr_scene_context *context) {
         return;
     }
     tbdr_random random = {context->seed};
-    for (uint32_t i = 0; i < scene->count; i++) orbits[i] = random_orbit(&random);
+    for (uint32_t i = 0; i < scene->count; i++) orbits[i] = random_orbit(&random, i, scene->count);
     scene->orbits = kernel_buffer(context->device, "orbits", scene->count * sizeof *orbits / 4, orbits);
     scene->stars = kernel_buffer(context->device, "stars", scene->count * sizeof(particle_state) / 4, NULL);
     free(orbits);
