@@ -37,7 +37,9 @@ static double steps_per_second(const slow_motion *slow) {
     double past_binning = slow->position - slow->bin_steps;
     if (past_binning < 0) return fmax(FIRST_STEPS_PER_SECOND, slow->bin_steps / BINNING_SECONDS);
     double cruise = fmax(FIRST_STEPS_PER_SECOND, slow->info.step_count / CRUISE_SECONDS);
-    return fmin(cruise, fmax(FIRST_STEPS_PER_SECOND, past_binning * 0.6 - 2));
+    double building = slow->info.immediate ? past_binning * 1.5
+                                           : past_binning * 0.6 - 2; /* a triangle shows less than a tile */
+    return fmin(cruise, fmax(FIRST_STEPS_PER_SECOND, building));
 }
 
 void slow_motion_advance(viewer *self, double elapsed_seconds) {

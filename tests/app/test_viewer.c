@@ -103,17 +103,20 @@ TEST(inspecting_changes_no_counter) {
 }
 
 TEST(slow_motion_adds_up_to_the_bill_on_every_architecture) {
-    viewer_rig rig = open_demo("overdraw", "32x16");
+    viewer_rig rig = open_demo("loadstore", SIZE);
     for (int32_t arch = 0; arch < TBDR_ARCH_COUNT; arch++) {
         rig_click_control(&rig, choose_arch, arch);
         rig_click_control(&rig, toggle_slow_motion, 0);
         const slow_motion *slow = &rig.view->slow;
         assert_int_equal(slow->moment.phase, arch == TBDR_ARCH_IMR ? PHASE_DRAW : PHASE_BIN);
         for (int i = 0; i < 4; i++) rig_click_control(&rig, change_slow_speed, 1);
+        uint32_t additions = 0;
         for (uint64_t bytes = 0; !slow->held; bytes = traffic_bytes(slow->moment.dram.total)) {
             rig_run(&rig, 1);
             assert_true(traffic_bytes(slow->moment.dram.total) >= bytes);
+            additions += traffic_bytes(slow->moment.dram.total) > bytes;
         }
+        assert_true(additions > 2);
         assert_memory_equal(&slow->moment.dram, &rig.view->stats->dram, sizeof(tbdr_dram));
         assert_true(image_equal(slow->moment.picture, &rig.view->picture));
         rig_key(&rig, "escape");
