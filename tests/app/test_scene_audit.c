@@ -1,6 +1,8 @@
 /* Every demo scene on every architecture: the trace sums to the ledger, no byte escapes it, and the picture
- * is the same. Each of a scene's choices gets a turn. */
+ * is the same. A scene's other choices are audited under tbdr alone, unless $TBDR_TEST_EFFORT asks for more.
+ */
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "runner/session.h"
 #include "scenes/demos.h"
@@ -10,6 +12,13 @@
 static void set(run_options *options, const char *name, const char *value) {
     problem error;
     if (!options_set(options, name, value, &error)) test_fail("%s", error.message);
+}
+
+static void begin_options(run_options *options, const char *scene) {
+    options_init(options);
+    snprintf(options->scene, sizeof options->scene, "%s", scene);
+    set(options, "size", "90x52");
+    set(options, "threads", "1");
 }
 
 typedef tbdr_observer audit_step(audit *books, tbdr_device *device);
@@ -24,9 +33,10 @@ static session *run_step(audit *books, audit_step *step, const run_options *opti
     return run;
 }
 
-static void audit_scene(run_options *options, const char *variant) {
+/* On the first `arch_count` architectures. */
+static void audit_scene(run_options *options, const char *variant, uint32_t arch_count) {
     image pictures[TBDR_ARCH_COUNT] = {0};
-    for (tbdr_arch arch = 0; arch < TBDR_ARCH_COUNT; arch++) {
+    for (tbdr_arch arch = 0; arch < arch_count; arch++) {
         char what[256];
         snprintf(what, sizeof what, "%s under %s", variant, tbdr_arch_name(arch));
         set(options, "arch", tbdr_arch_name(arch));
@@ -65,23 +75,33 @@ static bool choose(run_options *options, const tbdr_scene *scene, uint32_t turn)
 TEST(every_scene_passes_the_audit_on_every_architecture) {
     assert_true(demo_scene_count > 0);
     for (size_t i = 0; i < demo_scene_count; i++) {
-        for (uint32_t turn = 0; turn < test_seed_count(2); turn++) {
+        for (uint32_t turn = 0;; turn++) {
             static run_options options;
-            options_init(&options);
-            snprintf(options.scene, sizeof options.scene, "%s", demo_scenes[i]->name);
-            set(&options, "size", "90x52");
-            set(&options, "threads", "1");
+            begin_options(&options, demo_scenes[i]->name);
             if (!choose(&options, demo_scenes[i], turn)) break;
             char variant[128];
             snprintf(variant, sizeof variant, "%s with choice %u", demo_scenes[i]->name, turn);
-            audit_scene(&options, variant);
+            audit_scene(&options, variant, turn < test_seed_count(1) ? TBDR_ARCH_COUNT : 1);
         }
+    }
+}
+
+TEST(a_model_and_a_frame_file_pass_it_too) {
+    static const char *const files[] = {"assets/models/still_life.glb", "assets/frames/deferred-history.ini"};
+    const char *root = getenv("TBDR_SOURCE_DIR");
+    for (size_t i = 0; i < TEST_COUNT_OF(files); i++) {
+        static run_options options;
+        char path[1024];
+        snprintf(path, sizeof path, "%s/%s", root ? root : ".", files[i]);
+        begin_options(&options, path);
+        audit_scene(&options, files[i], TBDR_ARCH_COUNT);
     }
 }
 
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_scene_passes_the_audit_on_every_architecture),
+        cmocka_unit_test(a_model_and_a_frame_file_pass_it_too),
     };
     return RUN_TESTS(tests, argc, argv);
 }

@@ -216,6 +216,14 @@ TEST(drawing_into_one_level_and_layer_leaves_the_others) {
     }
 }
 
+static uint64_t geometry_line_requests(const tbdr_frame_stats *frame) {
+    uint64_t lines = 0;
+    for (uint32_t i = 0; i < frame->resource_count; i++)
+        if (frame->resources[i].streams_read & (1u << TBDR_STREAM_INDEX | 1u << TBDR_STREAM_VERTEX))
+            lines += frame->resources[i].l2_reads;
+    return lines;
+}
+
 TEST(two_views_equal_two_passes_and_fetch_the_geometry_once) {
     for (uint32_t seed = 0; seed < test_seed_count(16); seed++) {
         drawing *plan = random_drawing(seed, WITH_EVERYTHING & ~(uint32_t)(WITH_VIEWS | WITH_VARYING_KINDS));
@@ -229,9 +237,7 @@ TEST(two_views_equal_two_passes_and_fetch_the_geometry_once) {
             drawing_result one = drawing_render(plan, NULL);
             for (int i = 0; i < DRAWING_IMAGES; i++)
                 assert_images_match(&both.images[view][i], &one.images[0][i], 0, drawing_image_name(i));
-            for (int stream = TBDR_STREAM_INDEX; stream <= TBDR_STREAM_VERTEX; stream++)
-                assert_int_equal(both.stats->dram.streams[stream].read_bytes,
-                                 one.stats->dram.streams[stream].read_bytes);
+            assert_int_equal(geometry_line_requests(both.stats), geometry_line_requests(one.stats));
             drawing_free_result(&one);
         }
         drawing_free_result(&both);

@@ -152,6 +152,23 @@ TEST(the_bill_of_immediate_mode_does_not_depend_on_the_tile_size) {
     }
 }
 
+static void assert_counters_add_up(const tbdr_pass_stats *pass) {
+    const uint64_t *n = pass->counters;
+    assert_int_equal(n[TBDR_COUNTER_TRIANGLES_SUBMITTED],
+                     n[TBDR_COUNTER_TRIANGLES_CULLED_OUTSIDE] + n[TBDR_COUNTER_TRIANGLES_CULLED_FACING] +
+                         n[TBDR_COUNTER_TRIANGLES_CULLED_EMPTY] + n[TBDR_COUNTER_TRIANGLES_BINNED]);
+    assert_true(n[TBDR_COUNTER_FRAGMENTS_PASSED] <= n[TBDR_COUNTER_FRAGMENTS_RASTERIZED]);
+    assert_true(n[TBDR_COUNTER_FRAGMENTS_SHADED] <= n[TBDR_COUNTER_FRAGMENTS_RASTERIZED]);
+    assert_true(n[TBDR_COUNTER_FRAGMENTS_SHADED_LATE] + n[TBDR_COUNTER_FRAGMENTS_SHADED_BLENDED] +
+                    n[TBDR_COUNTER_FRAGMENTS_SHADED_FORCED] <=
+                n[TBDR_COUNTER_FRAGMENTS_SHADED]);
+    assert_true(n[TBDR_COUNTER_L2_READ_HITS] <= n[TBDR_COUNTER_L2_READS]);
+    for (const tbdr_lane_stats *lanes = pass->lanes; lanes < pass->lanes + TBDR_STAGE_COUNT; lanes++) {
+        assert_int_equal(lanes->total_slots, lanes->issued * TBDR_LANES);
+        assert_true(lanes->used_slots + lanes->helper_slots <= lanes->total_slots);
+    }
+}
+
 TEST(the_trace_sums_to_the_ledger_on_every_modelled_gpu) {
     for (uint32_t seed = 0; seed < test_seed_count(52); seed++) {
         drawing *plan = drawing_of(seed);
@@ -166,11 +183,65 @@ TEST(the_trace_sums_to_the_ledger_on_every_modelled_gpu) {
             assert_device_ok(device);
             char what[128];
             assert_trace_sums_to_ledger(&trace, tbdr_get_frame_stats(device), describe(what, seed, profile));
+            assert_counters_add_up(test_last_pass(device));
             trace_free(&trace);
         }
         tbdr_destroy_device(device);
         drawing_free(plan);
     }
+}
+
+/* A crumpled sheet of over half a million triangles, and a stack of layers that it mostly hides: more chunks,
+ * tiles and list entries than the host takes in one wave. */
+static drawing *large_drawing(void) {
+    enum { SIDE = 300, CELLS = (SIDE - 1) * (SIDE - 1), LAYERS = 64 };
+    test_random random = {1};
+    drawing *plan = drawing_new(1030, 1030);
+    plan->color_formats[0] = TBDR_FORMAT_RGBA8UNORM;
+    plan->has_depth = plan->transient_depth = true;
+    drawing_draw *sheet = drawing_add_draw(plan, SIDE * SIDE), *stack = drawing_add_draw(plan, 3 * LAYERS);
+    for (uint32_t row = 0, v = 0; row < SIDE; row++) {
+        for (uint32_t column = 0; column < SIDE; column++, v++) {
+            drawing_place(plan, &sheet->vertices[v], 2.3 * column, 2.3 * row,
+                          random_float(&random, 0.1f, 0.5f), 1);
+            random_floats(&random, sheet->vertices[v].color, 4, 0, 1);
+        }
+    }
+    static const uint32_t corners[6] = {0, SIDE, 1, 1, SIDE, SIDE + 1};
+    sheet->index_count = 6 * CELLS;
+    sheet->indices = test_allocate(sheet->index_count, sizeof *sheet->indices);
+    for (uint32_t i = 0; i < sheet->index_count; i++)
+        sheet->indices[i] = i / 6 + i / 6 / (SIDE - 1) + corners[i % 6];
+    sheet->extra_instances = 2;
+    sheet->instance_shift[1][0] = 0.6f;
+    sheet->instance_shift[2][1] = -0.6f;
+    for (uint32_t v = 0; v < stack->vertex_count; v++) {
+        drawing_place(plan, &stack->vertices[v], v % 3 == 1 ? 2100 : 0, v % 3 == 2 ? 2100 : 0,
+                      v < 3 ? 0.45 : 0.6, 1);
+        random_floats(&random, stack->vertices[v].color, 4, 0, 1);
+    }
+    sheet->state.depth = stack->state.depth = (tbdr_depth_state){.compare = TBDR_COMPARE_LESS, .write = true};
+    return plan;
+}
+
+TEST(a_frame_of_many_waves_is_the_same_on_any_gpu_and_thread_count) {
+    static const tbdr_profile large_profiles[] = {
+        {.tile_size = 8}, {.parameter_buffer_bytes = 3 << 20}, {.arch = TBDR_ARCH_IMR}};
+    drawing *plan = large_drawing();
+    drawing_result first = {0};
+    for (size_t i = 0; i < TEST_COUNT_OF(large_profiles); i++) {
+        drawing_result alone = drawing_render(plan, &(tbdr_device_desc){.profile = large_profiles[i]});
+        drawing_result shared =
+            drawing_render(plan, &(tbdr_device_desc){.profile = large_profiles[i], .threads = 3});
+        if (i == 0) first = alone;
+        assert_same_pictures(&alone, &first, "another GPU");
+        assert_same_pictures(&shared, &first, "three threads");
+        assert_stats_equal(shared.stats, alone.stats, "three threads");
+        drawing_free_result(&shared);
+        if (i > 0) drawing_free_result(&alone);
+    }
+    drawing_free_result(&first);
+    drawing_free(plan);
 }
 
 int main(int argc, char **argv) {
@@ -182,6 +253,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(observing_changes_nothing),
         cmocka_unit_test(the_bill_of_immediate_mode_does_not_depend_on_the_tile_size),
         cmocka_unit_test(the_trace_sums_to_the_ledger_on_every_modelled_gpu),
+        cmocka_unit_test(a_frame_of_many_waves_is_the_same_on_any_gpu_and_thread_count),
     };
     return RUN_TESTS(tests, argc, argv);
 }

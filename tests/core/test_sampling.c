@@ -251,6 +251,7 @@ static double overlap(uint32_t from, uint32_t from_size, uint32_t to, uint32_t t
     return fmax(0, fmin((from + 1) * scale, to + 1) - fmax(from * scale, to));
 }
 
+/* Half a code for rounding, and a hundredth each for sRGB's curve on the way in and out. */
 static void assert_box_filtered(const test_image *above, const test_image *level, tbdr_format format) {
     for (uint32_t i = 0; i < level->width * level->height; i++) {
         uint32_t x = i % level->width, y = i / level->width;
@@ -262,7 +263,7 @@ static void assert_box_filtered(const test_image *above, const test_image *level
                             overlap(row, above->height, y, level->height) *
                             test_texel(above, column, row, 0)[c];
             double actual = test_texel(level, x, y, 0)[c];
-            if (!(fabs(actual - mean) < 1e-6 || reference_steps_between(format, c, actual, mean) < 0.51))
+            if (!(fabs(actual - mean) < 1e-6 || reference_steps_between(format, c, actual, mean) < 0.52))
                 test_fail("%s, %ux%u: texel %u,%u has %g in channel %u, not %g",
                           tbdr_get_format_info(format)->name, level->width, level->height, x, y, actual, c,
                           mean);

@@ -241,7 +241,8 @@ static void choose_position(generator *g, const drawing_draw *draw, drawing_vert
     double y = on_grid(g, centre[1] * (float)frame.height + between(g, -1, 1) * radius_pixels);
     double depth = clipped ? between(g, -1, 2) : between(g, 0.05f, 0.95f);
     double w = between(g, 0.7f, 3);
-    if (clipped && below(g, 3) == 0) w = -w, depth = 1 + fabs(depth); /* behind the eye, so z < w < 0 */
+    /* Behind the eye z / w exceeds any in front, as under a real projection: edges meet near before w = 0. */
+    if (clipped && below(g, 3) == 0) w = -w, depth = 2.5 + fabs(depth);
     drawing_place(&frame, vertex, x, y, depth, w);
 }
 

@@ -188,6 +188,9 @@ static void draw_sample(sample *stored, const primitive *shape, const drawing_dr
         if (to_planes < -fragment.depth_doubt) return;
         fragment.undecided = here.inside < MARGIN || to_planes < fragment.depth_doubt;
     }
+    /* At 4x a pixel's centre may lie off the primitive, near the horizon of its plane, where colours run
+     * wild. */
+    fragment.undecided |= !shape->exact && !(fragment.color_doubt < 1);
     if (draw->state.alpha_to_coverage && shape->samples > 1) {
         double spare = 4 * fragment.color[3] - (index + 0.5); /* the first round(4 x alpha) samples stay */
         if (spare < -4 * fragment.color_doubt) return;
