@@ -90,7 +90,7 @@ TBDR_FOLDED void tbdr_begin_group(tbdr_group *lanes, size_t index) {
     lanes->present = lanes->stage == TBDR_STAGE_FRAGMENT ? lanes->context->present[index] : lanes->live;
     lanes->active = lanes->in_loop = lanes->in_trip = i32x8_splat(-1);
     lanes->active_bits = lanes->present;
-    lanes->masked = lanes->faulted = false;
+    lanes->masked = lanes->skipping = lanes->faulted = false;
     lanes->unsettled = lanes->rows_written = 0;
     lanes->unprovided_file = NULL;
     lanes->unprovided_line = 0;

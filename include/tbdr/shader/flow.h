@@ -82,14 +82,22 @@ typedef struct tbdr_block {
     uint32_t line;
     uint32_t trips; /* a branch makes two: one for each side */
     bool outer_masked;
+    bool outer_skipping;
     bool ended; /* in the proper way */
     bool left;
 } tbdr_block;
 
 TBDR_FOLDED tbdr_block tbdr_begin_block(TBDR_SITE, i32x8 condition) {
     tbdr_settle(lanes);
-    return (tbdr_block){lanes->active, condition, lanes->in_loop, lanes->in_trip, lanes, file,
-                        line,          0,         lanes->masked,  false,          false};
+    return (tbdr_block){.outer = lanes->active,
+                        .condition = condition,
+                        .outer_in_loop = lanes->in_loop,
+                        .outer_in_trip = lanes->in_trip,
+                        .lanes = lanes,
+                        .file = file,
+                        .line = line,
+                        .outer_masked = lanes->masked,
+                        .outer_skipping = lanes->skipping};
 }
 
 /* Runs however the block is left, which is how C's jumps are caught. Lanes that left an enclosing loop from
@@ -100,7 +108,8 @@ TBDR_FOLDED void tbdr_end_block(tbdr_block *block) {
         lanes, block->file, block->line, block->ended,
         "C's break, return or goto left this masked block and took every lane along; use vbreak(), or "
         "vset() a result and return it after the block");
-    tbdr_switch_mask(lanes, block->outer & lanes->in_trip, block->outer_masked);
+    const bool some_left = i32x8_sign_bits(~lanes->in_trip) != 0;
+    tbdr_switch_mask(lanes, block->outer & lanes->in_trip, block->outer_masked || some_left);
 }
 
 TBDR_FOLDED bool tbdr_next_side(tbdr_group *lanes, tbdr_block *branch) {
@@ -119,20 +128,41 @@ TBDR_FOLDED bool tbdr_next_side(tbdr_group *lanes, tbdr_block *branch) {
 TBDR_FOLDED tbdr_block tbdr_begin_loop(TBDR_SITE) {
     const tbdr_block loop = tbdr_begin_block(TBDR_SAME_SITE, lanes->active);
     lanes->in_loop = lanes->in_trip = lanes->active;
-    lanes->masked = true;
+    lanes->skipping = false;
     return loop;
 }
 
 TBDR_FOLDED void tbdr_end_loop(tbdr_block *loop) {
     loop->lanes->in_loop = loop->outer_in_loop;
     loop->lanes->in_trip = loop->outer_in_trip;
+    loop->lanes->skipping = loop->outer_skipping;
     tbdr_end_block(loop);
 }
 
-/* Brings back the lanes that skipped ahead, and keeps those that meet the condition. */
+/* Until a loop's first lane leaves, asking whether one does lets the host's CPU guess "no" and run ahead,
+ * where computing a new mask would make the next trip wait for this one's comparison. After that it would
+ * guess wrong too often. */
+TBDR_FOLDED void tbdr_leave_trip(tbdr_group *lanes, i32x8 condition, bool leave_loop) {
+    if (!lanes->masked && !TBDR_UNLIKELY(i32x8_sign_bits(condition) & lanes->active_bits)) return;
+    const i32x8 staying = ~(lanes->active & condition);
+    lanes->in_trip &= staying;
+    if (leave_loop) lanes->in_loop &= staying;
+    lanes->skipping |= !leave_loop;
+    tbdr_switch_mask(lanes, lanes->active & ~condition, true);
+}
+
+/* Keeps the lanes that meet a loop's condition, and returns whether there are any. */
 TBDR_FOLDED bool tbdr_keep_looping(tbdr_group *lanes, i32x8 condition) {
-    lanes->in_loop = lanes->in_trip = lanes->in_loop & condition;
-    return tbdr_switch_mask(lanes, lanes->in_loop, true);
+    tbdr_leave_trip(lanes, ~condition, true);
+    return lanes->active_bits != 0;
+}
+
+/* Brings back the lanes that skipped ahead. */
+TBDR_FOLDED void tbdr_end_trip(tbdr_group *lanes) {
+    if (!lanes->skipping) return;
+    lanes->skipping = false;
+    lanes->in_trip = lanes->in_loop;
+    tbdr_switch_mask(lanes, lanes->in_loop, true);
 }
 
 TBDR_FOLDED bool tbdr_begin_trip(tbdr_group *lanes, tbdr_block *loop, bool any_lane) {
@@ -141,13 +171,6 @@ TBDR_FOLDED bool tbdr_begin_trip(tbdr_group *lanes, tbdr_block *loop, bool any_l
         tbdr_require(lanes, loop->file, loop->line, loop->trips++ < lanes->loop_limit, TBDR_ENDLESS_LOOP);
     loop->ended = !goes_on;
     return goes_on;
-}
-
-TBDR_FOLDED void tbdr_leave_trip(tbdr_group *lanes, i32x8 condition, bool leave_loop) {
-    const i32x8 staying = ~(lanes->active & condition);
-    lanes->in_trip &= staying;
-    if (leave_loop) lanes->in_loop &= staying;
-    tbdr_switch_mask(lanes, lanes->active & ~condition, true);
 }
 
 /* A masked block declares these tags again, one byte larger, so a macro can tell where it is used. */
@@ -185,7 +208,7 @@ struct tbdr_loop_scope {
          loop.left = true) \
         for (start; TBDR_ENTER(tbdr_masked_scope), TBDR_ENTER(tbdr_loop_scope), \
                     tbdr_begin_trip(lanes, &loop, lanes->active_bits && (test)); \
-             tbdr_keep_looping(lanes, i32x8_splat(-1)), step)
+             tbdr_end_trip(lanes), step)
 
 #define TBDR_LEAVE(condition, leave_loop) __extension__({ \
     _Static_assert(TBDR_INSIDE(tbdr_loop_scope), "vbreak() and vcontinue() belong inside VFOR, VWHILE or VLOOP"); \

@@ -41,7 +41,8 @@ typedef struct tbdr_group {
     uint64_t issued;
     uint64_t active_slots;
     uint64_t used_slots;
-    bool masked; /* inside a branch or a loop */
+    bool masked;   /* inside a branch, or a loop that some lane has left; until then vset() blends nothing */
+    bool skipping; /* `in_trip` lacks some of `in_loop` */
     bool faulted;
 
     /* The same for the whole run. */
