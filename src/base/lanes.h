@@ -8,6 +8,8 @@
 
 enum { ALL_LANES = 0xff, QUAD_LANES = 4 };
 
+typedef uint16_t u16x8 __attribute__((vector_size(16)));
+
 /* Four vectors: usually the components of one value in each of 8 lanes. */
 typedef struct i32x8x4 {
     i32x8 v[4];

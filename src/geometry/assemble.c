@@ -80,7 +80,6 @@ static index_range fetch_indices(geometry_worker *worker, const segment *segment
     const i32x8 first = i32x8_splat(word_at(bytes) & (int32_t)restart_index(worker->draw));
     i32x8 lowest = first ^ INT32_MIN, highest = lowest;
     for (uint32_t i = 0; i < segment->element_count; i += TBDR_LANES) {
-        typedef uint16_t u16x8 __attribute__((vector_size(16)));
         const uint8_t *const at = bytes + (size_t)i * inputs->index_bytes;
         i32x8 indices =
             inputs->index_bytes == 4 ? i32x8_load(at) : __builtin_convertvector((u16x8)i32x4_load(at), i32x8);

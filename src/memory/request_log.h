@@ -125,8 +125,10 @@ HOT_INLINE void log_append(request_log *log, request entry) {
 
 l1_page *log_find_page_slowly(request_log *log, uint32_t key, uint32_t resource);
 
+#define L1_HASH_FACTOR 0x9e3779b1u
+
 HOT_INLINE uint32_t log_first_slot(const request_log *log, uint32_t key) {
-    return (key * 0x9e3779b1u) >> log->hash_shift;
+    return (key * L1_HASH_FACTOR) >> log->hash_shift;
 }
 
 HOT_INLINE void log_read_page(request_log *log, memory_port port, uint32_t page, uint32_t lines) {
@@ -148,17 +150,40 @@ HOT_INLINE void log_read_lines(request_log *log, memory_port port, uint32_t firs
         log_read_page(log, port, (first >> PAGE_SHIFT) + 1, (uint32_t)(shifted >> PAGE_LINES));
 }
 
+/* As log_read_lines() for every lane. A lane that reads nothing must still name a line of the resource. */
+HOT_INLINE void log_read_each(request_log *log, memory_port port, i32x8 first, i32x8 lines) {
+    const i32x8 shift = first & (PAGE_LINES - 1),
+                key = first >> PAGE_SHIFT << STREAM_BITS | (int32_t)port.stream;
+    struct {
+        uint32_t keys[TBDR_LANES], offsets[TBDR_LANES], lines[TBDR_LANES];
+    } lanes;
+    i32x8_store(lanes.keys, key);
+    i32x8_store(lanes.offsets,
+                (i32x8)((u32x8)key * L1_HASH_FACTOR >> log->hash_shift) * (int32_t)sizeof(l1_page));
+    i32x8_store(lanes.lines, i32x8_shift_left(lines, shift));
+    keep_in_memory(lanes);
+    /* The table only grows, so a place in it stays one; and a wrong place merely takes the slow way. */
+    UNROLLED for (uint32_t lane = 0; lane < TBDR_LANES; lane++) {
+        l1_page *entry = (void *)((uint8_t *)log->pages + lanes.offsets[lane]);
+        if (UNLIKELY(entry->key != lanes.keys[lane]))
+            entry = log_find_page_slowly(log, lanes.keys[lane], port.resource);
+        entry->wanted |= lanes.lines[lane];
+    }
+    const i32x8 beyond = (i32x8)((u32x8)lines >> 1 >> (u32x8)(shift ^ (PAGE_LINES - 1)));
+    FOR_EACH_BIT (lane, i32x8_sign_bits(-beyond))
+        log_read_page(log, port, (lanes.keys[lane] >> STREAM_BITS) + 1, (uint32_t)beyond[lane]);
+}
+
 /* Each lane in `active` reads one line. */
 HOT_INLINE void log_read_lanes(request_log *log, memory_port port, i32x8 lines, uint32_t active) {
     if (active == 0) return;
-    const i32x8 pages = lines >> PAGE_SHIFT;
-    const i32x8 bits = i32x8_shift_left(i32x8_splat(1), lines & (PAGE_LINES - 1));
-    do {
-        const i32x8 page = i32x8_permute(pages, i32x8_splat((int32_t)lowest_bit(active)));
-        const i32x8 sharers = i32x8_equal(pages, page) & i32x8_mask_of(active);
-        log_read_page(log, port, (uint32_t)page[0], or_across_lanes(bits & sharers));
-        active &= ~i32x8_sign_bits(sharers);
-    } while (active != 0);
+    const i32x8 on = i32x8_mask_of(active),
+                first = i32x8_permute(lines, i32x8_splat((int32_t)lowest_bit(active)));
+    if (any_lane(-((lines ^ first) >> PAGE_SHIFT & on)))
+        log_read_each(log, port, i32x8_select(on, lines, first), on & 1);
+    else
+        log_read_page(log, port, (uint32_t)first[0] >> PAGE_SHIFT,
+                      or_across_lanes(i32x8_shift_left(on & 1, lines & (PAGE_LINES - 1))));
 }
 
 void log_read_range(request_log *log, memory_port port, uint64_t address, uint64_t size_bytes);

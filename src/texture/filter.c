@@ -1,5 +1,9 @@
 #include "texture/filter.h"
 
+void filter_fixed(const texture *t, const sample_plan *plan, float result[4][TBDR_LANES]) {
+    filter_fixed_levels(t, plan, false, result);
+}
+
 /* Exactly `a` at a fraction of 0, whatever `b` is. */
 HOT_INLINE f32x8 mix_by_fraction(f32x8 a, f32x8 b, i32x8 fraction) {
     const f32x8 mixed = f32x8_fma(b - a, f32x8_from_int(fraction) * (1.0f / FRACTION_ONE), a);

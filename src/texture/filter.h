@@ -51,26 +51,23 @@ HOT_INLINE void add_fixed_rows(color_sums *sums, const texture *t, const level_t
 #undef ADD_LANE
 }
 
-HOT_INLINE void add_fixed_taps(color_sums *sums, const texture *t, const level_taps *taps, i32x8 weight) {
-    if (LIKELY(taps->adjacent))
-        add_fixed_rows(sums, t, taps, weight, true);
-    else
-        add_fixed_rows(sums, t, taps, weight, false);
-}
-
 HOT_INLINE void store_color_sums(float result[4][TBDR_LANES], const color_sums *sums) {
     const i32x8x4 channels = transpose_quads(sums->v[0], sums->v[1], sums->v[2], sums->v[3]);
     UNROLLED for (uint32_t c = 0; c < 4; c++)
         f32x8_store(result[c], f32x8_from_int(channels.v[c]) * (1 / ((float)DECODED_ONE * WEIGHT_ONE)));
 }
 
-HOT_INLINE void filter_fixed(const texture *t, const sample_plan *plan, float result[4][TBDR_LANES]) {
+HOT_INLINE void filter_fixed_levels(const texture *t, const sample_plan *plan, bool adjacent,
+                                    float result[4][TBDR_LANES]) {
     const i32x8 coarser = level_fraction(&plan->point) * (WEIGHT_ONE / FRACTION_ONE);
     color_sums sums = {0};
-    add_fixed_taps(&sums, t, &plan->levels[0], WEIGHT_ONE - coarser);
-    if (plan->between_levels) add_fixed_taps(&sums, t, &plan->levels[1], coarser);
+    add_fixed_rows(&sums, t, &plan->levels[0], WEIGHT_ONE - coarser, adjacent || plan->levels[0].adjacent);
+    if (plan->between_levels)
+        add_fixed_rows(&sums, t, &plan->levels[1], coarser, adjacent || plan->levels[1].adjacent);
     store_color_sums(result, &sums);
 }
+
+void filter_fixed(const texture *texture, const sample_plan *plan, float result[4][TBDR_LANES]);
 
 /* ---- Wider formats, and comparisons: in floats ---- */
 
@@ -84,10 +81,12 @@ HOT_INLINE void filter_sample(const texture_binding *binding, const sample_plan 
                               float result[4][TBDR_LANES]) {
     if (reference)
         filter_comparison(binding, plan, reference, result[0]);
-    else if (binding->texture->decoded)
-        filter_fixed(binding->texture, plan, result);
-    else
+    else if (!binding->texture->decoded)
         filter_float(binding->texture, plan, result);
+    else if (plan->levels[0].adjacent && plan->levels[plan->between_levels != 0].adjacent)
+        filter_fixed_levels(binding->texture, plan, true, result);
+    else
+        filter_fixed(binding->texture, plan, result);
 }
 
 #endif

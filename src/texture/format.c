@@ -40,9 +40,21 @@ void texels_gather(const uint8_t *texels, uint32_t texel_bytes, const i32x8 *ind
 }
 
 void texels_load(const uint8_t *texels, uint32_t texel_bytes, uint32_t count, i32x8x4 *words) {
-    if (texel_bytes == 4 && count == 8) {
-        words->v[0] = i32x8_load(texels);
-        return;
+    if (count == 8) {
+        const i32x8 index = i32x8_lane_numbers();
+        if (texel_bytes == 4)
+            words->v[0] = i32x8_load(texels);
+        else if (texel_bytes == 2)
+            words->v[0] = __builtin_convertvector((u16x8)i32x4_load(texels), i32x8);
+        else if (texel_bytes == 16)
+            texels_gather(texels, texel_bytes, &index, words);
+        else if (texel_bytes == 8) {
+            const i32x8 even = i32x8_load_quads(texels, texels + 32),
+                        odd = i32x8_load_quads(texels + 16, texels + 48);
+            words->v[0] = I32X8_QUAD_SHUFFLE(even, odd, 0, 2, 4, 6);
+            words->v[1] = I32X8_QUAD_SHUFFLE(even, odd, 1, 3, 5, 7);
+        }
+        if (texel_bytes != 1) return;
     }
     uint8_t copy[9 * 16] = {0};
     memcpy(copy, texels, (size_t)count * texel_bytes);
@@ -51,9 +63,20 @@ void texels_load(const uint8_t *texels, uint32_t texel_bytes, uint32_t count, i3
 }
 
 void texels_store(uint8_t *texels, uint32_t texel_bytes, uint32_t count, const i32x8x4 *words) {
-    if (texel_bytes == 4 && count == 8) {
-        i32x8_store(texels, words->v[0]);
-        return;
+    if (count == 8) {
+        if (texel_bytes == 4)
+            i32x8_store(texels, words->v[0]);
+        else if (texel_bytes == 2)
+            i32x4_store(texels, (i32x4) __builtin_convertvector(words->v[0], u16x8));
+        else if (texel_bytes == 16)
+            store_records(texels, lanes_in_order, 16, words->v[0], words->v[1], words->v[2], words->v[3]);
+        else if (texel_bytes == 8) {
+            const i32x8 low = I32X8_QUAD_SHUFFLE(words->v[0], words->v[1], 0, 4, 1, 5),
+                        high = I32X8_QUAD_SHUFFLE(words->v[0], words->v[1], 2, 6, 3, 7);
+            i32x8_store(texels, i32x8_join(i32x8_low(low), i32x8_low(high)));
+            i32x8_store(texels + 32, i32x8_join(i32x8_high(low), i32x8_high(high)));
+        }
+        if (texel_bytes != 1) return;
     }
     /* Each record's spare bytes are overwritten by the next. */
     uint8_t copy[9 * 16];

@@ -99,9 +99,7 @@ OUT_OF_LINE static bool look_ahead(lookahead *ahead, const texture_binding *bind
 
 bool lookahead_serve(lookahead *ahead, texture_unit *unit, const texture_binding *binding,
                      const tbdr_shader_context *context, tbdr_texture_request *request) {
-    /* The lines were gathered by quad, so each quad must ask with all its lanes or with none. */
-    const uint32_t active = request->active;
-    if ((ahead->hopeless_slots >> request->slot & 1) || (active & 0x11) * 15 != active) return false;
+    if (ahead->hopeless_slots >> request->slot & 1) return false;
     const slot_lookahead *const slot = &ahead->slots[request->slot];
     const bool ready =
         (ahead->filled_slots >> request->slot & 1) && request->group - slot->first_group < slot->group_count;
@@ -109,6 +107,6 @@ bool lookahead_serve(lookahead *ahead, texture_unit *unit, const texture_binding
     const uint32_t n = request->group - slot->first_group;
     UNROLLED for (uint32_t c = 0; c < 4; c++)
         i32x8_store(request->result[c], i32x8_load(slot->results[n][c]));
-    bill_sample(unit, binding, &slot->plans[n], active);
+    bill_sample(unit, binding, &slot->plans[n], request->active);
     return true;
 }

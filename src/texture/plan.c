@@ -29,9 +29,10 @@ static void set_cube_taps(level_taps *taps, const texture *t, const lane_images 
 }
 
 void find_taps_by_lane(level_taps *taps, const texture_binding *binding, const sample_point *point,
-                       const i32x8 *level) {
+                       uint32_t round_up, bool by_quad) {
     const texture *const t = binding->texture;
-    lane_images images = images_by_lane(&t->levels[binding->first_level], *level);
+    lane_images images =
+        images_by_lane(&t->levels[binding->first_level], (point->level + (int32_t)round_up) >> FRACTION_BITS);
     tap_pair x = find_taps(point, &images, 0), y = find_taps(point, &images, 1);
     taps->adjacent = false;
     if (t->desc.kind == TBDR_TEXTURE_CUBE) {
@@ -41,5 +42,5 @@ void find_taps_by_lane(level_taps *taps, const texture_binding *binding, const s
     if (point->layered) images_move_to_layer(&images, point->layer);
     wrap_taps(&x, images.size[0], binding->sampler.address[0]);
     wrap_taps(&y, images.size[1], binding->sampler.address[1]);
-    set_flat_taps(taps, t, &images, &x, &y, false, ALL_LANES);
+    set_flat_taps(taps, t, &images, &x, &y, by_quad);
 }

@@ -90,40 +90,39 @@ void place_on_cube(sample_point *point, const texture_binding *binding, const tb
 
 /* The general way, for any texture and any mix of levels. */
 void find_taps_by_lane(level_taps *taps, const texture_binding *binding, const sample_point *point,
-                       const i32x8 *level);
+                       uint32_t round_up, bool by_quad);
 
 /* Fills in the taps of a flat texture. With `by_quad`, each quad lies in one image. */
 HOT_INLINE void set_flat_taps(level_taps *taps, const texture *t, const lane_images *images,
-                              const tap_pair *x, const tap_pair *y, bool by_quad, uint32_t active) {
+                              const tap_pair *x, const tap_pair *y, bool by_quad) {
     UNROLLED for (uint32_t tap = 0; tap < 4; tap++) if (tap % 2 == 0 || !taps->adjacent)
         i32x8_store(taps->index[tap], texel_index(images, x->at[tap % 2], y->at[tap / 2]));
     taps->fraction[0] = x->fraction;
     taps->fraction[1] = y->fraction;
     const i32x8 columns[2] = {x->at[0] >> t->line_shift_x, x->at[1] >> t->line_shift_x},
                 rows[2] = {y->at[0] >> t->line_shift_y, y->at[1] >> t->line_shift_y};
-    taps->lines.mapped = by_quad && map_tap_lines(&taps->lines, images->first_line, images->lines_per_row,
-                                                  columns, rows, active);
+    taps->lines.mapped =
+        by_quad && map_tap_lines(&taps->lines, images->first_line, images->lines_per_row, columns, rows);
     if (taps->lines.mapped) return;
     UNROLLED for (uint32_t tap = 0; tap < 4; tap++) taps->lines.by_tap[tap] =
         images->first_line + rows[tap / 2] * images->lines_per_row + columns[tap % 2];
 }
 
-/* A shortcut, where each quad has one level and layer of a flat texture. */
-HOT_INLINE void find_taps_by_quad(level_taps *taps, const texture_binding *binding, const sample_point *point,
-                                  uint32_t round_up, uint32_t active) {
+/* A shortcut, where each quad has one level and layer of a flat texture. Fails at the texture's edges. */
+HOT_INLINE bool find_taps_by_quad(level_taps *taps, const texture_binding *binding, const sample_point *point,
+                                  uint32_t round_up) {
     const texture_level *const levels = &binding->texture->levels[binding->first_level];
     lane_images images =
         images_by_quad(&levels[((uint32_t)point->level[0] + round_up) >> FRACTION_BITS],
                        &levels[((uint32_t)point->level[QUAD_LANES] + round_up) >> FRACTION_BITS]);
     if (point->layered) images_move_to_layer(&images, point->layer);
     tap_pair x = find_taps(point, &images, 0), y = find_taps(point, &images, 1);
-    taps->adjacent = !any_lane(x.at[0] | y.at[0] |
-                               ~(i32x8_less(x.at[1], images.size[0]) & i32x8_less(y.at[1], images.size[1])));
-    if (UNLIKELY(!taps->adjacent)) {
-        wrap_taps(&x, images.size[0], binding->sampler.address[0]);
-        wrap_taps(&y, images.size[1], binding->sampler.address[1]);
-    }
-    set_flat_taps(taps, binding->texture, &images, &x, &y, true, active);
+    if (UNLIKELY(any_lane(x.at[0] | y.at[0] |
+                          ~(i32x8_less(x.at[1], images.size[0]) & i32x8_less(y.at[1], images.size[1])))))
+        return false;
+    taps->adjacent = true;
+    set_flat_taps(taps, binding->texture, &images, &x, &y, true);
+    return true;
 }
 
 HOT_INLINE bool same_in_quads(i32x8 values) {
@@ -140,11 +139,8 @@ HOT_INLINE void plan_taps(sample_plan *plan, const texture_binding *binding, uin
     UNROLLED for (uint32_t n = 0; n < 2; n++) {
         const uint32_t round_up = n * (FRACTION_ONE - 1);
         if (n == 1 && plan->between_levels == 0) break;
-        if (LIKELY(by_quad))
-            find_taps_by_quad(&plan->levels[n], binding, point, round_up, active);
-        else
-            find_taps_by_lane(&plan->levels[n], binding, point,
-                              &(i32x8[1]){(point->level + (int32_t)round_up) >> FRACTION_BITS}[0]);
+        if (UNLIKELY(!by_quad || !find_taps_by_quad(&plan->levels[n], binding, point, round_up)))
+            find_taps_by_lane(&plan->levels[n], binding, point, round_up, by_quad);
     }
 }
 
@@ -155,9 +151,14 @@ HOT_INLINE void bill_sample(texture_unit *unit, const texture_binding *binding, 
     unit->counters[TBDR_COUNTER_MEMORY_INSTRUCTIONS]++;
     unit->counters[TBDR_COUNTER_TEXTURE_SAMPLES] += count_bits(active);
     unit->counters[TBDR_COUNTER_TEXTURE_MINIFIED] += count_bits(plan->point.minified & active);
-    log_tap_lines(unit->log, port, &plan->levels[0].lines, active);
-    if (plan->between_levels & active)
-        log_tap_lines(unit->log, port, &plan->levels[1].lines, plan->between_levels & active);
+    const tap_lines *const finer = &plan->levels[0].lines, *const coarser =
+                                                               &plan->levels[plan->between_levels != 0].lines;
+    if (LIKELY(finer->mapped && coarser->mapped)) {
+        log_mapped_levels(unit->log, port, finer, coarser, active, plan->between_levels & active);
+        return;
+    }
+    log_tap_lines(unit->log, port, finer, active);
+    if (plan->between_levels & active) log_tap_lines(unit->log, port, coarser, plan->between_levels & active);
 }
 
 #endif

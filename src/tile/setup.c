@@ -6,6 +6,7 @@
  * most 32 pixels wide), so a value clamped to 2^30 keeps its sign, and the rasteriser needs only 32 bits. */
 #include "geometry/edges.h"
 #include "tile/depth_stencil.h"
+#include "tile/parameter_reads.h"
 
 enum { EDGE_LIMIT = 1 << 30 };
 
@@ -29,11 +30,9 @@ HOT_INLINE lane_vertices read_entries(tile_worker *worker, uint32_t list_place, 
     const parameter_buffer *const parameters = worker->render->parameters;
     const list_entry *const entries = &parameters->entries.items[list_place];
     const size_t ahead = list_place + (uint64_t)2 * TBDR_LANES <= parameters->entry_count ? TBDR_LANES : 0;
-    const bool billed = !is_immediate(worker);
-    request_log *const log = &worker->core->log;
-    const uint32_t line_shift = log->line_shift, first_line = (uint32_t)(PARAMETER_ADDRESS >> line_shift);
     tile_triangle *const triangles = &worker->triangles.items[worker->triangles.count];
     const uint8_t *vertices[3][TBDR_LANES], *bounds[TBDR_LANES];
+    uint32_t offsets[TBDR_LANES];
     for (uint32_t lane = 0; lane < count; lane++) {
         const list_entry entry = entries[lane];
         const chunk_output *const chunk = chunk_of(worker, entry);
@@ -43,10 +42,6 @@ HOT_INLINE lane_vertices read_entries(tile_worker *worker, uint32_t list_place, 
             const uint32_t vertex = entry_vertex(entry, n);
             vertices[n][lane] = (const uint8_t *)&chunk->vertices[vertex];
             triangle->varyings[n] = chunk->varyings + (size_t)vertex * chunk->host_floats;
-            if (billed)
-                log_read_line(log, parameter_port(),
-                              first_line +
-                                  ((chunk->position_offset + vertex * POSITION_BYTES) >> line_shift));
         }
         __builtin_prefetch(triangle->varyings[0]);
         __builtin_prefetch(triangle->varyings[2]);
@@ -54,11 +49,13 @@ HOT_INLINE lane_vertices read_entries(tile_worker *worker, uint32_t list_place, 
         triangle->list_place = list_place + lane;
         triangle->varyings_read = false;
         bounds[lane] = (const uint8_t *)&chunk->state->bounds;
+        offsets[lane] = chunk->position_offset;
         *biased |= (uint32_t)chunk->state->biases_depth << lane;
     }
     for (uint32_t lane = count; lane < TBDR_LANES; lane++) {
         UNROLLED for (uint32_t n = 0; n < 3; n++) vertices[n][lane] = vertices[n][0];
         bounds[lane] = bounds[0];
+        offsets[lane] = offsets[0];
     }
 
     lane_vertices v;
@@ -70,6 +67,7 @@ HOT_INLINE lane_vertices read_entries(tile_worker *worker, uint32_t list_place, 
         v.depth[n] = (f32x8)fields.v[2];
         v.inverse_w[n] = (f32x8)fields.v[3];
     }
+    if (!is_immediate(worker)) bill_vertices(worker, entries, offsets, count, POSITION_BYTES);
     return v;
 }
 

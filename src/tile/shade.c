@@ -1,5 +1,6 @@
 /* Shades a run of quads: interpolate, run the fragment shader, test late if the draw must, and write. */
 #include "tile/depth_stencil.h"
+#include "tile/parameter_reads.h"
 
 /* ---- Services ---- */
 
@@ -57,7 +58,8 @@ static const char *read_tile(tbdr_shader_context *context, uint32_t group, uint3
 static void bill_varyings(tile_worker *worker, const quad_run *run) {
     const uint32_t size_bytes = run->draw->state->pipeline->varyings.parameter_bytes;
     if (size_bytes == 0 || is_immediate(worker)) return;
-    list_entry entries[RUN_QUADS + 1];
+    list_entry entries[RUN_QUADS + TBDR_LANES];
+    uint32_t offsets[RUN_QUADS + TBDR_LANES];
     uint32_t unread = 0;
     tile_triangle *const triangles = worker->triangles.items;
     for (uint32_t i = 0, end = run->solid ? 1 : run->count; i < end; i++) {
@@ -66,17 +68,9 @@ static void bill_varyings(tile_worker *worker, const quad_run *run) {
         unread += triangle->varyings_read ^ 1;
         triangle->varyings_read = true;
     }
-    request_log *const log = &worker->core->log;
-    const uint32_t line_shift = log->line_shift, first_line = (uint32_t)(PARAMETER_ADDRESS >> line_shift);
-    for (uint32_t i = 0; i < unread; i++) {
-        const uint32_t chunk_offset = chunk_of(worker, entries[i])->varying_offset;
-        UNROLLED for (uint32_t n = 0; n < 3; n++) {
-            const uint32_t offset = chunk_offset + entry_vertex(entries[i], n) * size_bytes,
-                           first = offset >> line_shift;
-            log_read_lines(log, parameter_port(), first_line + first,
-                           (2u << (((offset + size_bytes - 1) >> line_shift) - first)) - 1);
-        }
-    }
+    for (uint32_t i = 0; i < unread; i++) offsets[i] = chunk_of(worker, entries[i])->varying_offset;
+    for (uint32_t i = 0; i < unread; i += TBDR_LANES)
+        bill_vertices(worker, &entries[i], &offsets[i], unread - i, size_bytes);
 }
 
 /* Every pixel of a quad runs: those that the triangle does not cover as helpers. Returns the live lanes. */

@@ -93,7 +93,8 @@ HOT_INLINE void write_rows(int32_t *quads, i32x8 upper, i32x8 lower) {
 static uint32_t move_texels(texel_planes planes, uint8_t *image, size_t pitch_bytes, uint32_t texel_bytes,
                             uint32_t columns, uint32_t rows, bool out) {
     const uint32_t words = (texel_bytes + 3) / 4;
-    i32x8x4 texels[2] = {0};
+    i32x8x4 texels[2];
+    if (!out) texels[0] = texels[1] = (i32x8x4){0};
     for (uint32_t word = 0; out && word < words; word++) {
         const row_pair pair = read_rows(planes.first + word * planes.stride_words);
         texels[0].v[word] = pair.upper;
