@@ -7,7 +7,8 @@ if(NOT TARGET tbdr_dependency_cmocka)
 endif()
 
 set(test_environment TBDR_SOURCE_DIR=${PROJECT_SOURCE_DIR} TBDR_BUILD_DIR=${PROJECT_BINARY_DIR}
-    TBDR=${PROJECT_BINARY_DIR}/tbdr TBDR_CC=${CMAKE_C_COMPILER})
+    TBDR=${PROJECT_BINARY_DIR}/tbdr TBDR_CC=${CMAKE_C_COMPILER}
+    LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp:print_suppressions=0)
 
 function(add_tbdr_test name)
   add_test(NAME ${name} COMMAND ${ARGN})
