@@ -75,7 +75,11 @@ static void check_blend(uint32_t seed, tbdr_format format, const drawing_draw *b
         double expected = clamped_for(format, blended(&draw->state.colors[0], &in, (int)c));
         if (format == TBDR_FORMAT_RG11B10FLOAT) expected = fmax(expected, 0);
         double actual = test_texel(&result.images[0][0], 2, 9, 0)[c];
-        if (!(fabs(actual - expected) < 1e-6 || reference_steps_between(format, c, actual, expected) < 0.6))
+        /* Before it is rounded, the blend may be off by a float's rounding, or by the error of sRGB's curve.
+         */
+        double slack = tbdr_get_format_info(format)->srgb ? 1e-4 : 1e-6;
+        double nearest = fmin(fmax(actual, expected - slack), expected + slack);
+        if (!(reference_steps_between(format, c, actual, nearest) < 0.51))
             test_fail("seed %u, %s: channel %u is %g, not %g", seed, tbdr_get_format_info(format)->name, c,
                       actual, expected);
     }

@@ -55,7 +55,8 @@ extern const char march_glsl_vertex[], march_glsl_fragment[];
 typedef struct timing {
     double median_ms;
     double min_ms;
-    double cpu_ms; /* the median, over all threads: steadier than the clock on a busy machine */
+    double cpu_ms;       /* the median, over all threads: steadier than the clock on a busy machine */
+    double serial_share; /* the median part of a frame in which only the calling thread had work */
 } timing;
 
 timing time_frame(side *renderer);

@@ -31,20 +31,22 @@ bool bench_alone(const bench_options *options) {
 
 bool bench_threads(const bench_options *options) {
     if (options->threads < 2) bench_fail("this mode compares one thread with --threads, so give 2 or more");
-    printf("%-27s %12s %12s %9s %13s\n", "workload", "1 thread ms", "threads ms", "speed-up", "serial share");
+    printf("%-27s %12s %12s %9s %8s %13s\n", "workload", "1 thread ms", "threads ms", "speed-up", "at best",
+           "serial share");
     for (int number = 1; number <= WORKLOAD_COUNT; number++) {
         workload *work = bench_workload(options, number);
         if (!work) continue;
         side *sides[2] = {tbdr_side(work, 1, NULL), tbdr_side(work, options->threads, NULL)};
         timing times[2];
         time_alternately(sides, 2, options->frames, times);
-        double speed_up = times[0].median_ms / times[1].median_ms, threads = options->threads;
-        printf("%d %-25s %12.2f %12.2f %8.2fx %12.1f%%\n", number, workload_name(number), times[0].median_ms,
-               times[1].median_ms, speed_up, 100 * (threads / speed_up - 1) / (threads - 1));
+        printf("%d %-25s %12.2f %12.2f %8.2fx %7.2fx %12.1f%%\n", number, workload_name(number),
+               times[0].median_ms, times[1].median_ms, times[0].median_ms / times[1].median_ms,
+               times[0].min_ms / times[1].min_ms, 100 * times[1].serial_share);
         for (int i = 0; i < 2; i++) sides[i]->destroy(sides[i]);
         workload_free(work);
     }
-    puts("serial share: what Amdahl's law gives for that speed-up, so it includes all contention");
+    puts("at best: of each side's fastest frame\nserial share: the part of a frame on --threads in which "
+         "only the calling thread has work");
     return true;
 }
 

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "base/thread_pool.h"
 #include "bench.h"
 
 /* Enough for llvmpipe to compile its shaders, and for both sides to grow their arenas. */
@@ -13,11 +14,26 @@ static double now_ms(clockid_t clock) {
     return (double)time.tv_sec * 1e3 + (double)time.tv_nsec * 1e-6;
 }
 
+/* The linker sends the device's calls of thread_pool_run() here, so that its shared runs can be timed. */
+void timed_pool_run(thread_pool *pool, uint32_t count, thread_job *job,
+                    void *user) __asm__("__wrap_thread_pool_run");
+void plain_pool_run(thread_pool *pool, uint32_t count, thread_job *job,
+                    void *user) __asm__("__real_thread_pool_run");
+static double shared_ms;
+
+void timed_pool_run(thread_pool *pool, uint32_t count, thread_job *job, void *user) {
+    bool shared = pool && count > 1;
+    if (shared) shared_ms -= now_ms(CLOCK_MONOTONIC);
+    plain_pool_run(pool, count, job, user);
+    if (shared) shared_ms += now_ms(CLOCK_MONOTONIC);
+}
+
 timing time_frame(side *renderer) {
+    shared_ms = 0;
     double cpu_start = now_ms(CLOCK_PROCESS_CPUTIME_ID), start = now_ms(CLOCK_MONOTONIC);
     renderer->draw(renderer);
     double elapsed = now_ms(CLOCK_MONOTONIC) - start;
-    return (timing){elapsed, elapsed, now_ms(CLOCK_PROCESS_CPUTIME_ID) - cpu_start};
+    return (timing){elapsed, elapsed, now_ms(CLOCK_PROCESS_CPUTIME_ID) - cpu_start, 1 - shared_ms / elapsed};
 }
 
 static int by_value(const void *a, const void *b) {
@@ -33,19 +49,23 @@ static double sort_for_median(double *values, size_t count) {
 void time_alternately(side *const *sides, size_t side_count, uint32_t frames, timing *results) {
     double *wall = bench_allocate(side_count * frames, sizeof *wall);
     double *cpu = bench_allocate(side_count * frames, sizeof *cpu);
+    double *serial = bench_allocate(side_count * frames, sizeof *serial);
     for (size_t turn = 0; turn < side_count * WARM_UP_FRAMES; turn++) time_frame(sides[turn % side_count]);
     for (size_t frame = 0; frame < frames; frame++) {
         for (size_t i = 0; i < side_count; i++) {
             timing one = time_frame(sides[i]);
             wall[i * frames + frame] = one.median_ms;
             cpu[i * frames + frame] = one.cpu_ms;
+            serial[i * frames + frame] = one.serial_share;
         }
     }
     for (size_t i = 0; i < side_count; i++) {
         results[i].median_ms = sort_for_median(wall + i * frames, frames);
+        results[i].serial_share = sort_for_median(serial + i * frames, frames);
         results[i].min_ms = wall[i * frames];
         results[i].cpu_ms = sort_for_median(cpu + i * frames, frames);
     }
     free(wall);
     free(cpu);
+    free(serial);
 }
