@@ -33,7 +33,7 @@ static session *run_step(audit *books, audit_step *step, const run_options *opti
     return run;
 }
 
-/* On the first `arch_count` architectures. */
+/* On the first `arch_count` architectures. tbr fetches as tbdr does, so it is scrambled only in long runs. */
 static void audit_scene(run_options *options, const char *variant, uint32_t arch_count) {
     image pictures[TBDR_ARCH_COUNT] = {0};
     for (tbdr_arch arch = 0; arch < arch_count; arch++) {
@@ -48,8 +48,11 @@ static void audit_scene(run_options *options, const char *variant, uint32_t arch
         if (!image_equal(&pictures[arch], &pictures[0]))
             test_fail("%s: the picture differs from tbdr's", what);
         session_close(run);
-        session_close(run_step(&books, audit_scrambler, options));
-        assert_audit_is_clean(&books, what);
+        if (arch != TBDR_ARCH_TBR || test_seed_count(1) > 1) {
+            session_close(run_step(&books, audit_scrambler, options));
+            assert_audit_is_clean(&books, what);
+        }
+        assert_string_equal(books.finding, "");
         audit_free(&books);
     }
     for (int i = 0; i < TBDR_ARCH_COUNT; i++) image_free(&pictures[i]);

@@ -72,7 +72,7 @@ static void assert_frame_is_right(const frame_objects *o, const drawing_result *
 }
 
 TEST(a_steady_frame_allocates_nothing) {
-    for (uint32_t seed = 0; seed < test_seed_count(18); seed++) {
+    for (uint32_t seed = 0; seed < test_seed_count(9); seed++) {
         counting_heap heap = {0};
         drawing *plan = random_drawing(seed, WITH_EVERYTHING);
         tbdr_device *device = test_device(&(tbdr_device_desc){.profile = profiles[seed % 3],

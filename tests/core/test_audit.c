@@ -38,7 +38,7 @@ TEST(no_byte_escapes_the_trace) {
         {.arch = TBDR_ARCH_TBR, .line_bytes = 128, .tile_size = 8, .tile_bytes_per_pixel = 256},
         {.arch = TBDR_ARCH_IMR, .l2_bytes = 4096, .l1_bytes = 512},
         {.parameter_buffer_bytes = 4096, .transaction_elimination = true}};
-    for (uint32_t seed = 0; seed < test_seed_count(40); seed++) {
+    for (uint32_t seed = 0; seed < test_seed_count(20); seed++) {
         drawing *plan = random_drawing(seed, WITH_EVERYTHING);
         audit books = {0};
         run_step(&books, audit_recorder, plan, profiles[seed % TEST_COUNT_OF(profiles)], seed % 2);

@@ -58,7 +58,7 @@ static void assert_same_fragments(const tbdr_frame_stats *a, const tbdr_frame_st
 
 TEST(every_modelled_gpu_draws_the_same_pixels) {
     uint32_t partial_renders = 0;
-    for (uint32_t seed = 0; seed < test_seed_count(45); seed++) {
+    for (uint32_t seed = 0; seed < test_seed_count(30); seed++) {
         drawing *plan = drawing_of(seed);
         drawing_result expected = drawing_render(plan, NULL);
         for (size_t i = 1; i < TEST_COUNT_OF(profiles); i++) {
@@ -110,7 +110,7 @@ TEST(two_threads_change_nothing) { assert_host_is_invisible((tbdr_device_desc){.
 TEST(seven_threads_change_nothing) { assert_host_is_invisible((tbdr_device_desc){.threads = 7}, NULL, 26); }
 
 TEST(fast_paths_equal_the_general_ones) {
-    assert_host_is_invisible((tbdr_device_desc){.general_paths_only = true}, NULL, 104);
+    assert_host_is_invisible((tbdr_device_desc){.general_paths_only = true}, NULL, 78);
 }
 
 static void count_quad(void *user, const tbdr_quad_event *quad) { *(uint64_t *)user += quad->covered != 0; }

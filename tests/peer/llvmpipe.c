@@ -47,15 +47,6 @@ const char *llvmpipe_open(const char *prefix, uint32_t threads) {
     return NULL;
 }
 
-void llvmpipe_close(void) {
-    EGLDisplay display = eglGetCurrentDisplay();
-    EGLContext context = eglGetCurrentContext();
-    eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-    eglDestroyContext(display, context);
-    eglTerminate(display);
-    eglReleaseThread();
-}
-
 const char *llvmpipe_version(void) {
     const char *version = (const char *)glGetString(GL_VERSION);
     const char *mesa = strstr(version, "Mesa");

@@ -10,10 +10,9 @@
 
 #include <tbdr/tbdr.h>
 
-/* Makes an OpenGL 4.5 core context current, with depth from 0 to 1, once in a process. `prefix` is where
- * another Mesa is installed, or null for the system's. Returns null, or why it could not. */
+/* Makes an OpenGL 4.5 core context current, with depth from 0 to 1, for the rest of the process. `prefix` is
+ * where another Mesa is installed, or null for the system's. Returns null, or why it could not. */
 const char *llvmpipe_open(const char *prefix, uint32_t threads);
-void llvmpipe_close(void);
 
 /* Such as "Mesa 22.3.6". */
 const char *llvmpipe_version(void);

@@ -264,7 +264,5 @@ int main(int argc, char **argv) {
         tests[i] = (struct CMUnitTest){
             .name = sets[i].name, .test_func = agrees_with_llvmpipe, .initial_state = &sets[i]};
     }
-    int failures = RUN_TESTS(tests, argc, argv);
-    llvmpipe_close();
-    return failures;
+    return RUN_TESTS(tests, argc, argv);
 }

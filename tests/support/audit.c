@@ -9,7 +9,7 @@
 #include "api/device.h"
 #include "texture/decoded.h"
 
-enum { MAX_PASSES = 256 };
+enum { MAX_PASSES = 256, STRIDE_BYTES = 64 };
 
 /* The simulated DRAM, by address. */
 typedef struct snapshot {
@@ -80,7 +80,7 @@ static void exchange_all(const tbdr_device *device, snapshot *dram, bool to_host
 }
 
 static snapshot take_snapshot(const tbdr_device *device) {
-    size_t size_bytes = FIRST_RESOURCE_ADDRESS + device->memory.addresses.used_bytes;
+    size_t size_bytes = round_up(FIRST_RESOURCE_ADDRESS + device->memory.addresses.used_bytes, STRIDE_BYTES);
     snapshot dram = {test_allocate(size_bytes, 1), test_allocate(size_bytes, 1), size_bytes};
     exchange_all(device, &dram, false);
     return dram;
@@ -120,12 +120,20 @@ static void find(audit *books, const tbdr_pass_stats *pass, size_t address, cons
     }
 }
 
+/* The first address from `start` on where two snapshots differ, or their size. */
+static size_t next_difference(const snapshot *a, const snapshot *b, size_t start) {
+    size_t i = start;
+    while (i < a->size_bytes && a->bytes[i] == b->bytes[i])
+        i +=
+            i % STRIDE_BYTES == 0 && memcmp(a->bytes + i, b->bytes + i, STRIDE_BYTES) == 0 ? STRIDE_BYTES : 1;
+    return i;
+}
+
 static void check_writes(audit *books, uint32_t index, const tbdr_pass_stats *pass, const snapshot *before,
                          const snapshot *after) {
     uint8_t *written = traced_bytes(books, index, true, 0, after->size_bytes);
-    for (size_t i = 0; i < after->size_bytes; i++)
-        if (after->live[i] & !written[i] & (after->bytes[i] != before->bytes[i]))
-            find(books, pass, i, "changed, but lies in no traced write");
+    for (size_t i = 0; (i = next_difference(before, after, i)) < after->size_bytes; i++)
+        if (after->live[i] && !written[i]) find(books, pass, i, "changed, but lies in no traced write");
     free(written);
 }
 
@@ -162,31 +170,33 @@ static void scramble(void *user, const tbdr_pass_stats *pass) {
     assert_true(books->passes_checked < books->trace.passes_ended);
     snapshot dram = take_snapshot(books->device);
     uint8_t *read = traced_bytes(books, books->passes_checked, false, 0, dram.size_bytes);
-    uint64_t count = 0;
-    for (size_t i = 0; i < dram.size_bytes; i++) {
-        bool scrambles = dram.live[i] & !read[i];
-        dram.bytes[i] ^= (uint8_t)(scrambles * (i * 0x9e3779b1u >> 13 | 1));
-        count += scrambles;
+    for (size_t i = 0; i < dram.size_bytes; i += sizeof(uint64_t)) {
+        uint64_t bytes, live, was_read;
+        memcpy(&bytes, dram.bytes + i, sizeof bytes);
+        memcpy(&live, dram.live + i, sizeof live);
+        memcpy(&was_read, read + i, sizeof was_read);
+        uint64_t unread = live & ~was_read; /* 1 in each byte to scramble */
+        bytes ^= (i * 0x9e3779b97f4a7c15u & unread * 0xff) | unread;
+        memcpy(dram.bytes + i, &bytes, sizeof bytes);
+        books->scrambled_bytes += (uint64_t)__builtin_popcountll(unread);
     }
     free(read);
-    books->scrambled_bytes += count;
     exchange_all(books->device, &dram, true);
     if (pass->kind == TBDR_PASS_RENDER) scramble_uniforms(books);
     books->passes[books->passes_checked].scrambled = dram;
 }
 
-/* A byte may also still be scrambled, if the recorded pass left it as it was. */
+/* Wherever either run changed a byte, the two must have ended alike. */
 static void check_and_unscramble(void *user, const tbdr_pass_stats *pass) {
     audit *books = user;
     audited_pass *record = &books->passes[books->passes_checked];
+    const char *const needs_more = "depends on a byte that no traced read covers";
     snapshot dram = take_snapshot(books->device);
     assert_int_equal(dram.size_bytes, record->after.size_bytes);
-    const uint8_t *before = record->before.bytes, *after = record->after.bytes,
-                  *scrambled = record->scrambled.bytes;
-    for (size_t i = 0; i < dram.size_bytes; i++)
-        if (dram.live[i] & (dram.bytes[i] != after[i]) &
-            ((dram.bytes[i] != scrambled[i]) | (before[i] != after[i])))
-            find(books, pass, i, "depends on a byte that no traced read covers");
+    for (size_t i = 0; (i = next_difference(&record->before, &record->after, i)) < dram.size_bytes; i++)
+        if (dram.live[i] && dram.bytes[i] != record->after.bytes[i]) find(books, pass, i, needs_more);
+    for (size_t i = 0; (i = next_difference(&record->scrambled, &dram, i)) < dram.size_bytes; i++)
+        if (dram.live[i] && dram.bytes[i] != record->after.bytes[i]) find(books, pass, i, needs_more);
     check_writes(books, books->passes_checked++, pass, &record->scrambled, &dram);
     exchange_all(books->device, &record->after, true);
     free_snapshot(&dram);

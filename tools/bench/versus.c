@@ -61,7 +61,6 @@ static void play(const bench_options *options, int number, const workload *work,
         share_within(rgba[OURS], rgba[THEIRS], pixels, work->image_count ? FILTERED_TOLERANCE : TOLERANCE);
     free(rgba[OURS]);
     free(rgba[THEIRS]);
-    llvmpipe_close();
 }
 
 static match play_in_child(const bench_options *options, int number, const workload *work, const char *mesa) {
