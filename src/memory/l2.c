@@ -4,7 +4,8 @@
 
 bool l2_init(l2_cache *l2, const tbdr_allocator *heap, const tbdr_profile *profile) {
     const uint32_t set_count = (uint32_t)(profile->l2_bytes / profile->line_bytes / profile->l2_ways);
-    *l2 = (l2_cache){.set_count = set_count,
+    *l2 = (l2_cache){.may_be_dirty = true,
+                     .set_count = set_count,
                      .slices = divide_up(set_count, PAGE_LINES),
                      .ways = profile->l2_ways,
                      .tag_stride = (uint32_t)round_up(profile->l2_ways, TBDR_LANES),
@@ -69,17 +70,15 @@ HOT_INLINE void move_tag_to_front(const l2_cache *l2, uint32_t *tags, uint32_t r
         {0, 1, 2, 3, 4, 5, 6, 7}, {0, 0, 2, 3, 4, 5, 6, 7}, {0, 0, 1, 3, 4, 5, 6, 7},
         {0, 0, 1, 2, 4, 5, 6, 7}, {0, 0, 1, 2, 3, 5, 6, 7}, {0, 0, 1, 2, 3, 4, 6, 7},
         {0, 0, 1, 2, 3, 4, 5, 7}, {0, 0, 1, 2, 3, 4, 5, 6}};
+    const i32x8 first_rank = {-1};
     if (l2->ways > TBDR_LANES && rank >= TBDR_LANES) {
-        i32x8_store(tags + TBDR_LANES,
-                    __builtin_shufflevector(
-                        i32x8_splat((int32_t)tags[TBDR_LANES - 1]),
-                        i32x8_permute(i32x8_load(tags + TBDR_LANES), i32x8_load(sources[rank - TBDR_LANES])),
-                        0, 9, 10, 11, 12, 13, 14, 15));
+        i32x8_store(tags + TBDR_LANES, i32x8_select(first_rank, i32x8_splat((int32_t)tags[TBDR_LANES - 1]),
+                                                    i32x8_permute(i32x8_load(tags + TBDR_LANES),
+                                                                  i32x8_load(sources[rank - TBDR_LANES]))));
         rank = TBDR_LANES - 1;
     }
-    i32x8_store(tags, __builtin_shufflevector(i32x8_splat((int32_t)line),
-                                              i32x8_permute(i32x8_load(tags), i32x8_load(sources[rank])), 0,
-                                              9, 10, 11, 12, 13, 14, 15));
+    i32x8_store(tags, i32x8_select(first_rank, i32x8_splat((int32_t)line),
+                                   i32x8_permute(i32x8_load(tags), i32x8_load(sources[rank]))));
 }
 
 HOT_INLINE void move_way_to_front(l2_set *set, uint32_t rank) {
@@ -148,7 +147,7 @@ HOT_INLINE uint32_t use_line(const l2_cache *shape, const l2_cache *l2, teller *
 
 /* `shape` is a copy of *l2 that the compiler can keep in registers. Returns the misses. */
 HOT_INLINE uint32_t read_page(const l2_cache *shape, const l2_cache *l2, teller *teller,
-                              const request *request, bool bills_each) {
+                              const request *request, bool bills_each, bool all_clean) {
     const page_sets sets = sets_of_page(shape, request->cached.page);
     uint32_t misses = 0;
     FOR_EACH_BIT (bit, request->cached.lines) {
@@ -157,7 +156,7 @@ HOT_INLINE uint32_t read_page(const l2_cache *shape, const l2_cache *l2, teller 
         l2_set *const set = &shape->sets[set_index];
         const uint32_t found = find_line(shape, set_index, line);
         bool miss = found == 0;
-        if ((set->dirty | set->partial) == 0) {
+        if (all_clean || (set->dirty | set->partial) == 0) {
             move_tag_to_front(shape, tags_of(shape, set_index), lowest_bit(found | 1u << (shape->ways - 1)),
                               line);
         } else {
@@ -208,11 +207,15 @@ HOT_INLINE void serve(const l2_cache shape, const l2_cache *l2, teller *teller,
                 teller->l2_writes += count_bits(requests[i]->cached.lines);
             }
             account->streams_written |= 1u << port.stream;
+            teller->has_written = true;
             continue;
         }
-        const bool bills_each = needs_each_line(teller, port);
+        const bool bills_each = needs_each_line(teller, port),
+                   all_clean = !l2->may_be_dirty && !teller->has_written;
         for (; i < count && same_account(requests[i], first); i++) {
-            misses += read_page(&shape, l2, teller, requests[i], bills_each);
+            misses += all_clean && !bills_each
+                          ? read_page(&shape, l2, teller, requests[i], false, true)
+                          : read_page(&shape, l2, teller, requests[i], bills_each, false);
             lines += count_bits(requests[i]->cached.lines);
         }
         if (!bills_each)

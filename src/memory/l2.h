@@ -40,6 +40,7 @@ typedef struct l2_cache {
     uint32_t ways;
     uint32_t tag_stride;
     uint32_t line_shift;
+    bool may_be_dirty; /* false only if no line was dirty or partial when the running replay began */
 } l2_cache;
 
 bool l2_init(l2_cache *l2, const tbdr_allocator *heap, const tbdr_profile *profile);

@@ -41,6 +41,7 @@ typedef struct teller {
     tbdr_traffic spills[MAX_PASS_ATTACHMENTS];
     uint64_t l2_writes;
     uint64_t l2_write_backs;
+    bool has_written; /* in the running replay */
 } teller;
 
 HOT_INLINE tbdr_resource_stats *teller_account(teller *teller, uint32_t slot) {

@@ -110,6 +110,10 @@ void memory_replay(memory_system *memory, thread_pool *pool, const request_span 
     const bool shared = pool && !memory->ledger.observer && requests >= FEWEST_SHARED_REQUESTS;
     replay job = {memory, spans, count, shared ? memory->teller_count : 1};
     thread_pool_run(pool, job.shares, replay_share, &job);
+    for (uint32_t i = 0; i < job.shares; i++) {
+        memory->l2.may_be_dirty |= memory->tellers[i].has_written;
+        memory->tellers[i].has_written = false;
+    }
 }
 
 void memory_sweep(memory_system *memory, l2_sweep_kind kind, address_range range) {
@@ -120,7 +124,9 @@ void memory_sweep(memory_system *memory, l2_sweep_kind kind, address_range range
 void memory_end_phase(memory_system *memory) {
     const address_range everything = {FIRST_RESOURCE_ADDRESS,
                                       ((uint64_t)INT32_MAX << 6) - FIRST_RESOURCE_ADDRESS};
-    if (!memory->l2_persists) memory_sweep(memory, L2_EMPTY, everything);
+    if (memory->l2_persists) return;
+    memory_sweep(memory, L2_EMPTY, everything);
+    memory->l2.may_be_dirty = false;
 }
 
 const teller *memory_total_bill(memory_system *memory) {

@@ -162,11 +162,13 @@ HOT_INLINE void log_read_each(request_log *log, memory_port port, i32x8 first, i
                 (i32x8)((u32x8)key * L1_HASH_FACTOR >> log->hash_shift) * (int32_t)sizeof(l1_page));
     i32x8_store(lanes.lines, i32x8_shift_left(lines, shift));
     keep_in_memory(lanes);
-    /* The table only grows, so a place in it stays one; and a wrong place merely takes the slow way. */
+    uint8_t *table = (uint8_t *)log->pages;
     UNROLLED for (uint32_t lane = 0; lane < TBDR_LANES; lane++) {
-        l1_page *entry = (void *)((uint8_t *)log->pages + lanes.offsets[lane]);
-        if (UNLIKELY(entry->key != lanes.keys[lane]))
+        l1_page *entry = (void *)(table + lanes.offsets[lane]);
+        if (UNLIKELY(entry->key != lanes.keys[lane])) {
             entry = log_find_page_slowly(log, lanes.keys[lane], port.resource);
+            table = (uint8_t *)log->pages; /* if it has grown, the other lanes merely take this way too */
+        }
         entry->wanted |= lanes.lines[lane];
     }
     const i32x8 beyond = (i32x8)((u32x8)lines >> 1 >> (u32x8)(shift ^ (PAGE_LINES - 1)));

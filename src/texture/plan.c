@@ -1,16 +1,16 @@
 #include "texture/plan.h"
 
-void place_on_cube(sample_point *point, const texture_binding *binding, const tbdr_texture_request *request) {
+void place_on_cube(sample_point *point, sample_mode mode, const texture_binding *binding,
+                   const tbdr_texture_request *request) {
     f32x8 direction[3];
     memcpy(direction, request->coordinates, sizeof direction);
     cube_point on_face;
     cube_project(direction, true, &on_face);
-    choose_level(point, binding, request, on_face.u, on_face.v);
+    choose_level(point, mode, binding, request, on_face.u, on_face.v);
     cube_project(direction, false, &on_face);
     point->position[0] = f32x8_clamp(on_face.u, 0, 1);
     point->position[1] = f32x8_clamp(on_face.v, 0, 1);
     point->layer = on_face.face;
-    point->layered = true;
 }
 
 static void set_cube_taps(level_taps *taps, const texture *t, const lane_images *first_face,
@@ -28,19 +28,21 @@ static void set_cube_taps(level_taps *taps, const texture *t, const lane_images 
     }
 }
 
-void find_taps_by_lane(level_taps *taps, const texture_binding *binding, const sample_point *point,
-                       uint32_t round_up, bool by_quad) {
+void find_taps_by_lane(level_taps *taps, sample_mode mode, const texture_binding *binding,
+                       const sample_point *point, uint32_t round_up, bool by_quad) {
     const texture *const t = binding->texture;
-    lane_images images =
-        images_by_lane(&t->levels[binding->first_level], (point->level + (int32_t)round_up) >> FRACTION_BITS);
-    tap_pair x = find_taps(point, &images, 0), y = find_taps(point, &images, 1);
+    const texture_level *const levels = &t->levels[binding->first_level];
+    const i32x8 level = (point->level + (int32_t)round_up) >> FRACTION_BITS;
+    lane_images images = by_quad ? images_by_quad(&levels[level[0]], &levels[level[QUAD_LANES]])
+                                 : images_by_lane(levels, level);
+    tap_pair x = find_taps(point, mode, &images, 0), y = find_taps(point, mode, &images, 1);
     taps->adjacent = false;
     if (t->desc.kind == TBDR_TEXTURE_CUBE) {
         set_cube_taps(taps, t, &images, &point->layer, &x, &y);
         return;
     }
-    if (point->layered) images_move_to_layer(&images, point->layer);
-    wrap_taps(&x, images.size[0], binding->sampler.address[0]);
-    wrap_taps(&y, images.size[1], binding->sampler.address[1]);
+    if (mode.layered) images_move_to_layer(&images, point->layer);
+    wrap_taps(&x, images.size[0], mode.address[0]);
+    wrap_taps(&y, images.size[1], mode.address[1]);
     set_flat_taps(taps, t, &images, &x, &y, by_quad);
 }

@@ -42,29 +42,37 @@ HOT_INLINE i32x8 requested_level(const tbdr_texture_request *request) {
     return f32x8_round_to_int(f32x8_clamp(f32x8_load(request->level), -32, 32) * (float)FRACTION_ONE);
 }
 
-HOT_INLINE void choose_level(sample_point *point, const texture_binding *binding,
-                             const tbdr_texture_request *request, f32x8 u, f32x8 v) {
+HOT_INLINE sample_mode mode_of(const texture_binding *binding, const tbdr_texture_request *request) {
     const sampler_state sampler = binding->sampler;
-    const int32_t last_level = sampler.base_level_only ? 0 : binding->level_count - 1;
-    i32x8 level;
-    point->minified = 0;
-    if (request->op == TBDR_TEXTURE_SAMPLE) {
-        const texture_level *const first = &binding->texture->levels[binding->first_level];
-        level = level_of_squared_step(squared_step(u, v, first));
-        if (request->biased) level += requested_level(request);
-        /* A shadow map cannot be averaged into mips, so it is not told to have them. */
-        if (last_level == 0 && !request->compare && (first->width | first->height) > 1)
-            point->minified = i32x8_sign_bits(FRACTION_ONE - level);
-    } else {
-        level = requested_level(request);
-    }
-    point->any_nearest = !(sampler.linear_magnify && sampler.linear_minify);
-    if (point->any_nearest)
+    const texture_level *const first = &binding->texture->levels[binding->first_level];
+    sample_mode mode = {request->op == TBDR_TEXTURE_SAMPLE,
+                        request->biased,
+                        request->dimensions == 3,
+                        !(sampler.linear_magnify && sampler.linear_minify),
+                        sampler.linear_mips,
+                        false,
+                        {sampler.address[0], sampler.address[1]},
+                        sampler.base_level_only ? 0 : binding->level_count - 1};
+    /* A shadow map cannot be averaged into mips, so it is not told to have them. */
+    mode.counts_minified =
+        mode.derived && mode.last_level == 0 && !request->compare && (first->width | first->height) > 1;
+    return mode;
+}
+
+HOT_INLINE void choose_level(sample_point *point, sample_mode mode, const texture_binding *binding,
+                             const tbdr_texture_request *request, f32x8 u, f32x8 v) {
+    i32x8 level =
+        mode.derived
+            ? level_of_squared_step(squared_step(u, v, &binding->texture->levels[binding->first_level]))
+            : i32x8_splat(0);
+    if (mode.biased || !mode.derived) level += requested_level(request);
+    point->minified = mode.counts_minified ? i32x8_sign_bits(FRACTION_ONE - level) : 0;
+    if (mode.any_nearest)
         point->nearest =
-            i32x8_select(i32x8_less(i32x8_splat(0), level), i32x8_splat(sampler.linear_minify - 1),
-                         i32x8_splat(sampler.linear_magnify - 1));
-    level = i32x8_clamp(level, i32x8_splat(0), i32x8_splat(last_level * FRACTION_ONE));
-    point->level = sampler.linear_mips ? level : (level + (FRACTION_ONE / 2 - 1)) & -FRACTION_ONE;
+            i32x8_select(i32x8_less(i32x8_splat(0), level), i32x8_splat(binding->sampler.linear_minify - 1),
+                         i32x8_splat(binding->sampler.linear_magnify - 1));
+    level = i32x8_clamp(level, i32x8_splat(0), i32x8_splat(mode.last_level * FRACTION_ONE));
+    point->level = mode.linear_mips ? level : (level + (FRACTION_ONE / 2 - 1)) & -FRACTION_ONE;
 }
 
 HOT_INLINE i32x8 level_fraction(const sample_point *point) { return point->level & (FRACTION_ONE - 1); }
@@ -72,25 +80,25 @@ HOT_INLINE i32x8 level_fraction(const sample_point *point) { return point->level
 /* ---- Placing the sample ---- */
 
 /* For any texture but a cube. The request gives all but the coordinates; `layer` is read if it has three. */
-HOT_INLINE void place_flat(sample_point *point, const texture_binding *binding,
+HOT_INLINE void place_flat(sample_point *point, sample_mode mode, const texture_binding *binding,
                            const tbdr_texture_request *request, const float *u, const float *v,
                            const float *layer) {
-    choose_level(point, binding, request, f32x8_load(u), f32x8_load(v));
-    point->position[0] = apply_address_mode(f32x8_load(u), binding->sampler.address[0]);
-    point->position[1] = apply_address_mode(f32x8_load(v), binding->sampler.address[1]);
-    point->layered = request->dimensions == 3;
-    if (point->layered)
+    choose_level(point, mode, binding, request, f32x8_load(u), f32x8_load(v));
+    point->position[0] = apply_address_mode(f32x8_load(u), mode.address[0]);
+    point->position[1] = apply_address_mode(f32x8_load(v), mode.address[1]);
+    if (mode.layered)
         point->layer =
             f32x8_round_to_int(f32x8_clamp(f32x8_load(layer), 0, (float)(binding->texture->desc.layers - 1)));
 }
 
-void place_on_cube(sample_point *point, const texture_binding *binding, const tbdr_texture_request *request);
+void place_on_cube(sample_point *point, sample_mode mode, const texture_binding *binding,
+                   const tbdr_texture_request *request);
 
 /* ---- Finding the taps ---- */
 
 /* The general way, for any texture and any mix of levels. */
-void find_taps_by_lane(level_taps *taps, const texture_binding *binding, const sample_point *point,
-                       uint32_t round_up, bool by_quad);
+void find_taps_by_lane(level_taps *taps, sample_mode mode, const texture_binding *binding,
+                       const sample_point *point, uint32_t round_up, bool by_quad);
 
 /* Fills in the taps of a flat texture. With `by_quad`, each quad lies in one image. */
 HOT_INLINE void set_flat_taps(level_taps *taps, const texture *t, const lane_images *images,
@@ -109,14 +117,14 @@ HOT_INLINE void set_flat_taps(level_taps *taps, const texture *t, const lane_ima
 }
 
 /* A shortcut, where each quad has one level and layer of a flat texture. Fails at the texture's edges. */
-HOT_INLINE bool find_taps_by_quad(level_taps *taps, const texture_binding *binding, const sample_point *point,
-                                  uint32_t round_up) {
+HOT_INLINE bool find_taps_by_quad(level_taps *taps, sample_mode mode, const texture_binding *binding,
+                                  const sample_point *point, uint32_t round_up) {
     const texture_level *const levels = &binding->texture->levels[binding->first_level];
     lane_images images =
         images_by_quad(&levels[((uint32_t)point->level[0] + round_up) >> FRACTION_BITS],
                        &levels[((uint32_t)point->level[QUAD_LANES] + round_up) >> FRACTION_BITS]);
-    if (point->layered) images_move_to_layer(&images, point->layer);
-    tap_pair x = find_taps(point, &images, 0), y = find_taps(point, &images, 1);
+    if (mode.layered) images_move_to_layer(&images, point->layer);
+    tap_pair x = find_taps(point, mode, &images, 0), y = find_taps(point, mode, &images, 1);
     if (UNLIKELY(any_lane(x.at[0] | y.at[0] |
                           ~(i32x8_less(x.at[1], images.size[0]) & i32x8_less(y.at[1], images.size[1])))))
         return false;
@@ -130,35 +138,38 @@ HOT_INLINE bool same_in_quads(i32x8 values) {
 }
 
 /* Where the coarser level has no weight, the finer one stands in for it. */
-HOT_INLINE void plan_taps(sample_plan *plan, const texture_binding *binding, uint32_t active,
-                          bool flat_shortcuts) {
+HOT_INLINE void plan_taps(sample_plan *plan, sample_mode mode, const texture_binding *binding,
+                          uint32_t active, bool flat_shortcuts) {
     const sample_point *const point = &plan->point;
-    const bool by_quad =
-        flat_shortcuts && same_in_quads(point->layered ? point->level | point->layer << 16 : point->level);
+    const bool by_quad = flat_shortcuts && ((mode.derived && !mode.biased) || same_in_quads(point->level)) &&
+                         (!mode.layered || same_in_quads(point->layer));
     plan->between_levels = i32x8_sign_bits(-level_fraction(point)) & active;
     UNROLLED for (uint32_t n = 0; n < 2; n++) {
         const uint32_t round_up = n * (FRACTION_ONE - 1);
         if (n == 1 && plan->between_levels == 0) break;
-        if (UNLIKELY(!by_quad || !find_taps_by_quad(&plan->levels[n], binding, point, round_up)))
-            find_taps_by_lane(&plan->levels[n], binding, point, round_up, by_quad);
+        if (UNLIKELY(!by_quad || !find_taps_by_quad(&plan->levels[n], mode, binding, point, round_up)))
+            find_taps_by_lane(&plan->levels[n], mode, binding, point, round_up, by_quad);
     }
 }
 
-/* Counts a sample, and logs its lines. */
-HOT_INLINE void bill_sample(texture_unit *unit, const texture_binding *binding, const sample_plan *plan,
-                            uint32_t active) {
-    const memory_port port = {binding->texture->slot, TBDR_STREAM_TEXTURE};
+HOT_INLINE void count_sample(texture_unit *unit, uint32_t minified, uint32_t active) {
     unit->counters[TBDR_COUNTER_MEMORY_INSTRUCTIONS]++;
     unit->counters[TBDR_COUNTER_TEXTURE_SAMPLES] += count_bits(active);
-    unit->counters[TBDR_COUNTER_TEXTURE_MINIFIED] += count_bits(plan->point.minified & active);
+    if (UNLIKELY(minified != 0))
+        unit->counters[TBDR_COUNTER_TEXTURE_MINIFIED] += count_bits(minified & active);
+}
+
+HOT_INLINE void log_sample(request_log *log, const texture_binding *binding, const sample_plan *plan,
+                           uint32_t active) {
+    const memory_port port = {binding->texture->slot, TBDR_STREAM_TEXTURE};
     const tap_lines *const finer = &plan->levels[0].lines, *const coarser =
                                                                &plan->levels[plan->between_levels != 0].lines;
     if (LIKELY(finer->mapped && coarser->mapped)) {
-        log_mapped_levels(unit->log, port, finer, coarser, active, plan->between_levels & active);
+        log_mapped_levels(log, port, finer, coarser, active, plan->between_levels & active);
         return;
     }
-    log_tap_lines(unit->log, port, finer, active);
-    if (plan->between_levels & active) log_tap_lines(unit->log, port, coarser, plan->between_levels & active);
+    log_tap_lines(log, port, finer, active);
+    if (plan->between_levels & active) log_tap_lines(log, port, coarser, plan->between_levels & active);
 }
 
 #endif

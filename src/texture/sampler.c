@@ -23,8 +23,7 @@ HOT_INLINE i32x8 load_texels(texture_unit *unit, const texture_binding *binding,
     images_move_to_layer(&images, layer & valid);
     const i32x8 x = i32x8_load(request->coordinates[0]) & valid,
                 y = i32x8_load(request->coordinates[1]) & valid;
-    unit->counters[TBDR_COUNTER_MEMORY_INSTRUCTIONS]++;
-    unit->counters[TBDR_COUNTER_TEXTURE_SAMPLES] += count_bits(request->active);
+    count_sample(unit, 0, request->active);
     log_read_lanes(unit->log, (memory_port){t->slot, TBDR_STREAM_TEXTURE}, texel_line(t, &images, x, y),
                    i32x8_sign_bits(valid) & request->active);
 
@@ -45,15 +44,17 @@ HOT_INLINE i32x8 load_texels(texture_unit *unit, const texture_binding *binding,
 
 HOT_INLINE i32x8 sample(texture_unit *unit, const texture_binding *binding, tbdr_texture_request *request) {
     const bool cube = binding->texture->desc.kind == TBDR_TEXTURE_CUBE;
+    const sample_mode mode = mode_of(binding, request);
     sample_plan plan;
     if (cube)
-        place_on_cube(&plan.point, binding, request);
+        place_on_cube(&plan.point, mode, binding, request);
     else
-        place_flat(&plan.point, binding, request, request->coordinates[0], request->coordinates[1],
+        place_flat(&plan.point, mode, binding, request, request->coordinates[0], request->coordinates[1],
                    request->coordinates[2]);
-    plan_taps(&plan, binding, request->active, unit->shortcuts && !cube);
+    plan_taps(&plan, mode, binding, request->active, unit->shortcuts && !cube);
     filter_sample(binding, &plan, request->compare ? request->reference : NULL, request->result);
-    bill_sample(unit, binding, &plan, request->active);
+    count_sample(unit, plan.point.minified, request->active);
+    log_sample(unit->log, binding, &plan, request->active);
     return plan.point.level;
 }
 

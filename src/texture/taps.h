@@ -13,9 +13,20 @@ typedef struct sample_point {
     i32x8 nearest;     /* the lanes that take one texel */
     i32x8 level;       /* in 256ths, from the first bound level */
     uint32_t minified; /* the lanes that need mips, and have none */
+} sample_point;
+
+/* The switches that steer a sample. They travel by value, so that a loop can be compiled for the usual ones.
+ */
+typedef struct sample_mode {
+    bool derived; /* the level comes from derivatives */
+    bool biased;
     bool layered;
     bool any_nearest;
-} sample_point;
+    bool linear_mips;
+    bool counts_minified;
+    uint8_t address[2];
+    int32_t last_level;
+} sample_mode;
 
 /* Each lane's image: a texture_level, moved on to the lane's layer. */
 typedef struct lane_images {
@@ -72,10 +83,11 @@ HOT_INLINE f32x8 apply_address_mode(f32x8 u, uint32_t mode) {
 }
 
 /* A side has at most 2^14 texels, so a position in 256ths fits a float's 24 bits. */
-HOT_INLINE tap_pair find_taps(const sample_point *point, const lane_images *images, uint32_t axis) {
+HOT_INLINE tap_pair find_taps(const sample_point *point, sample_mode mode, const lane_images *images,
+                              uint32_t axis) {
     const f32x8 scaled = point->position[axis] * f32x8_from_int(images->size[axis] << FRACTION_BITS);
     i32x8 fixed = f32x8_round_to_int(scaled) - FRACTION_ONE / 2;
-    if (point->any_nearest) {
+    if (mode.any_nearest) {
         const i32x8 texel =
             i32x8_min(f32x8_round_to_int(f32x8_floor(scaled)) >> FRACTION_BITS, images->size[axis] - 1);
         fixed = i32x8_select(point->nearest, texel << FRACTION_BITS, fixed);

@@ -31,6 +31,7 @@ typedef struct depth_unit {
     i32x8 limit;
     i32x8 writes;
     float scale;
+    bool rounds;
 } depth_unit;
 
 HOT_INLINE depth_unit depth_unit_of(const tile_worker *worker, const draw_state *state) {
@@ -39,13 +40,14 @@ HOT_INLINE depth_unit depth_unit_of(const tile_worker *worker, const draw_state 
                         i32x8_splat(state->depth_test.offset),
                         i32x8_splat(state->depth_test.limit),
                         i32x8_splat(-(int32_t)state->pipeline->desc.depth.write),
-                        depth_scale(worker->tile.formats[DEPTH_SLOT])};
+                        depth_scale(worker->tile.formats[DEPTH_SLOT]),
+                        worker->tile.formats[DEPTH_SLOT] != TBDR_FORMAT_DEPTH32FLOAT};
 }
 
 /* Clamps to the viewport's range, and rounds to the attachment's format. */
 HOT_INLINE i32x8 depth_key(const depth_unit *unit, f32x8 depth) {
     depth = f32x8_min(f32x8_max(depth, unit->min), unit->max);
-    return unit->scale == 0 ? (i32x8)depth : f32x8_round_to_int(depth * unit->scale);
+    return UNLIKELY(unit->rounds) ? f32x8_round_to_int(depth * unit->scale) : (i32x8)depth;
 }
 
 HOT_INLINE f32x8 depth_of_key(float scale, i32x8 key) {

@@ -15,38 +15,44 @@ typedef struct raster_mode {
     bool uses_depth;
 } raster_mode;
 
+typedef enum edge_kind { NO_EDGES, SHORT_EDGES, ANY_EDGES } edge_kind;
+
 /* Counts by lane, as negative numbers: masks are -1. */
 typedef struct raster_counts {
-    i32x8 rasterized;
+    i32x8 missed;
     i32x8 passed;
 } raster_counts;
 
 typedef struct raster_targets {
     depth_unit unit;
     int32_t *depth;
+    int32_t *written_depth; /* the same, or planes that nothing reads */
     int32_t *owners;
     size_t plane_words;
 } raster_targets;
 
 /* Tests one block, and for a queued draw gives each quad's passing samples. */
-HOT_INLINE void test_block(const tile_worker *worker, const raster_targets *targets,
-                           const tile_triangle *triangle, size_t lane, size_t block, raster_mode mode,
-                           bool whole, raster_counts *counts, sample_mask quads[2]) {
-    const block_edges edges = whole ? (block_edges){0} : edges_in_block(worker, lane, block);
-    const f32x8 centre_depth = depth_in_block(worker, triangle, block);
-    const i32x8 owner = i32x8_splat((int32_t)(worker->setup.first_triangle + lane));
-    i32x8 any_covered = {0}, any_passed = {0};
+HOT_INLINE void test_block(const tile_worker *worker, const raster_targets *targets, size_t lane,
+                           size_t block, raster_mode mode, edge_kind kind, raster_counts *counts,
+                           sample_mask quads[2]) {
+    const block_edges edges =
+        kind == SHORT_EDGES ? short_edges_in_block(worker, lane, block) : edges_in_block(worker, lane, block);
+    const f32x8 centre_depth = depth_of_lane(worker, lane, block);
+    const i32x8 owner = i32x8_splat(worker->setup.numbers[lane]);
+    i32x8 none_covered = i32x8_splat(-1), any_passed = {0};
     UNROLLED for (uint32_t sample = 0; sample < mode.samples; sample++) {
         const size_t place = sample * targets->plane_words + block * TBDR_LANES;
-        i32x8 passed = whole ? i32x8_splat(-1) : covered_lanes(worker, &edges, lane, sample);
-        any_covered |= passed;
+        const i32x8 uncovered =
+            kind == NO_EDGES ? i32x8_splat(0) : uncovered_lanes(worker, &edges, lane, sample);
+        i32x8 passed = ~uncovered;
+        none_covered &= uncovered;
         if (mode.uses_depth) {
             const i32x8 key = depth_key(
                 &targets->unit,
                 mode.samples == 1 ? centre_depth : centre_depth + worker->setup.sample_depths[sample][lane]);
             const i32x8 stored = i32x8_load(&targets->depth[place]);
             passed &= test_passes(key, stored, targets->unit.offset, targets->unit.limit);
-            i32x8_store(&targets->depth[place], i32x8_select(passed & targets->unit.writes, key, stored));
+            i32x8_store(&targets->written_depth[place], i32x8_select(passed, key, stored));
         }
         any_passed |= passed;
         if (mode.path == PATH_DEFERRED)
@@ -54,7 +60,7 @@ HOT_INLINE void test_block(const tile_worker *worker, const raster_targets *targ
                         i32x8_select(passed, owner, i32x8_load(&targets->owners[place])));
         if (mode.path == PATH_QUEUED) add_sample_lanes(quads, passed, sample);
     }
-    counts->rasterized += any_covered;
+    counts->missed += none_covered;
     counts->passed += any_passed;
 }
 
@@ -69,8 +75,10 @@ HOT_INLINE size_t list_blocks(const tile_worker *worker, uint32_t lane, uint32_t
     const triangle_setup *const setup = &worker->setup;
     const uint32_t *const offsets = worker->box_blocks[setup->box_columns[lane] - 1];
     const int32_t total = setup->box_blocks[lane], tag = (int32_t)lane << VISIT_LANE_SHIFT;
-    if (total <= MOST_UNSIFTED_BLOCKS) {
-        i32x8_store(visits, i32x8_load(offsets) + (setup->first_block[lane] | tag));
+    if (total <= MOST_UNSIFTED_BLOCKS || (setup->covers_tile >> lane & 1)) {
+        int32_t first = 0;
+        do i32x8_store(&visits[first], i32x8_load(&offsets[first]) + (setup->first_block[lane] | tag));
+        while ((first += TBDR_LANES) < total);
         return (size_t)total;
     }
     const uint32_t row_shift = worker->tile.quad_row_shift - 1;
@@ -90,45 +98,40 @@ HOT_INLINE size_t list_blocks(const tile_worker *worker, uint32_t lane, uint32_t
     return count;
 }
 
-HOT_INLINE void visit_boxes(tile_worker *worker, const raster_targets *targets, uint32_t first_lane,
-                            uint32_t end_lane, raster_mode mode, raster_counts *counts) {
-    const triangle_setup *const setup = &worker->setup;
+HOT_INLINE void visit_blocks(tile_worker *worker, const raster_targets *targets, const uint32_t *visits,
+                             size_t count, raster_mode mode, edge_kind kind, raster_counts *counts) {
+    for (size_t i = 0; i < count; i++) {
+        const size_t lane = visits[i] >> VISIT_LANE_SHIFT, block = visits[i] & 0xffff;
+        sample_mask quads[2] = {0};
+        test_block(worker, targets, lane, block, mode, kind, counts, quads);
+        if (mode.path == PATH_QUEUED) queue_block(worker, lane, block, quads);
+    }
+}
+
+/* Either there is one triangle, which covers the tile and needs no edge tests; or none covers it. */
+HOT_INLINE void rasterize_in_mode(tile_worker *worker, uint32_t first_lane, uint32_t end_lane,
+                                  raster_mode mode) {
+    const tile_memory *const tile = &worker->tile;
+    const draw_state *const state = worker->draw->state;
+    const raster_targets targets = {depth_unit_of(worker, state), tile->planes[DEPTH_SLOT],
+                                    state->pipeline->desc.depth.write ? tile->planes[DEPTH_SLOT]
+                                                                      : tile->spare,
+                                    tile->owners, tile->pixels};
     uint32_t visits[TBDR_LANES * MAX_TILE_BLOCKS + TBDR_LANES];
     size_t visit_count = 0;
     for (uint32_t lane = first_lane; lane < end_lane; lane++)
         visit_count += list_blocks(worker, lane, &visits[visit_count]);
-    const tile_triangle *const triangles = &worker->triangles.items[setup->first_triangle];
-    for (size_t i = 0; i < visit_count; i++) {
-        const size_t lane = visits[i] >> VISIT_LANE_SHIFT, block = visits[i] & 0xffff;
-        sample_mask quads[2] = {0};
-        test_block(worker, targets, &triangles[lane], lane, block, mode, false, counts, quads);
-        if (mode.path == PATH_QUEUED) queue_block(worker, lane, block, quads);
-    }
-}
 
-/* A triangle that covers the tile needs no edge tests. */
-HOT_INLINE void visit_whole_tile(tile_worker *worker, const raster_targets *targets, uint32_t lane,
-                                 raster_mode mode, raster_counts *counts) {
-    const tile_triangle triangle = worker->triangles.items[worker->setup.first_triangle + lane];
-    for (size_t block = 0; block < targets->plane_words / TBDR_LANES; block++) {
-        sample_mask quads[2] = {0};
-        test_block(worker, targets, &triangle, lane, block, mode, true, counts, quads);
-        if (mode.path == PATH_QUEUED) queue_block(worker, lane, block, quads);
-    }
-}
-
-/* The triangles must all cover the tile, and then be just one; or none of them may. */
-HOT_INLINE void rasterize_in_mode(tile_worker *worker, uint32_t first_lane, uint32_t end_lane,
-                                  raster_mode mode) {
-    const raster_targets targets = {depth_unit_of(worker, worker->draw->state),
-                                    worker->tile.planes[DEPTH_SLOT], worker->tile.owners,
-                                    worker->tile.pixels};
+    const uint32_t lanes = (1u << end_lane) - (1u << first_lane);
     raster_counts counts = {0};
-    if (worker->setup.covers_tile >> first_lane & 1)
-        visit_whole_tile(worker, &targets, first_lane, mode, &counts);
+    if (worker->setup.covers_tile & lanes)
+        visit_blocks(worker, &targets, visits, visit_count, mode, NO_EDGES, &counts);
+    else if (lanes & ~worker->setup.short_steps)
+        visit_blocks(worker, &targets, visits, visit_count, mode, ANY_EDGES, &counts);
     else
-        visit_boxes(worker, &targets, first_lane, end_lane, mode, &counts);
-    count(worker, TBDR_COUNTER_FRAGMENTS_RASTERIZED, sum_across_lanes(-counts.rasterized));
+        visit_blocks(worker, &targets, visits, visit_count, mode, SHORT_EDGES, &counts);
+    count(worker, TBDR_COUNTER_FRAGMENTS_RASTERIZED,
+          visit_count * TBDR_LANES - sum_across_lanes(-counts.missed));
     count(worker, TBDR_COUNTER_FRAGMENTS_PASSED, sum_across_lanes(-counts.passed));
 }
 

@@ -16,14 +16,14 @@ static void cover_block(const tile_worker *worker, uint32_t lane, uint32_t block
     const uint32_t triangle = worker->setup.first_triangle + lane;
     const block_edges edges = edges_in_block(worker, lane, block);
     const i32x8 in_scissor = lanes_in_scissor(worker, block);
-    const f32x8 depth = depth_in_block(worker, &worker->triangles.items[triangle], block);
+    const f32x8 depth = depth_of_lane(worker, lane, block);
     for (uint32_t half = 0; half < 2; half++) {
         pair->quads[half] = 2 * block + half;
         pair->triangles[half] = triangle;
         pair->covered[half] = 0;
     }
     for (uint32_t sample = 0; sample < worker->tile.samples; sample++) {
-        add_sample_lanes(pair->covered, covered_lanes(worker, &edges, lane, sample) & in_scissor, sample);
+        add_sample_lanes(pair->covered, ~uncovered_lanes(worker, &edges, lane, sample) & in_scissor, sample);
         pair->depth[sample] =
             worker->tile.samples == 1 ? depth : depth + worker->setup.sample_depths[sample][lane];
     }

@@ -110,7 +110,7 @@ HOT_INLINE f32x8 set_up_edges(tile_worker *worker, const lane_triangles *corners
         const lane_triangles copy = *corners;
         set_up_large_edges(&copy, large, centre, &split);
     }
-    i32x8 outside_somewhere = zero;
+    i32x8 outside_somewhere = zero, long_steps = zero;
     UNROLLED for (uint32_t n = 0; n < 3; n++) {
         const i32x8 high = i32x8_load(split.high[n]), a = edges[n].a, b = edges[n].b;
         i32x8 lowest = high, highest = high;
@@ -123,11 +123,14 @@ HOT_INLINE f32x8 set_up_edges(tile_worker *worker, const lane_triangles *corners
             highest = i32x8_max(highest, high + (eighths >> 3));
         }
         i32x8_store(setup->best_in_block[n], highest + i32x8_max(a, zero) * 3 + i32x8_max(b, zero));
+        i32x8_store(setup->step_pairs[n], (a & 0xffff) | i32x8_shift_left_by(b, 16));
+        long_steps |= (a + 0x8000) | (b + 0x8000);
         i32x8_store(setup->steps_x[n], a);
         i32x8_store(setup->steps_y[n], b);
         outside_somewhere |= lowest + i32x8_min(a, zero) * (int32_t)low_bits(grid.shift_x) +
                              i32x8_min(b, zero) * (int32_t)low_bits(grid.shift_y);
     }
+    setup->short_steps = i32x8_sign_bits(i32x8_equal(long_steps >> 16, zero));
     setup->covers_tile = ~i32x8_sign_bits(outside_somewhere);
     return f32x8_load(split.area);
 }
@@ -223,6 +226,9 @@ HOT_INLINE void set_up_planes(tile_worker *worker, const lane_vertices *v, f32x8
                   (i32x8)offsets[1], (i32x8)v->inverse_w[0], (i32x8)depth);
     store_records(triangles->inverse_w_slopes, lanes_in_order, sizeof *triangles, (i32x8)w_slopes[0],
                   (i32x8)w_slopes[1], (i32x8)depth_slopes[0], (i32x8)depth_slopes[1]);
+    const f32x8 depth_plane[] = {depth, depth_slopes[0], depth_slopes[1], offsets[0], offsets[1]};
+    UNROLLED for (size_t i = 0; i < COUNT_OF(depth_plane); i++)
+        f32x8_store(worker->setup.depth_plane[i], depth_plane[i]);
     if (worker->setup.covers_tile != 0) find_depth_extremes(worker, depth, depth_slopes, offsets);
     store_records(triangles->weight_slopes, lanes_in_order, sizeof *triangles,
                   (i32x8)(second[0] * v->inverse_w[1]), (i32x8)(second[1] * v->inverse_w[1]),
@@ -246,5 +252,6 @@ void set_up_triangles(tile_worker *worker, uint32_t list_place, uint32_t count) 
     worker->setup.covers_tile &= (uint32_t)low_bits(count);
     set_up_planes(worker, &vertices, area, centre, biased);
     worker->setup.first_triangle = (uint32_t)worker->triangles.count;
+    i32x8_store(worker->setup.numbers, (int32_t)worker->triangles.count + i32x8_lane_numbers());
     worker->triangles.count += count;
 }

@@ -4,14 +4,21 @@
 
 /* ---- Services ---- */
 
+OUT_OF_LINE static const char *sample_unforeseen(tile_worker *worker, tbdr_texture_request *request) {
+    shader_core *const core = worker->core;
+    const bool served =
+        request->slot < TBDR_MAX_TEXTURE_SLOTS &&
+        look_ahead(&worker->lookahead, &core->textures, &core->bindings.resources->textures[request->slot],
+                   &core->context, request);
+    return served ? NULL : core_texture(&core->context, request);
+}
+
 static const char *sample_texture(tbdr_shader_context *context, tbdr_texture_request *request) {
     tile_worker *const worker = context->stage_context;
-    shader_core *const core = worker->core;
-    const bool foreseen =
-        request->slot < TBDR_MAX_TEXTURE_SLOTS &&
-        lookahead_serve(&worker->lookahead, &core->textures,
-                        &core->bindings.resources->textures[request->slot], context, request);
-    return foreseen ? NULL : core_texture(context, request);
+    if (request->slot < TBDR_MAX_TEXTURE_SLOTS &&
+        lookahead_serve(&worker->lookahead, &worker->core->textures, request))
+        return NULL;
+    return sample_unforeseen(worker, request);
 }
 
 static const char *read_tile(tbdr_shader_context *context, uint32_t group, uint32_t slot,
@@ -114,7 +121,6 @@ static void prepare_context(tile_worker *worker, const quad_run *run) {
     context->view = worker->tile.view;
     context->has_built_ins = false;
     worker->run = run;
-    worker->lookahead.filled_slots = 0;
     worker->lookahead.hopeless_slots = core->shortcuts && !core->observer ? 0 : UINT32_MAX;
 }
 
@@ -163,6 +169,8 @@ uint32_t shade_run(tile_worker *worker, const quad_run *run) {
         for (uint32_t group = 0; group < groups; group++) shade_observed_group(worker, run, group);
     else
         shade_groups(worker, run, 0, groups);
+    if (worker->lookahead.filled_slots)
+        lookahead_end_run(&worker->lookahead, &worker->core->log, run->draw->bindings.resources->textures);
     core_end_run(worker->core);
     count(worker, TBDR_COUNTER_FRAGMENTS_SHADED, shaded);
     return shaded;

@@ -139,6 +139,7 @@ static void fill_tables(tile_worker *worker) {
     for (uint32_t place = 0; place < tile->pixels; place++) {
         worker->pixel_x[place] = (int32_t)(quad_x(tile, place / QUAD_LANES) + place % 2);
         worker->pixel_y[place] = (int32_t)(quad_y(tile, place / QUAD_LANES) + place / 2 % 2);
+        worker->pixel_pairs[place] = worker->pixel_x[place] | worker->pixel_y[place] << 16;
         worker->subpixel_x[place] = (float)(worker->pixel_x[place] * SUBPIXELS);
         worker->subpixel_y[place] = (float)(worker->pixel_y[place] * SUBPIXELS);
     }

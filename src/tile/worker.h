@@ -34,6 +34,9 @@ typedef struct triangle_setup {
     int32_t edges[MAX_SAMPLES][3][TBDR_LANES]; /* at each sample of the tile's first pixel */
     int32_t steps_x[3][TBDR_LANES];
     int32_t steps_y[3][TBDR_LANES];
+    int32_t step_pairs[3][TBDR_LANES]; /* both steps as 16 bits each, for the triangles in `short_steps` */
+    int32_t numbers[TBDR_LANES];       /* in the worker's `triangles` */
+    float depth_plane[5][TBDR_LANES];  /* depth, its slopes, and the offsets of tile_triangle */
     float sample_depths[MAX_SAMPLES][TBDR_LANES]; /* from a pixel's centre to each sample */
     int32_t first_block[TBDR_LANES];              /* the box of blocks to visit */
     int32_t box_columns[TBDR_LANES];
@@ -42,6 +45,7 @@ typedef struct triangle_setup {
     float depth_extremes[TBDR_LANES + 1]
                         [4]; /* of a triangle that covers the tile: its lowest and highest there */
     uint32_t covers_tile;    /* bit n: triangle n covers every sample */
+    uint32_t short_steps;
     uint32_t first_triangle; /* in the worker's `triangles` */
 } triangle_setup;
 
@@ -112,6 +116,7 @@ struct tile_worker {
     /* By place in a plane: each pixel's position in the tile, in pixels and in subpixels */
     _Alignas(HEAP_ALIGNMENT) int32_t pixel_x[MAX_TILE_PIXELS];
     int32_t pixel_y[MAX_TILE_PIXELS];
+    int32_t pixel_pairs[MAX_TILE_PIXELS]; /* x and y as 16 bits each */
     float subpixel_x[MAX_TILE_PIXELS];
     float subpixel_y[MAX_TILE_PIXELS];
     /* By a box's width less one: its blocks, row by row, counted from its first */
