@@ -29,7 +29,7 @@ typedef struct caller {
     tbdr_device *device;
     uint64_t handles[KIND_COUNT][POOL]; /* some are destroyed, and some were never made */
     uint32_t width, height, samples;    /* of most attachments */
-    float *data;                        /* mostly from -1 to 1, so that it can be drawn */
+    const float *data;                  /* mostly from -1 to 1, so that it can be drawn */
 } caller;
 
 TBDR_STATIC_COMPUTE_SHADER(scatter) {
@@ -356,7 +356,7 @@ static void assert_still_draws(tbdr_device *device, uint32_t seed) {
     drawing_free(plan);
 }
 
-static void run_sequence(uint32_t seed, float *data, uint64_t totals[TBDR_COUNTER_COUNT]) {
+static void run_sequence(uint32_t seed, const float *data, uint64_t totals[TBDR_COUNTER_COUNT]) {
     caller c = {.random = {seed}, .samples = seed % 3 ? 1 : 4, .data = data};
     c.width = 2 + below(&c, 50);
     c.height = 1 + below(&c, 40);

@@ -111,7 +111,7 @@ static drawing_draw *add_box_around_eye(drawing *plan, test_random *random, uint
     static const uint32_t corner_steps[6][2] = {{0, 0}, {1, 0}, {0, 1}, {0, 1}, {1, 0}, {1, 1}};
     drawing_draw *draw = drawing_add_draw(plan, 36 * cells * cells);
     double yaw = random_float(random, 0, 7), pitch = random_float(random, 0, 7);
-    double zoom = exp2(random_float(random, -1, 9));
+    double zoom = exp2f(random_float(random, -1, 9));
     for (uint32_t i = 0; i < draw->vertex_count; i++) {
         uint32_t face = i / 6 / cells / cells, column = i / 6 % cells, row = i / 6 / cells % cells;
         double p[3];
