@@ -4,6 +4,6 @@
 
 #include <tbdr/device.h>
 
-tbdr_error device_create(tbdr_device **device, const tbdr_device_desc *desc);
+tbdr_error device_create(tbdr_device **created, const tbdr_device_desc *given);
 
 #endif

@@ -129,7 +129,8 @@ static tbdr_error admit_to_parameters(pass_run *run, const chunk *chunk, chunk_o
 
 /* Whoever watches both triangles and transfers wants them interleaved, so the host then lets nothing wait. */
 static bool is_paced(const renderer *r) {
-    return OBSERVES(&r->cores->cores[0], triangle_binned) && OBSERVES(&r->cores->cores[0], transfer);
+    const shader_core *const core = &r->cores->cores[0];
+    return OBSERVES(core, triangle_binned) && core->observer->transfer;
 }
 
 static tbdr_error draw_if_many_wait(pass_run *run) {

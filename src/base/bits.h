@@ -41,8 +41,10 @@ HOT_INLINE uint32_t divide_up(uint32_t x, uint32_t unit) {
 }
 
 /* Runs the statement with `bit` set to the number of each set bit, from the lowest. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): `bit` is being declared */
 #define FOR_EACH_BIT(bit, bits) \
     for (uint64_t bit##_rest = (bits), bit = 0; bit##_rest && ((bit) = lowest_bit(bit##_rest), true); \
          bit##_rest &= bit##_rest - 1)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif

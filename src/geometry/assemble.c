@@ -76,6 +76,9 @@ static index_range fetch_indices(geometry_worker *worker, const segment *segment
                    inputs->indices.address + (size_t)(bytes - inputs->indices.bytes),
                    (uint64_t)segment->element_count * inputs->index_bytes);
 
+    for (size_t at = 0; at < (size_t)segment->element_count * inputs->index_bytes; at += 64)
+        __builtin_prefetch(bytes + at);
+
     /* With the top bit flipped, signed order is unsigned order. */
     const i32x8 first = i32x8_splat(word_at(bytes) & (int32_t)restart_index(worker->draw));
     i32x8 lowest = first ^ INT32_MIN, highest = lowest;

@@ -88,18 +88,18 @@ HOT_INLINE i32x8 tiles_met(const lane_triangles *corners, const render_pass *pas
     UNROLLED for (uint32_t n = 0; n < 3; n++) {
         const lane_edge edge = lane_edge_at(corners, n, i32x8_shift_left_by(first[0], shift_x) + inset,
                                             i32x8_shift_left_by(first[1], shift_y) + inset);
-        best[n] =
-            i32x8_add(edge.value,
-                      i32x8_add(i32x8_mul(i32x8_max(edge.a, zero), i32x8_splat((1 << shift_x) - 2 * inset)),
-                                i32x8_mul(i32x8_max(edge.b, zero), i32x8_splat((1 << shift_y) - 2 * inset))));
+        best[n] = i32x8_add(
+            edge.value,
+            i32x8_add(i32x8_mul(i32x8_max(edge.a, zero), i32x8_splat((int32_t)(1u << shift_x) - 2 * inset)),
+                      i32x8_mul(i32x8_max(edge.b, zero), i32x8_splat((int32_t)(1u << shift_y) - 2 * inset))));
         step_x[n] = i32x8_shift_left_by(edge.a, shift_x);
         step_y[n] = i32x8_shift_left_by(edge.b, shift_y);
     }
     UNROLLED for (int32_t y = 0; y < side; y++) {
         i32x8 value[3] = {best[0], best[1], best[2]};
         UNROLLED for (int32_t x = 0; x < side; x++) {
-            tiles |=
-                ~((value[0] | value[1] | value[2] | (more[0] - x) | (more[1] - y)) >> 31) & 1 << (4 * y + x);
+            tiles |= ~((value[0] | value[1] | value[2] | (more[0] - x) | (more[1] - y)) >> 31) &
+                     i32x8_splat(1 << (4 * y + x));
             UNROLLED for (uint32_t n = 0; n < 3; n++) value[n] = i32x8_add(value[n], step_x[n]);
         }
         UNROLLED for (uint32_t n = 0; n < 3; n++) best[n] = i32x8_add(best[n], step_y[n]);

@@ -56,6 +56,9 @@ HOT_INLINE void visit_slice(const list_job *job, uint32_t slice, bool writes) {
                         .entry_triangles = job->observed ? parameters->entry_triangles.items : NULL};
     for (size_t c = job->first_chunks[slice]; c < job->first_chunks[slice + 1]; c++) {
         const chunk_output chunk = parameters->chunks.items[c];
+        const chunk_output *const next =
+            &parameters->chunks.items[min_u64(c + 1, parameters->chunks.count - 1)];
+        for (uint32_t i = 0; i < next->triangle_count; i += 4) __builtin_prefetch(&next->triangles[i]);
         for (visit.triangle = 0; visit.triangle < chunk.triangle_count; visit.triangle++) {
             const binned_triangle triangle = chunk.triangles[visit.triangle];
             visit.entry = triangle.entry | (uint64_t)c << ENTRY_CHUNK_SHIFT;

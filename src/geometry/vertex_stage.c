@@ -69,6 +69,14 @@ HOT_INLINE void bill_fetch(shader_core *core, const attribute_fetch *fetch, i32x
     log_read_lanes(log, fetch->port, lasts + (int32_t)first_line, active & i32x8_sign_bits(firsts - lasts));
 }
 
+/* A chunk's vertices lie in short stretches, which the host's own prefetcher is too slow to follow. */
+static void prefetch_elements(const attribute_fetch *fetch, const uint32_t *elements, uint32_t count) {
+    const uint32_t step = fetch->stride_bytes <= 16 ? 4 : fetch->stride_bytes <= 32 ? 2 : 1;
+    for (uint32_t i = 0; i < count; i += step)
+        __builtin_prefetch(fetch->bytes +
+                           (size_t)min_u32(elements[i], fetch->element_count - 1) * fetch->stride_bytes);
+}
+
 static void fetch_attribute(shader_core *core, const attribute_fetch *plan, const uint32_t *elements,
                             uint32_t groups, tbdr_lane_row *rows, bool billed) {
     const attribute_fetch fetch = *plan;
@@ -126,6 +134,17 @@ void shade_vertices(geometry_worker *worker, const vertex_list *vertices, const 
     context->inputs_provided = (uint64_t)3 << TBDR_ROW_VERTEX_INDEX;
     FOR_EACH_BIT (location, attributes) context->inputs_provided |= (uint64_t)15 << 4 * location;
 
+    attribute_fetch fetches[TBDR_MAX_ATTRIBUTES];
+    uint32_t prefetched = 0;
+    FOR_EACH_BIT (location, attributes) {
+        const uint32_t slot = desc->attributes[location].buffer;
+        fetches[location] = plan_fetch(worker->draw, &desc->attributes[location]);
+        if (!(prefetched >> slot & 1) && !desc->buffers[slot].per_instance &&
+            fetches[location].element_count > TBDR_RUN_LANES)
+            prefetch_elements(&fetches[location], vertices->indices, vertices->count);
+        prefetched |= 1u << slot;
+    }
+
     for (uint32_t first = 0; first < vertices->count; first += TBDR_RUN_LANES) {
         const uint32_t lanes = min_u32(vertices->count - first, TBDR_RUN_LANES),
                        groups = divide_up(lanes, TBDR_LANES);
@@ -137,10 +156,10 @@ void shade_vertices(geometry_worker *worker, const vertex_list *vertices, const 
         }
         FOR_EACH_BIT (location, attributes) {
             const tbdr_attribute *const attribute = &desc->attributes[location];
-            const attribute_fetch fetch = plan_fetch(worker->draw, attribute);
             const uint32_t *const elements =
                 desc->buffers[attribute->buffer].per_instance ? vertices->instances : vertices->indices;
-            fetch_attribute(core, &fetch, elements + first, groups, &core->inputs[4 * location], billed);
+            fetch_attribute(core, &fetches[location], elements + first, groups, &core->inputs[4 * location],
+                            billed);
         }
         context->outputs = worker->outputs[first / TBDR_RUN_LANES];
         if (OBSERVES(core, group))

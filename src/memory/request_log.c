@@ -68,6 +68,10 @@ l1_page *log_find_page_slowly(request_log *log, uint32_t key, uint32_t resource)
     return &log->pages[slot];
 }
 
+HOT_INLINE uint32_t missing_lines(const l1_page *page) {
+    return (page->wanted[0] | page->wanted[1] | page->wanted[2] | page->wanted[3]) & ~page->held;
+}
+
 static void empty_l1(request_log *log) {
     for (size_t i = 0; i < log->used_slots.count; i++) log->pages[log->used_slots.items[i]].key = 0;
     log->used_slots.count = 0;
@@ -108,14 +112,14 @@ static size_t list_missing_pages(request_log *log, uint64_t *missing) {
             const l1_page *const page = &pages[used[i]];
             keys[count] = (int32_t)page->key;
             slots[count] = used[i];
-            count += (page->wanted & ~page->held) != 0;
+            count += missing_lines(page) != 0;
         }
         sort_by_rank(keys, slots, count, missing);
         return count;
     }
     for (size_t i = 0; i < used_count; i++) {
         missing[count] = (uint64_t)pages[used[i]].key << 32 | used[i];
-        count += (pages[used[i]].wanted & ~pages[used[i]].held) != 0;
+        count += missing_lines(&pages[used[i]]) != 0;
     }
     sort_keys(missing, count);
     return count;
@@ -125,7 +129,7 @@ void log_end_run(request_log *log) {
     uint64_t *const missing = log->sort_keys.items;
     for (size_t i = 0, count = list_missing_pages(log, missing); i < count; i++) {
         l1_page *const page = &log->pages[(uint32_t)missing[i]];
-        const uint32_t lines = page->wanted & ~page->held;
+        const uint32_t lines = missing_lines(page);
         page->held |= lines;
         log->held_lines += count_bits(lines);
         log_append(log, (request){.kind = REQUEST_READ,

@@ -64,10 +64,11 @@ typedef struct request_span {
 } request_span;
 
 typedef struct l1_page {
-    uint32_t key; /* page and stream; 0 in a free slot */
-    uint32_t wanted;
+    uint32_t wanted[4]; /* their OR counts: lanes use different ones, so as not to wait for each other */
+    uint32_t key;       /* page and stream; 0 in a free slot */
     uint32_t held;
     uint32_t resource;
+    uint32_t padding;
 } l1_page;
 
 typedef struct request_log {
@@ -135,7 +136,7 @@ HOT_INLINE void log_read_page(request_log *log, memory_port port, uint32_t page,
     const uint32_t key = page << STREAM_BITS | port.stream;
     l1_page *entry = &log->pages[log_first_slot(log, key)];
     if (UNLIKELY(entry->key != key)) entry = log_find_page_slowly(log, key, port.resource);
-    entry->wanted |= lines;
+    entry->wanted[0] |= lines;
 }
 
 HOT_INLINE void log_read_line(request_log *log, memory_port port, uint32_t line) {
@@ -169,7 +170,7 @@ HOT_INLINE void log_read_each(request_log *log, memory_port port, i32x8 first, i
             entry = log_find_page_slowly(log, lanes.keys[lane], port.resource);
             table = (uint8_t *)log->pages; /* if it has grown, the other lanes merely take this way too */
         }
-        entry->wanted |= lanes.lines[lane];
+        entry->wanted[lane % 4] |= lanes.lines[lane];
     }
     const i32x8 beyond = (i32x8)((u32x8)lines >> 1 >> (u32x8)(shift ^ (PAGE_LINES - 1)));
     FOR_EACH_BIT (lane, i32x8_sign_bits(-beyond))

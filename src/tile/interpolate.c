@@ -4,8 +4,7 @@
  * for each varying, and a value that is the same at all three stays exact. */
 #include "tile/planes.h"
 
-HOT_INLINE void store_weights(tile_worker *worker, size_t group, const group_planes *p) {
-    const f32x8 w = 1.0f / group_inverse_w(p);
+HOT_INLINE void store_weights(tile_worker *worker, size_t group, const group_planes *p, f32x8 w) {
     f32x8_store(
         &worker->weights[0][group * TBDR_LANES],
         f32x8_fma(F32X8_QUAD_SPLAT(p->weight_slopes, 0), p->x, F32X8_QUAD_SPLAT(p->weight_slopes, 1) * p->y) *
@@ -55,25 +54,42 @@ HOT_INLINE void interpolate_scalars(tile_worker *worker, const quad_run *run, ui
     }
 }
 
-/* In a solid run all that comes from the triangle is the same for every group. */
-HOT_INLINE void interpolate_run(tile_worker *worker, const quad_run *run, bool solid) {
+HOT_INLINE void weigh_groups(tile_worker *worker, const quad_run *run) {
     const tile_triangle *const triangles = worker->triangles.items;
     const uint32_t *const numbers = run->triangles, *const spots = run->spots;
-    const tile_triangle only = triangles[numbers[0]];
-    const size_t first_place = (size_t)spot_quad(spots[0]) * QUAD_LANES;
     for (size_t group = 0, end = (run->count + 1) / 2; group < end; group++) {
-        group_planes planes = solid ? planes_of(worker, &only, &only, spots)
-                                    : planes_of(worker, &triangles[numbers[2 * group]],
-                                                &triangles[numbers[2 * group + 1]], &spots[2 * group]);
-        if (solid) {
-            planes.x = f32x8_load(&worker->subpixel_x[first_place + group * TBDR_LANES]) + only.offset_x;
-            planes.y = f32x8_load(&worker->subpixel_y[first_place + group * TBDR_LANES]) + only.offset_y;
-        }
-        store_weights(worker, group, &planes);
+        const group_planes planes = planes_of(worker, &triangles[numbers[2 * group]],
+                                              &triangles[numbers[2 * group + 1]], &spots[2 * group]);
+        store_weights(worker, group, &planes, 1.0f / group_inverse_w(&planes));
     }
+}
+
+/* In a solid run all that comes from the triangle is the same for every group; w too, if it faces the eye. */
+HOT_INLINE void weigh_solid_groups(tile_worker *worker, const quad_run *run, bool level) {
+    const tile_triangle *const triangle = &worker->triangles.items[run->triangles[0]];
+    const size_t first_place = (size_t)spot_quad(run->spots[0]) * QUAD_LANES;
+    const f32x8 offset_x = f32x8_splat(triangle->offset_x), offset_y = f32x8_splat(triangle->offset_y),
+                w = f32x8_splat(1 / triangle->inverse_w);
+    group_planes planes = planes_of(worker, triangle, triangle, run->spots);
+    UNROLLED for (size_t group = 0; group < TBDR_RUN_GROUPS; group++) {
+        planes.x = f32x8_load(&worker->subpixel_x[first_place + group * TBDR_LANES]) + offset_x;
+        planes.y = f32x8_load(&worker->subpixel_y[first_place + group * TBDR_LANES]) + offset_y;
+        store_weights(worker, group, &planes, level ? w : 1.0f / group_inverse_w(&planes));
+    }
+}
+
+HOT_INLINE void interpolate_run(tile_worker *worker, const quad_run *run, bool solid) {
+    const float *const w_slopes = worker->triangles.items[run->triangles[0]].inverse_w_slopes;
+    if (!solid)
+        weigh_groups(worker, run);
+    else if (w_slopes[0] == 0 && w_slopes[1] == 0)
+        weigh_solid_groups(worker, run, true);
+    else
+        weigh_solid_groups(worker, run, false);
     const uint32_t smooth_count = run->draw->state->pipeline->varyings.smooth_count;
-    for (uint32_t scalar = 0; scalar < smooth_count; scalar += 4)
-        interpolate_scalars(worker, run, scalar, smooth_count - scalar, solid);
+    uint32_t scalar = 0;
+    for (; scalar + 4 <= smooth_count; scalar += 4) interpolate_scalars(worker, run, scalar, 4, solid);
+    if (scalar < smooth_count) interpolate_scalars(worker, run, scalar, (smooth_count - scalar) % 4, solid);
 }
 
 static void copy_flat_scalar(tile_worker *worker, const quad_run *run, uint32_t scalar) {
