@@ -68,6 +68,7 @@ add_test_programs(app)
 add_test_scripts(app)
 if(TBDR_INSTALL)
   add_test_scripts(package)
+  set_tests_properties(package/fetch_content.sh PROPERTIES COST 1000) # the longest starts first
 endif()
 
 # The scripts above compile the labs and the examples. These targets only show them to clang-tidy and editors.

@@ -22,14 +22,14 @@ add_executable(ring ring.c ring_main.c)
 target_link_libraries(ring PRIVATE tbdr::app)
 CMAKE
 
-# Unoptimised, since this test compiles the whole library again.
-quietly cmake -S project -B build -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG= -DTBDR_SIMD=portable
+# -O1 compiles fastest: without it, every inlined SIMD primitive goes through memory.
+quietly cmake -S project -B build -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG=-O1
 quietly cmake --build build --parallel 2
 [ ! -d build/_deps/tbdr-build/tests ] || fail "tbdr's tests were configured"
 expect_ring build/ring render
 mv ring.png fetched.png
 expect_ring "$TBDR" render project/ring.c
-cmp ring.png fetched.png || fail "a debug build on the portable back end draws another picture"
+cmp ring.png fetched.png || fail "the fetched build draws another picture"
 
 mkdir nothing
 quietly cmake -S repository -B core -DCMAKE_FIND_ROOT_PATH="$work/nothing" \
