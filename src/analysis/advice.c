@@ -24,8 +24,7 @@ advice *give_advice(adviser *review, advice_kind kind, const tbdr_attachment_sta
     else
         review->failed = true;
 
-    bool direct = review->profile->arch != TBDR_ARCH_IMR && !review->profile->l2_persist;
-    *item = (advice){.kind = kind, .pass_index = review->pass_index, .saves_bytes = direct ? saves_bytes : 0};
+    *item = (advice){.kind = kind, .pass_index = review->pass_index, .saves_bytes = saves_bytes};
     snprintf(item->pass, sizeof item->pass, "%s", review->pass->label);
     if (attachment) snprintf(item->attachment, sizeof item->attachment, "%s", attachment->label);
     return item;
@@ -48,6 +47,16 @@ next_use use_after(const adviser *review, uint32_t pass_index, const tbdr_attach
     uint32_t views = review->frame->passes[pass_index].views;
     next_use use = find_next_use(review->frame, pass_index + 1, attachment, views);
     return use.fate == STORED_UNREAD ? find_next_use(next_frame(review), 0, attachment, views) : use;
+}
+
+/* Through a cache, an op's bytes are not what dropping it saves: evicted lines are written either way. */
+static void withhold_savings(advice_list *list) {
+    for (advice *item = list->items; item < list->items + list->count; item++) {
+        if (item->saves_bytes)
+            say(item->mend,
+                " Attachments go through a cache here, so measure the saving with `tbdr compare`.");
+        item->saves_bytes = 0;
+    }
 }
 
 /* Ties are broken by every other field, so that the order does not depend on the C library's qsort. */
@@ -74,6 +83,7 @@ bool advise(advice_list *list, const tbdr_frame_stats *frame, const tbdr_frame_s
         advice_list_free(list);
         return false;
     }
+    if (list->count && (profile->arch == TBDR_ARCH_IMR || profile->l2_persist)) withhold_savings(list);
     if (list->count) qsort(list->items, list->count, sizeof *list->items, compare_advice);
     return true;
 }

@@ -8,6 +8,19 @@ enum { FEW = 256 }; /* a smaller count of triangles, samples or instructions is 
 
 static double counter(const adviser *review, tbdr_counter id) { return (double)review->pass->counters[id]; }
 
+/* Whether the pass has a G-buffer in tile memory, or samples one that an earlier pass stored. */
+static bool has_g_buffer(const adviser *review) {
+    const tbdr_pass_stats *pass = review->pass;
+    if (pass->attachment_count > 1 && pass->attachments[1].role == TBDR_ROLE_COLOR) return true;
+    for (const tbdr_pass_stats *earlier = review->frame->passes; earlier < pass; earlier++) {
+        uint32_t sampled = 0;
+        for (uint32_t i = 0; i < earlier->attachment_count; i++)
+            sampled += pass_fetches(pass, earlier->attachments[i].texture.id);
+        if (sampled > 1) return true;
+    }
+    return false;
+}
+
 /* With hidden-surface removal a pixel is shaded about once. Blending is often the point of a draw, so it must
  * be far heavier than the other causes to be mentioned, and lights added over a G-buffer never are. */
 static void defeated_hsr(adviser *review) {
@@ -18,14 +31,13 @@ static void defeated_hsr(adviser *review) {
     double late = counter(review, TBDR_COUNTER_FRAGMENTS_SHADED_LATE);
     double blended = counter(review, TBDR_COUNTER_FRAGMENTS_SHADED_BLENDED);
     double forced = counter(review, TBDR_COUNTER_FRAGMENTS_SHADED_FORCED);
-    bool g_buffer = pass->attachment_count > 1 && pass->attachments[1].role == TBDR_ROLE_COLOR;
 
     /* At 4x, a pixel on an edge is rightly shaded once for each triangle. */
     double pixels = pass->attachments[0].samples > 1 ? 1.4 * screen : screen;
 
     bool discards = late >= 0.25 * pixels && shaded - blended >= 1.25 * pixels;
     bool misordered = forced >= 0.1 * pixels && shaded - late - blended >= 1.1 * pixels;
-    bool blends = blended >= 2 * pixels && !g_buffer;
+    bool blends = blended >= 2 * pixels && !has_g_buffer(review);
     if (!discards && !misordered && !blends) return;
 
     advice *item = give_advice(review, ADVICE_DEFEATED_HSR, NULL, 0);

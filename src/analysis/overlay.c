@@ -2,7 +2,10 @@
  * add up to those counters checks both. Each kind listens only to the events that it needs. */
 #include "analysis/overlay_cells.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+
+#include "analysis/dispatch_map.h"
 
 struct overlay_probe {
     pass_watch watch;
@@ -10,7 +13,7 @@ struct overlay_probe {
     overlay_cells draft;
     overlay_cells kept;
     uint32_t view_x;               /* of the current tile's view, in the picture */
-    bool in_fragments;             /* the current group is a fragment shader's */
+    bool in_shader;                /* the current group is a fragment or compute shader's */
     size_t lane_cells[TBDR_LANES]; /* where that group's lanes are counted */
     uint8_t live;
     bool painted;
@@ -24,33 +27,49 @@ static void free_cells(overlay_cells *cells) {
     *cells = (overlay_cells){0};
 }
 
+static bool lay_out(pass_shape *shape, const tbdr_pass_stats *pass, uint32_t index) {
+    if (pass->kind == TBDR_PASS_RENDER) {
+        *shape = pass_shape_of(pass, index);
+        return true;
+    }
+    *shape = (pass_shape){.index = index};
+    snprintf(shape->label, sizeof shape->label, "%s", pass->label);
+    return dispatch_map_shape(&pass->dispatch, shape);
+}
+
 static void on_pass_begin(void *user, const tbdr_pass_stats *pass) {
     overlay_probe *probe = user;
-    probe->in_fragments = false;
+    probe->in_shader = false;
     if (!pass_watch_begin(&probe->watch, pass)) return;
     overlay_kind kind = probe->kind;
     overlay_cells *cells = &probe->draft;
     *cells = (overlay_cells){.kind = kind,
-                             .shape = pass_shape_of(pass, probe->watch.passes_begun - 1),
                              .by_tile =
-                                 kind == OVERLAY_TILES || kind == OVERLAY_TRIANGLES || kind == OVERLAY_BYTES};
-    cells->count = cells->by_tile ? (size_t)cells->shape.tile_columns * cells->shape.tile_rows * pass->views
-                                  : (size_t)pass->width * pass->height * pass->views;
+                                 kind == OVERLAY_TILES || kind == OVERLAY_TRIANGLES || kind == OVERLAY_BYTES,
+                             .of_dispatch = pass->kind == TBDR_PASS_COMPUTE,
+                             .dispatch = pass->dispatch};
+    const pass_shape *shape = &cells->shape;
+    probe->watch.watching = lay_out(&cells->shape, pass, probe->watch.passes_begun - 1);
+    if (!probe->watch.watching) return;
+    cells->count = cells->by_tile ? (size_t)shape->tile_columns * shape->tile_rows * shape->views
+                                  : (size_t)shape->width * shape->height * shape->views;
     bool has_extras = kind == OVERLAY_LANES || kind == OVERLAY_MIP;
     cells->values = calloc(cells->count, sizeof *cells->values);
     if (has_extras) cells->extras = calloc(cells->count, sizeof *cells->extras);
     if (!cells->values || (has_extras && !cells->extras) ||
-        !image_resize(&cells->picture, pass->width * pass->views, pass->height))
+        !image_resize(&cells->picture, shape->width * shape->views, shape->height))
         pass_watch_fail(&probe->watch);
 }
 
 static void on_pass_end(void *user, const tbdr_pass_stats *pass) {
     overlay_probe *probe = user;
-    probe->in_fragments = false;
+    probe->in_shader = false;
     if (pass_watch_end(&probe->watch, pass)) {
         free_cells(&probe->kept);
         probe->kept = probe->draft;
-        probe->kept.immediate = !pass->counters[TBDR_COUNTER_TILES_RENDERED];
+        probe->kept.immediate =
+            pass->kind == TBDR_PASS_RENDER && !pass->counters[TBDR_COUNTER_TILES_RENDERED];
+        probe->kept.invocations = pass->counters[TBDR_COUNTER_INVOCATIONS];
         probe->draft = (overlay_cells){0};
     }
     free_cells(&probe->draft);
@@ -86,14 +105,24 @@ static void on_quad(void *user, const tbdr_quad_event *quad) {
             probe->draft.values[pixel_cell(probe, quad->x + pixel % 2, quad->y + pixel / 2)]++;
 }
 
+/* An idle lane is charged to a live one: lane 0 of a compute group, or the only quad of a fragment group. */
+static size_t lane_cell(const overlay_probe *probe, const tbdr_group_event *group, uint32_t lane) {
+    if (group->stage == TBDR_STAGE_FRAGMENT) {
+        uint32_t at = group->triangles[lane / 4] ? lane : lane ^ 4;
+        return pixel_cell(probe, group->x[at], group->y[at]);
+    }
+    uint32_t at = group->live >> lane & 1 ? lane : 0, pixel[2];
+    dispatch_map_pixel(&probe->draft.dispatch, &probe->draft.shape,
+                       (uint32_t[]){group->x[at], group->y[at], group->z[at]}, pixel);
+    return cell_at(&probe->draft, pixel[0], pixel[1]);
+}
+
 static void on_group(void *user, const tbdr_group_event *group) {
     overlay_probe *probe = user;
-    probe->in_fragments = probe->watch.watching && group->stage == TBDR_STAGE_FRAGMENT;
-    if (!probe->in_fragments) return;
+    probe->in_shader = probe->watch.watching && group->stage != TBDR_STAGE_VERTEX;
+    if (!probe->in_shader) return;
     for (uint32_t lane = 0; lane < TBDR_LANES; lane++) {
-        /* The idle half of a group with one quad is charged to that quad. */
-        uint32_t at = group->triangles[lane / 4] ? lane : lane ^ 4;
-        size_t cell = probe->lane_cells[lane] = pixel_cell(probe, group->x[at], group->y[at]);
+        size_t cell = probe->lane_cells[lane] = lane_cell(probe, group, lane);
         if (!(group->live >> lane & 1)) continue;
         if (probe->kind == OVERLAY_SHADED) probe->draft.values[cell]++;
         if (probe->kind == OVERLAY_MIP) probe->draft.extras[cell] = 0;
@@ -103,17 +132,17 @@ static void on_group(void *user, const tbdr_group_event *group) {
 
 static void on_instruction(void *user, const tbdr_instruction_event *instruction) {
     overlay_probe *probe = user;
-    if (!probe->in_fragments) return;
+    if (!probe->in_shader) return;
     uint32_t used = instruction->active & ~(uint32_t)instruction->helpers;
     for (uint32_t lane = 0; lane < TBDR_LANES; lane++) {
         probe->draft.values[probe->lane_cells[lane]] += used >> lane & 1;
-        probe->draft.extras[probe->lane_cells[lane]]++;
+        if (probe->kind == OVERLAY_LANES) probe->draft.extras[probe->lane_cells[lane]]++;
     }
 }
 
 static void on_sample(void *user, const tbdr_sample_event *sample) {
     overlay_probe *probe = user;
-    if (!probe->in_fragments) return;
+    if (!probe->in_shader) return;
     for (uint32_t lane = 0; lane < TBDR_LANES; lane++) {
         if (!(sample->active >> lane & 1)) continue;
         size_t cell = probe->lane_cells[lane];
@@ -127,13 +156,36 @@ static void on_transfer(void *user, const tbdr_transfer_event *transfer) {
     overlay_probe *probe = user;
     if (!probe->watch.watching) return;
     probe->draft.pass_bytes += transfer->size_bytes;
-    if (transfer->work == TBDR_WORK_TILE && transfer->work_index < probe->draft.count)
+    bool placed = transfer->work == TBDR_WORK_TILE || transfer->work == TBDR_WORK_WORKGROUP;
+    if (placed && transfer->work_index < probe->draft.count)
         probe->draft.values[transfer->work_index] += transfer->size_bytes;
+}
+
+static bool shows_dispatches(overlay_kind kind) {
+    return kind == OVERLAY_LANES || kind == OVERLAY_INSTRUCTIONS || kind == OVERLAY_BYTES;
+}
+
+int32_t overlay_find_pass(overlay_kind kind, const tbdr_frame_stats *frame, pass_choice choice) {
+    int32_t best = find_main_pass(frame, choice);
+    if (best >= 0 || !shows_dispatches(kind)) return best;
+    for (uint32_t i = 0; i < frame->pass_count; i++) {
+        const tbdr_pass_stats *pass = &frame->passes[i];
+        pass_shape shape;
+        if (pass->kind != TBDR_PASS_COMPUTE || !pass_choice_matches(choice, i, pass) ||
+            !lay_out(&shape, pass, i))
+            continue;
+        if (best < 0 ||
+            pass->lanes[TBDR_STAGE_COMPUTE].issued >= frame->passes[best].lanes[TBDR_STAGE_COMPUTE].issued)
+            best = (int32_t)i;
+    }
+    return best;
 }
 
 overlay_probe *overlay_probe_create(overlay_kind kind, pass_choice pass) {
     overlay_probe *probe = calloc(1, sizeof *probe);
-    if (probe) *probe = (overlay_probe){.watch.choice = pass, .kind = kind};
+    if (probe)
+        *probe = (overlay_probe){.watch = {pass, .dispatches = pass.number && shows_dispatches(kind)},
+                                 .kind = kind};
     return probe;
 }
 
@@ -142,6 +194,7 @@ tbdr_observer overlay_probe_observer(overlay_probe *probe) {
         [OVERLAY_OVERDRAW] = {.quad = on_quad},
         [OVERLAY_SHADED] = {.group = on_group},
         [OVERLAY_LANES] = {.group = on_group, .instruction = on_instruction},
+        [OVERLAY_INSTRUCTIONS] = {.group = on_group, .instruction = on_instruction},
         [OVERLAY_BYTES] = {.transfer = on_transfer},
         [OVERLAY_MIP] = {.group = on_group, .sample = on_sample},
     };

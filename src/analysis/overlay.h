@@ -1,4 +1,5 @@
-/* Overlays: one count for each pixel or tile of a render pass, painted over its picture. */
+/* Overlays: one count for each pixel or tile of a render pass, painted over its picture. Some also show a
+ * dispatch, as dispatch_map.h lays it out. */
 #ifndef TBDR_ANALYSIS_OVERLAY_H
 #define TBDR_ANALYSIS_OVERLAY_H
 
@@ -12,6 +13,7 @@
     X(OVERDRAW, "overdraw", "Overdraw before hidden-surface removal") \
     X(SHADED, "shaded", "Overdraw after hidden-surface removal") \
     X(LANES, "lanes", "Lane use") \
+    X(INSTRUCTIONS, "instructions", "Instructions a pixel") \
     X(BYTES, "bytes", "DRAM bytes a tile") \
     X(MIP, "mip", "Mip level")
 
@@ -24,6 +26,10 @@ typedef enum overlay_kind {
 
 const char *overlay_name(overlay_kind kind);
 const char *overlay_title(overlay_kind kind);
+
+/* The index of the pass that the overlay should show, or -1: the main render pass that matches, or else the
+ * dispatch with the most instructions, if the overlay means anything for one. */
+int32_t overlay_find_pass(overlay_kind kind, const tbdr_frame_stats *frame, pass_choice choice);
 
 enum { LEGEND_MAX_ENTRIES = 10 };
 
@@ -57,6 +63,7 @@ typedef struct overlay {
 
 typedef struct overlay_probe overlay_probe;
 
+/* A dispatch must be chosen by its number. */
 overlay_probe *overlay_probe_create(overlay_kind kind, pass_choice pass);
 tbdr_observer overlay_probe_observer(overlay_probe *probe);
 const overlay *overlay_probe_result(overlay_probe *probe);

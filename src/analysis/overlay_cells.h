@@ -10,10 +10,13 @@ typedef struct overlay_cells {
     pass_shape shape;
     bool by_tile;   /* otherwise a cell is a pixel */
     bool immediate; /* imr has no tiles: they are only the host's blocks of the screen */
+    bool of_dispatch;
+    tbdr_dispatch_stats dispatch;
     size_t count;
     uint64_t *values;
     uint64_t *extras; /* lanes: the slots offered. mip: 1 + the coarsest level that the last shader read */
     uint64_t pass_bytes;
+    uint64_t invocations;
     image picture;
 } overlay_cells;
 

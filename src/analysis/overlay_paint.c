@@ -3,6 +3,7 @@
 #include "analysis/overlay_cells.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #include "analysis/numbers.h"
 
@@ -18,17 +19,27 @@ typedef struct overlay_style {
 } overlay_style;
 
 static const overlay_style styles[OVERLAY_COUNT] = {
+    [OVERLAY_TILES] = {.unit = ""},
     [OVERLAY_TRIANGLES] = {"triangles in the tile's list", {0, 2, 4, 8, 16, 32, 64, 256}, {0}},
     [OVERLAY_OVERDRAW] = {"fragments rasterised a pixel", {0, 1, 2, 3, 4, 6, 8, 16}, {0}},
     [OVERLAY_SHADED] = {"fragments shaded a pixel", {0, 1, 2, 3, 4, 6, 8, 16}, {0}},
     [OVERLAY_LANES] = {"lane slots used, by quad",
                        {0, 1, 2, 3, 4, 5, 6, 7},
                        {"none", "100%", "87%+", "75%+", "62%+", "50%+", "37%+", "25%+", "<25%"}},
+    [OVERLAY_INSTRUCTIONS] = {"instructions a pixel, up to", {0, 16, 32, 64, 128, 256, 512, 2048}, {0}},
     /* For a 16x16 tile, whose 4-byte attachment is 1024 bytes; scaled by the tile's area. */
     [OVERLAY_BYTES] = {"bytes a tile, up to", {0, 1024, 1536, 2048, 3072, 4096, 8192, 16384}, {0}},
     [OVERLAY_MIP] = {"coarsest mip level read",
                      {0, 1, 2, 3, 4, 5, 6, 7},
                      {"none", "0", "1", "2", "3", "4", "5", "6", "7+"}},
+};
+
+/* A dispatch has invocations and workgroups in place of pixels and tiles. */
+static const overlay_legend dispatch_legends[OVERLAY_COUNT] = {
+    [OVERLAY_LANES] = {.title = "Lane use", .unit = "lane slots used, by invocation"},
+    [OVERLAY_INSTRUCTIONS] = {.title = "Instructions an invocation",
+                              .unit = "instructions an invocation, up to"},
+    [OVERLAY_BYTES] = {.title = "DRAM bytes a workgroup", .unit = "bytes a workgroup, up to"},
 };
 
 #define OVERLAY_TEXT(id, name, title) {name, title},
@@ -43,9 +54,14 @@ static uint64_t class_bound(const overlay_cells *cells, uint32_t index) {
                                         : bound;
 }
 
-/* Lanes work in quads, so their use is shown for the quad around a pixel. */
+/* Fragments are shaded in quads, so their use is shown for the quad around a pixel. */
 static void quad_slots(const overlay_cells *cells, uint32_t x, uint32_t y, uint64_t *used,
                        uint64_t *offered) {
+    if (cells->of_dispatch) {
+        *used = cells->values[cell_at(cells, x, y)];
+        *offered = cells->extras[cell_at(cells, x, y)];
+        return;
+    }
     uint32_t view_x = x - x % cells->shape.width;
     uint32_t left = (x - view_x) & ~1u;
     *used = *offered = 0;
@@ -104,14 +120,15 @@ static void paint_grid(image *picture, const pass_shape *shape) {
 static void label_class(const overlay_cells *cells, uint32_t index, legend_entry *entry) {
     const char *given = styles[cells->kind].labels[index];
     uint64_t lowest = index ? class_bound(cells, index - 1) + 1 : 0;
+    bool up_to = cells->kind == OVERLAY_BYTES || cells->kind == OVERLAY_INSTRUCTIONS;
     entry->rgb = class_colors[index];
     if (given)
         snprintf(entry->label, sizeof entry->label, "%s", given);
-    else if (index == CLASSES - 1 && cells->kind == OVERLAY_BYTES)
+    else if (index == CLASSES - 1 && up_to)
         snprintf(entry->label, sizeof entry->label, "more");
     else if (index == CLASSES - 1)
         snprintf(entry->label, sizeof entry->label, "%u+", (unsigned)lowest);
-    else if (cells->kind == OVERLAY_BYTES || lowest == class_bound(cells, index))
+    else if (up_to || lowest == class_bound(cells, index))
         snprintf(entry->label, sizeof entry->label, "%u", (unsigned)class_bound(cells, index));
     else
         snprintf(entry->label, sizeof entry->label, "%u-%u", (unsigned)lowest,
@@ -143,12 +160,19 @@ static void summarize(overlay *result, const overlay_cells *cells) {
         snprintf(text, size, "%s fragments shaded, %s a pixel", total.text, mean.text);
         break;
     case OVERLAY_LANES:
-        snprintf(text, size, "%s of %s fragment lane slots used", share.text,
-                 format_count(result->whole).text);
+        snprintf(text, size, "%s of %s %s lane slots used", share.text, format_count(result->whole).text,
+                 cells->of_dispatch ? "compute" : "fragment");
+        break;
+    case OVERLAY_INSTRUCTIONS:
+        snprintf(text, size, "%s lane slots used, %s %s", total.text, mean.text,
+                 cells->of_dispatch ? "an invocation" : "a pixel");
         break;
     case OVERLAY_BYTES:
         snprintf(text, size, "%s of the pass's %s belong to %s", format_bytes(result->total).text,
-                 format_bytes(result->whole).text, cells->immediate ? "blocks of the screen" : "tiles");
+                 format_bytes(result->whole).text,
+                 cells->of_dispatch ? "workgroups"
+                 : cells->immediate ? "blocks of the screen"
+                                    : "tiles");
         break;
     default:
         snprintf(text, size, "%s texture samples by fragment shaders, %s a pixel", total.text, mean.text);
@@ -164,7 +188,11 @@ static uint64_t sum_of(const uint64_t *values, size_t count) {
 void overlay_paint(overlay *result, overlay_cells *cells) {
     const pass_shape *shape = &cells->shape;
     float range[2];
-    picture_finish(shape->shown.format, &cells->picture, range);
+    if (cells->of_dispatch) /* it has no picture of its own */
+        for (size_t at = 0; at < image_bytes(&cells->picture); at += 4)
+            memcpy(cells->picture.rgba + at, (uint8_t[]){64, 64, 64, 255}, 4);
+    else
+        picture_finish(shape->shown.format, &cells->picture, range);
     if (cells->kind == OVERLAY_TILES)
         paint_grid(&cells->picture, shape);
     else
@@ -178,14 +206,15 @@ void overlay_paint(overlay *result, overlay_cells *cells) {
                         .tile_height = shape->tile_height,
                         .total = sum_of(cells->values, cells->count),
                         .whole = cells->count,
-                        .legend = {.title = overlay_title(cells->kind), .unit = ""},
+                        .legend = {.title = overlay_title(cells->kind), .unit = styles[cells->kind].unit},
                         .picture = cells->picture};
     snprintf(result->pass_label, sizeof result->pass_label, "%s", shape->label);
     if (cells->kind == OVERLAY_LANES) result->whole = sum_of(cells->extras, cells->count);
     if (cells->kind == OVERLAY_BYTES) result->whole = cells->pass_bytes;
+    if (cells->of_dispatch) result->legend = dispatch_legends[cells->kind];
+    if (cells->of_dispatch && cells->kind == OVERLAY_INSTRUCTIONS) result->whole = cells->invocations;
     summarize(result, cells);
     if (cells->kind == OVERLAY_TILES) return;
-    result->legend.unit = styles[cells->kind].unit;
     result->legend.entry_count = CLASSES;
     for (uint32_t index = 0; index < CLASSES; index++)
         label_class(cells, index, &result->legend.entries[index]);
@@ -200,7 +229,10 @@ void overlay_describe_cell(const overlay_cells *cells, uint32_t x, uint32_t y, c
     case OVERLAY_TRIANGLES: snprintf(text, size, "triangles in this tile: %s", value.text); break;
     case OVERLAY_OVERDRAW: snprintf(text, size, "fragments rasterised: %s", value.text); break;
     case OVERLAY_SHADED: snprintf(text, size, "fragments shaded: %s", value.text); break;
-    case OVERLAY_BYTES: snprintf(text, size, "bytes of this tile: %s", value.text); break;
+    case OVERLAY_INSTRUCTIONS: snprintf(text, size, "instructions: %s", value.text); break;
+    case OVERLAY_BYTES:
+        snprintf(text, size, "bytes of this %s: %s", cells->of_dispatch ? "workgroup" : "tile", value.text);
+        break;
     case OVERLAY_LANES:
         quad_slots(cells, x, y, &used, &offered);
         snprintf(text, size, "%s of %s lane slots used", format_count(used).text, format_count(offered).text);

@@ -54,8 +54,8 @@ uint32_t shape_tile_at(const pass_shape *shape, uint32_t x, uint32_t y) {
 
 bool pass_watch_begin(pass_watch *watch, const tbdr_pass_stats *pass) {
     uint32_t index = watch->passes_begun++;
-    watch->watching =
-        !watch->failed && pass->kind == TBDR_PASS_RENDER && pass_choice_matches(watch->choice, index, pass);
+    bool shown = pass->kind == TBDR_PASS_RENDER || (pass->kind == TBDR_PASS_COMPUTE && watch->dispatches);
+    watch->watching = !watch->failed && shown && pass_choice_matches(watch->choice, index, pass);
     return watch->watching;
 }
 

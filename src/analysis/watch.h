@@ -47,7 +47,8 @@ static inline bool rect_contains(pixel_rect rect, uint32_t x, uint32_t y) {
 typedef struct pass_watch {
     pass_choice choice;
     uint32_t passes_begun;
-    bool watching; /* inside a pass that matches */
+    bool dispatches; /* they match too */
+    bool watching;   /* inside a pass that matches */
     bool found;
     bool failed; /* memory ran out */
     uint64_t best_weight;

@@ -62,6 +62,24 @@ bool require_pass(const tbdr_frame_stats *frame, pass_choice choice, bool render
     return false;
 }
 
+bool choose_overlay_pass(const tbdr_frame_stats *frame, overlay_kind kind, pass_choice *choice,
+                         problem *error) {
+    if (find_main_pass(frame, *choice) >= 0) return true;
+    int32_t dispatch = overlay_find_pass(kind, frame, *choice);
+    if (dispatch >= 0) {
+        *choice = (pass_choice){.number = (uint32_t)dispatch + 1};
+        return true;
+    }
+    if (!require_pass(frame, *choice, false, error)) return false;
+    if (overlay_find_pass(OVERLAY_LANES, frame, *choice) < 0)
+        return problem_set(error, "an overlay needs a render pass, or a dispatch that fits in a picture, and "
+                                  "there is none to choose");
+    return problem_usage(
+        error,
+        "the overlay \"%s\" needs a render pass; for a dispatch, choose from: lanes, instructions, bytes",
+        overlay_name(kind));
+}
+
 bool option_numbers(const invocation *call, const char *name, const char *shape, uint32_t count,
                     uint32_t *values, problem *error) {
     const char *text = option_value(call, name);

@@ -2,6 +2,7 @@
 #ifndef CLI_FIGURE_OPTIONS_H
 #define CLI_FIGURE_OPTIONS_H
 
+#include "analysis/overlay.h"
 #include "cli/command.h"
 #include "report/figure_file.h"
 
@@ -31,6 +32,10 @@ pass_choice pass_of_options(const invocation *call, const tbdr_frame_stats *fram
 
 /* Fails with a list of the frame's passes unless one matches. */
 bool require_pass(const tbdr_frame_stats *frame, pass_choice choice, bool render_only, problem *error);
+
+/* Checks that the overlay has a pass to show, and narrows the choice to it if it is a dispatch. */
+bool choose_overlay_pass(const tbdr_frame_stats *frame, overlay_kind kind, pass_choice *choice,
+                         problem *error);
 
 /* `count` whole numbers with commas between them; `shape` is such as "X,Y", for the message. */
 bool option_numbers(const invocation *call, const char *name, const char *shape, uint32_t count,

@@ -151,9 +151,8 @@ static bool draws_own_grid(const inspection *look) {
 static bool create_probes(inspection *look, session *run, problem *error) {
     const tbdr_frame_stats *frame = session_stats(run);
     look->choice = pass_of_options(look->call, frame);
-    if ((look->has_overlay || look->attachment || look->stops) &&
-        !require_pass(frame, look->choice, true, error))
-        return false;
+    if (look->has_overlay && !choose_overlay_pass(frame, look->overlay, &look->choice, error)) return false;
+    if ((look->attachment || look->stops) && !require_pass(frame, look->choice, true, error)) return false;
     if (look->attachment) return watch_attachment(look, frame, error);
     bool created = true;
     if (look->stops) {

@@ -6,7 +6,7 @@
 
 /* clang-format off */
 #define INSPECTION_OPTIONS \
-    {"overlay", "NAME", "paint tiles, triangles, overdraw, shaded, lanes, bytes or mip over a pass"}, \
+    {"overlay", "NAME", "paint tiles, triangles, overdraw, shaded, lanes, instructions, bytes or mip over a pass"}, \
     {"no-legend", NULL, "leave out the overlay's legend, so that the picture keeps its size"}, \
     {"attachment", "PASS.NAME", "show an attachment as it was on chip, even a transient one"}, \
     {"stop-at-tile", "N", "show a pass after N tiles; under imr, after N triangles"}, \

@@ -23,15 +23,17 @@ typedef struct report_job {
     const invocation *call;
     session *run;
     html_page page;
-    int32_t main_pass;     /* of the overlays, or -1 */
-    uint64_t largest_pass; /* in pixels */
+    int32_t overlay_passes[OVERLAY_COUNT]; /* -1 leaves one out */
+    uint64_t largest_pass;                 /* in pixels */
     overlay_probe *overlays[OVERLAY_COUNT];
     capture_probe *captures[HTML_MAX_ATTACHMENTS];
     line_probe *lines;
 } report_job;
 
-static void plan_shots(report_job *job, const tbdr_frame_stats *frame) {
+static void plan_shots(report_job *job, const tbdr_frame_stats *frame, pass_choice choice) {
     html_page *page = &job->page;
+    for (overlay_kind kind = 0; kind < OVERLAY_COUNT; kind++)
+        job->overlay_passes[kind] = overlay_find_pass(kind, frame, choice);
     for (uint32_t p = 0; p < frame->pass_count; p++) {
         const tbdr_pass_stats *pass = &frame->passes[p];
         uint64_t pixels = (uint64_t)pass->width * pass->height * pass->views;
@@ -43,8 +45,9 @@ static void plan_shots(report_job *job, const tbdr_frame_stats *frame) {
 
 static bool begin_shot(report_job *job, uint32_t shot, observer_set *probes) {
     if (shot < OVERLAY_COUNT) {
-        job->overlays[shot] =
-            overlay_probe_create((overlay_kind)shot, (pass_choice){.number = (uint32_t)job->main_pass + 1});
+        if (job->overlay_passes[shot] < 0) return true;
+        job->overlays[shot] = overlay_probe_create(
+            (overlay_kind)shot, (pass_choice){.number = (uint32_t)job->overlay_passes[shot] + 1});
         if (job->overlays[shot]) observer_set_add(probes, overlay_probe_observer(job->overlays[shot]));
         return job->overlays[shot] != NULL;
     }
@@ -59,6 +62,7 @@ static bool begin_shot(report_job *job, uint32_t shot, observer_set *probes) {
 /* Moves the shot's picture to the page, if `keep`, and destroys its probe. */
 static bool end_shot(report_job *job, uint32_t shot, bool keep) {
     if (shot < OVERLAY_COUNT) {
+        if (!job->overlays[shot]) return keep;
         html_overlay *view = &job->page.overlays[shot];
         const overlay *painted = keep ? overlay_probe_result(job->overlays[shot]) : NULL;
         keep = painted && picture_shrink(&view->picture, &painted->picture, MAX_PICTURE_SIDE);
@@ -87,11 +91,11 @@ static bool take_shots(report_job *job, uint32_t first, uint32_t end, observer_s
 }
 
 static bool observe_frame(report_job *job, problem *error) {
-    uint32_t shots = job->main_pass < 0 ? 0 : OVERLAY_COUNT + job->page.attachment_count;
+    uint32_t shots = OVERLAY_COUNT + job->page.attachment_count;
     uint32_t at_once = 1 + (uint32_t)(MAX_WATCHED_PIXELS / (job->largest_pass + 1));
     job->lines = line_probe_create((pass_choice){0});
     if (!job->lines) return problem_out_of_memory(error);
-    for (uint32_t first = 0; first == 0 || first < shots; first += at_once) {
+    for (uint32_t first = 0; first < shots; first += at_once) {
         observer_set probes = {0};
         if (first == 0) observer_set_add(&probes, line_probe_observer(job->lines));
         print_progress("inspecting", first, shots + 1);
@@ -107,9 +111,9 @@ static bool gather(report_job *job, problem *error) {
     if (!session_render(job->run, job->call->options.frame, NULL, error)) return false;
     const tbdr_frame_stats *frame = session_stats(job->run);
     pass_choice choice = pass_of_options(job->call, frame);
-    if (option_value(job->call, "pass") && !require_pass(frame, choice, true, error)) return false;
-    job->main_pass = find_main_pass(frame, choice);
-    plan_shots(job, frame);
+    if (option_value(job->call, "pass") && !choose_overlay_pass(frame, OVERLAY_LANES, &choice, error))
+        return false;
+    plan_shots(job, frame, choice);
     image picture = {0};
     bool done =
         session_picture(job->run, &picture, error) &&

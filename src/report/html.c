@@ -159,7 +159,7 @@ static void emit_views(html_writer *html) {
     emit(html, "<figure id=\"view0\">");
     emit_picture(html, &page->picture, "The frame");
     emit(html, "<figcaption><b>The frame</b><p>As it was presented.</p>");
-    if (page->overlays[0].picture.rgba)
+    if (page->overlays[OVERLAY_LANES].picture.rgba)
         emit(html, "<p class=\"note\">The other tabs show where the work and the bytes went.</p>");
     emit(html, "</figcaption></figure>\n");
     for (unsigned kind = 0; kind < OVERLAY_COUNT; kind++) {

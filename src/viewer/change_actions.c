@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "analysis/dataflow.h"
 #include "runner/profile.h"
 #include "scenes/spelling.h"
 #include "viewer/actions.h"
@@ -84,11 +85,15 @@ static void flip_ops(viewer *self, int32_t number, bool flips_load) {
     const tbdr_attachment_stats *attachment =
         find_attachment(self, number < 0 ? self->selected_attachment : number, &pass);
     if (!attachment) return;
-    bool loads = (attachment->load == TBDR_LOAD_LOAD) != flips_load;
-    bool stores = (attachment->store == TBDR_STORE_STORE) == flips_load;
+    const char *load =
+        load_op_name(attachment_loads(attachment) != flips_load ? TBDR_LOAD_LOAD : TBDR_LOAD_CLEAR);
+    const char *store =
+        store_op_name(attachment_stores(attachment) == flips_load ? TBDR_STORE_STORE : TBDR_STORE_DISCARD);
+    /* Stencil shares depth's word, so they flip together. Their other ops may differ, and must stay as they
+     * are. */
+    bool stencil = tbdr_get_format_info(attachment->format)->stencil;
     apply_option(self, "ops", "%s.%s=%s,%s", pass->label, attachment->label,
-                 load_op_name(loads ? TBDR_LOAD_LOAD : TBDR_LOAD_CLEAR),
-                 store_op_name(stores ? TBDR_STORE_STORE : TBDR_STORE_DISCARD));
+                 stencil && !flips_load ? "" : load, stencil && flips_load ? "" : store);
 }
 
 void flip_load(viewer *self, int32_t number) { flip_ops(self, number, true); }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/dispatch_map.h"
 #include "runner/profile.h"
 #include "scenes/spelling.h"
 #include "viewer/state.h"
@@ -17,6 +18,13 @@ const tbdr_pass_stats *chosen_render_pass(const viewer *self) {
     if (!self->stats) return NULL;
     int32_t index = find_main_pass(self->stats, (pass_choice){.number = self->pass_number});
     if (index < 0) index = find_main_pass(self->stats, (pass_choice){0});
+    return index < 0 ? NULL : &self->stats->passes[index];
+}
+
+const tbdr_pass_stats *overlay_pass(const viewer *self, overlay_kind kind) {
+    if (!self->stats) return NULL;
+    int32_t index = overlay_find_pass(kind, self->stats, (pass_choice){.number = self->pass_number});
+    if (index < 0) index = overlay_find_pass(kind, self->stats, (pass_choice){0});
     return index < 0 ? NULL : &self->stats->passes[index];
 }
 
@@ -63,6 +71,23 @@ static void watch_picked_pixel(const viewer *self, const tbdr_pass_stats *pass, 
     if (probes->tile) observer_set_add(observers, tile_probe_observer(probes->tile));
 }
 
+/* In an overlay of a dispatch, a pixel stands for one invocation. */
+static void watch_dispatch(const viewer *self, const tbdr_pass_stats *pass, frame_probes *probes,
+                           observer_set *observers) {
+    pass_choice choice = {.number = (uint32_t)(pass - self->stats->passes) + 1};
+    probes->overlay = overlay_probe_create(self->view.overlay, choice);
+    if (probes->overlay) observer_set_add(observers, overlay_probe_observer(probes->overlay));
+    pass_shape shape;
+    uint32_t invocation[3];
+    if (!self->picked.valid || !dispatch_map_shape(&pass->dispatch, &shape) ||
+        !dispatch_map_invocation(&pass->dispatch, &shape, (uint32_t[]){self->picked.x, self->picked.y},
+                                 invocation) ||
+        invocation[2] > 0)
+        return;
+    probes->pixel = pixel_probe_create(choice, invocation[0], invocation[1], 0, 0);
+    if (probes->pixel) observer_set_add(observers, pixel_probe_observer(probes->pixel));
+}
+
 /* A probe that finds no memory is left out, and its panel stays empty. */
 static frame_probes create_probes(const viewer *self, observer_set *observers) {
     frame_probes probes = {0};
@@ -72,6 +97,12 @@ static frame_probes create_probes(const viewer *self, observer_set *observers) {
     if (self->slow.active) {
         probes.record = recording_create(choice, session_hardware(self->run)->profile.arch);
         if (probes.record) observer_set_add(observers, recording_observer(probes.record));
+        return probes;
+    }
+    const tbdr_pass_stats *painted =
+        self->view.kind == VIEW_OVERLAY ? overlay_pass(self, self->view.overlay) : NULL;
+    if (painted && painted->kind == TBDR_PASS_COMPUTE) {
+        watch_dispatch(self, painted, &probes, observers);
         return probes;
     }
     if (self->view.kind == VIEW_OVERLAY) probes.overlay = overlay_probe_create(self->view.overlay, choice);

@@ -86,8 +86,8 @@ void choose_pass(viewer *self, int32_t index) {
 }
 
 void show_overlay(viewer *self, int32_t kind) {
-    if (kind >= 0 && !chosen_render_pass(self)) {
-        notify(self, NOTICE_INFO, "Overlays show a render pass, and this frame has none");
+    if (kind >= 0 && !overlay_pass(self, (overlay_kind)kind)) {
+        notify(self, NOTICE_INFO, "That overlay shows a render pass, and this frame has none");
         return;
     }
     if (self->view.kind == VIEW_ATTACHMENT) self->pass_number = 0;
@@ -97,7 +97,9 @@ void show_overlay(viewer *self, int32_t kind) {
 
 void step_overlay(viewer *self, int32_t step) {
     int32_t place = self->view.kind == VIEW_OVERLAY ? (int32_t)self->view.overlay + 1 : 0;
-    show_overlay(self, wrap_step(place, step, OVERLAY_COUNT + 1) - 1);
+    do place = wrap_step(place, step, OVERLAY_COUNT + 1);
+    while (place > 0 && !overlay_pass(self, (overlay_kind)(place - 1)));
+    show_overlay(self, place - 1);
 }
 
 bool attachment_is_shown(const viewer *self, uint32_t pass, const tbdr_attachment_stats *attachment) {
@@ -144,7 +146,8 @@ void pick_pixel(viewer *self, int32_t pair) {
     if (pair_first(pair) >= picture->width || pair_second(pair) >= picture->height) return;
     self->picked = (picked_pixel){
         true, pair_first(pair), pair_second(pair), picture->width, picture->height, -1, -1, -1};
-    bool about_tiles = self->view.kind == VIEW_OVERLAY &&
+    bool about_tiles = self->view.kind == VIEW_OVERLAY && chosen_render_pass(self) &&
+                       overlay_pass(self, self->view.overlay) == chosen_render_pass(self) &&
                        (self->view.overlay == OVERLAY_TILES || self->view.overlay == OVERLAY_TRIANGLES ||
                         self->view.overlay == OVERLAY_BYTES);
     if (self->tab != TAB_TILE && self->tab != TAB_PIXEL) self->tab = about_tiles ? TAB_TILE : TAB_PIXEL;

@@ -49,14 +49,15 @@ static void list_devices(viewer *self, column *list) {
 static void list_views(viewer *self, column *list) {
     menu_item(list, "frame", "The picture that the scene presents", self->view.kind == VIEW_FRAME,
               (control){show_overlay, -1, NULL});
-    const tbdr_pass_stats *main_pass = chosen_render_pass(self);
-    if (!main_pass) return;
+    if (!overlay_pass(self, OVERLAY_LANES)) return;
     column_take(list, 6);
     column_note(list, list->ui->colors->muted, "Overlays");
     for (overlay_kind kind = 0; kind < OVERLAY_COUNT; kind++)
-        menu_item(list, overlay_name(kind), overlay_title(kind),
-                  self->view.kind == VIEW_OVERLAY && self->view.overlay == kind,
-                  (control){show_overlay, (int32_t)kind, NULL});
+        if (overlay_pass(self, kind))
+            menu_item(list, overlay_name(kind), overlay_title(kind),
+                      self->view.kind == VIEW_OVERLAY && self->view.overlay == kind,
+                      (control){show_overlay, (int32_t)kind, NULL});
+    if (!chosen_render_pass(self)) return;
     column_take(list, 6);
     column_note(list, list->ui->colors->muted, "Attachments, as they were on chip");
     for (uint32_t i = 0; i < self->stats->pass_count; i++) {

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "analysis/dataflow.h"
 #include "report/estimates.h"
 #include "scenes/spelling.h"
 #include "viewer/panels.h"
@@ -140,14 +141,15 @@ static void paint_ops(widgets *ui, canvas_rect rect, const tbdr_attachment_stats
                     attachment->read_only ? "read-only" : "resolved on tile");
         return;
     }
+    bool loads = attachment_loads(attachment), stores = attachment_stores(attachment);
     canvas_color costly = colors->streams[TBDR_STREAM_ATTACHMENT];
     widget_colored_button(
-        ui, (canvas_rect){rect.x, rect.y, OP_WIDTH, rect.height}, load_op_name(attachment->load),
-        attachment->load == TBDR_LOAD_LOAD ? costly : colors->raised,
+        ui, (canvas_rect){rect.x, rect.y, OP_WIDTH, rect.height},
+        load_op_name(loads ? TBDR_LOAD_LOAD : TBDR_LOAD_CLEAR), loads ? costly : colors->raised,
         (control){flip_load, number, "Each tile is cleared on chip, or loaded from DRAM (its number key)"});
     widget_colored_button(ui, (canvas_rect){rect_right(rect) - OP_WIDTH, rect.y, OP_WIDTH, rect.height},
-                          store_op_name(attachment->store),
-                          attachment->store == TBDR_STORE_STORE ? costly : colors->raised,
+                          store_op_name(stores ? TBDR_STORE_STORE : TBDR_STORE_DISCARD),
+                          stores ? costly : colors->raised,
                           (control){flip_store, number,
                                     "Each tile is stored to DRAM, or discarded (Shift and its number key)"});
 }

@@ -51,6 +51,14 @@ quietly "$TBDR" report stride "${small[@]}" --set count=4096 -o page.html --json
 holds frame.json '.passes[0].models.occupancy.occupancy > 0'
 grep -q occupancy page.html || fail "the page of a compute scene has no occupancy"
 
+quietly "$TBDR" render vector "${small[@]}" --overlay instructions --no-legend -o look.png && is_sized look.png 96x64
+quietly "$TBDR" report vector "${small[@]}" -o page.html
+grep -q 'DRAM bytes a workgroup' page.html || fail "the page of a compute scene has no overlays"
+
+# Lights added over a G-buffer are the point of their pass.
+quietly "$TBDR" render deferred "${small[@]}" --set gbuffer=memory --json frame.json
+holds frame.json '[.advice[].id] == ["mergeable-passes"]'
+
 # The page is the same on any number of threads, and refers to nothing outside itself.
 quietly "$TBDR" report deferred "${small[@]}" --threads 1 -o one.html
 quietly "$TBDR" report deferred "${small[@]}" --threads 3 -o three.html
@@ -64,6 +72,7 @@ done <<'END'
 overdraw|render overdraw --overlay heat -o no.png
 main.depth|render overdraw --attachment main.normal -o no.png
 main|render overdraw --overlay tiles --pass shadow -o no.png
+lanes, instructions, bytes|render vector --overlay overdraw -o no.png
 -o FILE.png|render overdraw --overlay tiles
 only one|render overdraw --overlay tiles --stop-at-tile 3 -o no.png
 96x54|render overdraw --crop 90,0,10,10 -o no.png

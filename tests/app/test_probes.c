@@ -5,6 +5,7 @@
 
 #include "analysis/capture.h"
 #include "analysis/dataflow.h"
+#include "analysis/dispatch_map.h"
 #include "analysis/line_profile.h"
 #include "analysis/overlay.h"
 #include "analysis/pass_graph.h"
@@ -124,6 +125,7 @@ TEST(overlay_totals_equal_the_counters) {
                 [OVERLAY_OVERDRAW] = pass->counters[TBDR_COUNTER_FRAGMENTS_RASTERIZED],
                 [OVERLAY_SHADED] = pass->counters[TBDR_COUNTER_FRAGMENTS_SHADED],
                 [OVERLAY_LANES] = pass->lanes[TBDR_STAGE_FRAGMENT].used_slots,
+                [OVERLAY_INSTRUCTIONS] = pass->lanes[TBDR_STAGE_FRAGMENT].used_slots,
                 [OVERLAY_BYTES] = traffic_bytes(pass->dram.total),
                 [OVERLAY_MIP] = pass->counters[TBDR_COUNTER_TEXTURE_SAMPLES],
             };
@@ -138,6 +140,55 @@ TEST(overlay_totals_equal_the_counters) {
             tbdr_destroy_device(board.device);
         }
     }
+}
+
+TEST(overlays_of_a_dispatch_add_up_to_its_counters) {
+    for (overlay_kind kind = 0; kind < OVERLAY_COUNT; kind++) {
+        overlay_probe *probe = overlay_probe_create(kind, (pass_choice){.number = 1});
+        easel board = watch_layers(profiles, overlay_probe_observer(probe));
+        const tbdr_frame_stats *frame = tbdr_get_frame_stats(board.device);
+        const tbdr_lane_stats *lanes = &frame->passes[0].lanes[TBDR_STAGE_COMPUTE];
+        const overlay *result = overlay_probe_result(probe);
+        bool shown = kind == OVERLAY_LANES || kind == OVERLAY_INSTRUCTIONS || kind == OVERLAY_BYTES;
+        assert_int_equal(result != NULL, shown);
+        assert_int_equal(overlay_find_pass(kind, frame, (pass_choice){.label = "move"}), shown ? 0 : -1);
+        if (result && kind == OVERLAY_BYTES) {
+            assert_int_equal(result->whole, traffic_bytes(frame->passes[0].dram.total));
+            assert_true(result->total >= 1024 * sizeof(float)); /* the reads */
+        } else if (result) {
+            assert_int_equal(result->total, lanes->used_slots);
+            assert_int_equal(result->whole, kind == OVERLAY_LANES ? lanes->total_slots : 1024);
+        }
+        overlay_probe_destroy(probe);
+        tbdr_destroy_device(board.device);
+    }
+}
+
+TEST(every_invocation_has_one_pixel_of_its_own) {
+    static const uint32_t grids[][2][3] = {{{1, 1, 1}, {1, 1, 1}},
+                                           {{37, 1, 1}, {100, 1, 1}},
+                                           {{5, 1, 1}, {256, 1, 1}},
+                                           {{3, 4, 1}, {16, 8, 1}},
+                                           {{2, 3, 4}, {5, 3, 2}}};
+    pass_shape shape;
+    for (size_t i = 0; i < TEST_COUNT_OF(grids); i++) {
+        tbdr_dispatch_stats dispatch = {0};
+        memcpy(dispatch.workgroups, grids[i][0], sizeof dispatch.workgroups);
+        memcpy(dispatch.workgroup_size, grids[i][1], sizeof dispatch.workgroup_size);
+        assert_true(dispatch_map_shape(&dispatch, &shape));
+        uint32_t found = 0, expected = 1;
+        for (uint32_t at = 0; at < shape.width * shape.height; at++) {
+            uint32_t pixel[2] = {at % shape.width, at / shape.width}, invocation[3], back[2];
+            if (!dispatch_map_invocation(&dispatch, &shape, pixel, invocation)) continue;
+            dispatch_map_pixel(&dispatch, &shape, invocation, back);
+            assert_memory_equal(back, pixel, sizeof pixel);
+            found++;
+        }
+        for (int axis = 0; axis < 3; axis++) expected *= grids[i][0][axis] * grids[i][1][axis];
+        assert_int_equal(found, expected);
+    }
+    tbdr_dispatch_stats vast = {.workgroups = {65535, 65535, 65535}, .workgroup_size = {256, 1, 1}};
+    assert_false(dispatch_map_shape(&vast, &shape));
 }
 
 static void assert_overlay_says(overlay_kind kind, uint32_t x, uint32_t y, const char *expected) {
@@ -405,6 +456,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(inspecting_changes_no_counter_and_no_pixel),
         cmocka_unit_test(overlay_totals_equal_the_counters),
+        cmocka_unit_test(overlays_of_a_dispatch_add_up_to_its_counters),
+        cmocka_unit_test(every_invocation_has_one_pixel_of_its_own),
         cmocka_unit_test(overlays_put_their_counts_in_the_right_place),
         cmocka_unit_test(a_transient_attachment_is_captured_as_it_would_have_been_stored),
         cmocka_unit_test(a_probe_that_matches_no_pass_has_no_result),

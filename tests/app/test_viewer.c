@@ -57,6 +57,51 @@ TEST(keys_flip_each_op_and_the_baseline_stays) {
     rig_close(&rig);
 }
 
+static void create_stencil(const tbdr_scene_context *context) {
+    tbdr_texture *textures = context->state;
+    textures[0] = tbdr_create_attachment(context, "color", TBDR_FORMAT_RGBA8UNORM, 0);
+    textures[1] = tbdr_create_attachment(context, "depth", TBDR_FORMAT_DEPTH24PLUS_STENCIL8, 0);
+}
+
+static void keep_only_stencil(const tbdr_scene_context *context) {
+    const tbdr_texture *textures = context->state;
+    tbdr_render_pass_desc pass = {"main", .colors[0].texture = textures[0],
+                                  .depth = {textures[1], .store = TBDR_STORE_DISCARD,
+                                            .stencil_load = TBDR_LOAD_LOAD,
+                                            .stencil_store = TBDR_STORE_STORE}};
+    tbdr_begin_render_pass(context->device, &pass);
+    tbdr_end_render_pass(context->device);
+    tbdr_present(context->device, textures[0]);
+}
+
+TEST(one_click_drops_a_store_that_only_stencil_asked_for) {
+    const tbdr_scene scene = {.name = "mask",
+                              .state_bytes = 2 * sizeof(tbdr_texture),
+                              .setup = create_stencil,
+                              .draw = keep_only_stencil};
+    viewer_rig rig = rig_open((scene_list){(const tbdr_scene *[]){&scene}, 1}, "mask", SIZE, NULL);
+    assert_int_equal(attachment_traffic(&rig).write_bytes, 2 * ATTACHMENT_BYTES);
+    rig_click_control(&rig, flip_store, 1);
+    assert_int_equal(attachment_traffic(&rig).write_bytes, ATTACHMENT_BYTES);
+    assert_int_equal(rig.view->stats->passes[0].attachments[1].load, TBDR_LOAD_CLEAR);
+    assert_int_equal(attachment_traffic(&rig).read_bytes, ATTACHMENT_BYTES);
+    rig_click_control(&rig, flip_load, 1);
+    assert_int_equal(attachment_traffic(&rig).read_bytes, 0);
+    rig_close(&rig);
+}
+
+TEST(a_frame_of_dispatches_has_overlays_whose_pixels_are_invocations) {
+    viewer_rig rig = open_demo("vector", SIZE);
+    rig_key(&rig, "o");
+    assert_int_equal(rig.view->view.overlay, OVERLAY_LANES);
+    assert_string_equal(overlay_probe_result(rig.view->probes.overlay)->pass_label, "paint");
+    rig_click(&rig, rig.view->layout.picture);
+    const pixel_history *history = pixel_probe_result(rig.view->probes.pixel);
+    assert_int_equal(history->x, rig.view->picked.x);
+    assert_int_equal(history->trace_count, 1);
+    rig_close(&rig);
+}
+
 TEST(a_parameter_that_replaces_the_passes_drops_their_ops) {
     viewer_rig rig = open_demo("deferred", SIZE);
     rig_key(&rig, "shift+1");
@@ -255,6 +300,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_click_flips_an_op_and_the_graph_answers_at_once),
         cmocka_unit_test(keys_flip_each_op_and_the_baseline_stays),
+        cmocka_unit_test(one_click_drops_a_store_that_only_stencil_asked_for),
+        cmocka_unit_test(a_frame_of_dispatches_has_overlays_whose_pixels_are_invocations),
         cmocka_unit_test(a_parameter_that_replaces_the_passes_drops_their_ops),
         cmocka_unit_test(painting_only_what_changed_gives_the_same_picture),
         cmocka_unit_test(inspecting_changes_no_counter),
