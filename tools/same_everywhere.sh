@@ -36,7 +36,7 @@ describe_build() {
         ;;
     esac
     case $1 in
-    *-debug) options="$options -DCMAKE_BUILD_TYPE=Debug" ;;
+    *-debug) options="$options -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG=-O0" ;;
     *-portable) options="$options -DTBDR_SIMD=portable" ;;
     esac
 }
