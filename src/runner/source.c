@@ -5,6 +5,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "runner/mistakes.h"
+#include "runner/runner.h"
 #include "scenes/frame_scene.h"
 #include "scenes/model_scene.h"
 #include "scenes/spelling.h"
@@ -32,11 +34,21 @@ static bool refuse_name(const scene_list *scenes, const char *name, problem *err
     return problem_append(error, "; or give a model, a frame file (.ini) or a scene in C");
 }
 
+static void draw_native(const tbdr_scene_context *context) {
+    native_scene_get(context->runner->desc.source->native)->draw(context);
+    mistakes_check_frame(context);
+}
+
 static bool open_native(scene_source *source, warning_list *warnings, problem *error) {
     source->kind = SOURCE_NATIVE;
     source->native = native_scene_open(source->path, error);
-    if (!source->native) return false;
+    if (!source->native) {
+        mistakes_add_hint(error);
+        return false;
+    }
+    mistakes_explain_crashes();
     source->scene = *native_scene_get(source->native);
+    source->scene.draw = draw_native;
     if (*native_scene_warnings(source->native))
         warnings_add(warnings, "the compiler says:\n%s", native_scene_warnings(source->native));
     return true;
