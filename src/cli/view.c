@@ -30,6 +30,7 @@ static bool read_settings(const invocation *call, window_settings *settings, pro
         if (strcmp(call->given[i].name, "press") == 0 && !read_press(settings, call->given[i].value, error))
             return problem_prefix(error, "--press: ");
     settings->screenshot = option_value(call, "screenshot");
+    settings->controls = option_value(call, "controls");
     settings->view = (viewer_settings){
         .scenes = call->scenes,
         .options = &call->options,
@@ -40,7 +41,7 @@ static bool read_settings(const invocation *call, window_settings *settings, pro
         .unpaced = option_value(call, "unpaced") != NULL,
     };
     return option_uint32(call, "frames", 1, MAX_FRAME, &settings->frame_limit, error) &&
-           output_check(settings->screenshot, error);
+           output_check(settings->screenshot, error) && output_check(settings->controls, error);
 }
 
 static void print_timing(FILE *text, const window_timing *timing) {
@@ -72,6 +73,7 @@ static bool run_view(const invocation *call, problem *error) {
 static const option_info view_command_options[] = {
     {"frames", "N", "quit after N frames"},
     {"screenshot", "FILE.png", "save the whole window on quitting"},
+    {"controls", "FILE.json", "on quitting, list where each control is, for a script to click"},
     {"window", "WxH", "the window's size [to suit the display, or --size]"},
     {"theme", "dark|light", "the window's colours [dark]"},
     {"save-dir", "DIR", "where the S key saves [the current directory]"},

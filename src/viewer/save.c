@@ -7,6 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "report/json.h"
 #include "report/output.h"
 #include "report/png.h"
 #include "viewer/actions.h"
@@ -91,4 +92,20 @@ void save_frame(viewer *self, int32_t unused) {
                save.paths[SAVED_PICTURE]);
     else
         notify(self, NOTICE_ERROR, "the frame was not saved: %s", error.message);
+}
+
+bool viewer_save_controls(const viewer *self, const char *path, problem *error) {
+    json_t *controls = json_array(), *document = json_object();
+    for (const hotspot *spot = self->ui.spots; spot < self->ui.spots + self->ui.spot_count; spot++) {
+        if (!spot->control.action) continue;
+        json_t *control = json_object();
+        json_put(&control, "hint", json_of_text(spot->control.hint ? spot->control.hint : ""));
+        json_put(&control, "x",
+                 json_of_count((uint64_t)((spot->rect.x + spot->rect.width / 2) * self->layout.scale)));
+        json_put(&control, "y", json_of_count((uint64_t)(rect_middle(spot->rect) * self->layout.scale)));
+        json_push(&controls, control);
+    }
+    json_put(&document, "schema", json_of_count(1));
+    json_put(&document, "controls", controls);
+    return json_save(document, path, error);
 }

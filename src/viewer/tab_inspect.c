@@ -166,8 +166,9 @@ static void paint_loupe(viewer *self, column *list, bool has_triangles) {
         canvas_textf(ui->target, x, area.y + 33, note, "shown as #%02x%02x%02x", color[0], color[1],
                      color[2]);
     canvas_paragraph(ui->target, x, area.y + 52, rect_right(area) - x, note,
-                     has_triangles ? "Click a triangle for its outline, its reason and its lanes."
-                                   : "No triangle covered it.");
+                     has_triangles       ? "Click a triangle for its outline, its reason and its lanes."
+                     : self->probes.tile ? "No triangle covered it."
+                                         : "");
 }
 
 static void paint_fragment(viewer *self, column *list, const pixel_pass *pass, const pixel_fragment *fragment,

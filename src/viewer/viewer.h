@@ -89,6 +89,9 @@ viewer_damage viewer_paint(viewer *self);
 
 viewer_wishes viewer_get_wishes(const viewer *self);
 
+/* Writes the controls of the last paint as JSON, so that a script can find what to click. */
+bool viewer_save_controls(const viewer *self, const char *path, problem *error);
+
 /* The size of a surface, in pixels, that shows a picture of this size without shrinking it. */
 canvas_point viewer_size_for_picture(uint32_t width, uint32_t height);
 

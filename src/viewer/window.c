@@ -297,7 +297,8 @@ bool window_run(const window_settings *settings, window_timing *timing, problem 
     if (!start_video(error)) return false;
     window self = {.settings = settings};
     bool ok = open_window(&self, error) && run_loop(&self, timing, error) &&
-              (!settings->screenshot || save_screenshot(&self, error));
+              (!settings->screenshot || save_screenshot(&self, error)) &&
+              (!settings->controls || viewer_save_controls(self.view, settings->controls, error));
     if (ok && settings->frame_limit && viewer_get_wishes(self.view).failed)
         ok = problem_set(error, "the scene stopped before its %u frames were drawn", settings->frame_limit);
     viewer_destroy(self.view);

@@ -18,6 +18,7 @@ typedef struct window_settings {
     uint32_t height;
     uint32_t frame_limit; /* 0: until the user quits. While paused, frames still go by at the nominal rate */
     const char *screenshot; /* saved on the way out; may be null */
+    const char *controls;   /* likewise */
     key_press presses[MAX_KEY_PRESSES];
     uint32_t press_count;
 } window_settings;

@@ -21,7 +21,14 @@ wait_until() {
 }
 
 find_window() { window=$(xdotool search --onlyvisible --name "^tbdr: $1\$"); }
-click() { xdotool mousemove --window "$window" "$1" "$2" click 1; }
+
+# click HINT N: clicks the Nth control, from 0, whose hint in controls.json begins so.
+click() {
+    local place
+    place=$(jq -er --arg hint "$1" "[.controls[] | select(.hint | startswith(\$hint))][$2] | values | .x, .y" controls.json) ||
+        fail "the window has no control $2 with the hint: $1"
+    xdotool mousemove --window "$window" $place click 1
+}
 press() { xdotool key "$@"; }
 
 # start TITLE ARGUMENTS...
@@ -58,11 +65,12 @@ wait_until test -s display.txt
 DISPLAY=":$(cat display.txt)"
 export DISPLAY
 
-# ---- Ops, by click and by key. The places are those of depth's store op, and of Save. ----
+# ---- Ops, by click and by key. ----
 bytes=$((96 * 54 * 4))
+quietly "$TBDR" view loadstore --size 96x54 --window 1280x720 --frames 1 --controls controls.json
 start loadstore loadstore --size 96x54
-click 1132 245
-click 1185 22
+click 'Each tile is stored' 1
+click 'Save the frame' 0
 expect loadstore-001 "(.passes[0].attachments[1] | .label == \"depth\" and .store == \"store\") and
     .dram.streams.attachment == {read_bytes: 0, write_bytes: (2 * $bytes)}"
 expect_reproducible loadstore-001
