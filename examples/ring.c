@@ -19,7 +19,8 @@ TBDR_STATIC_FRAGMENT_SHADER(ring_fragment) {
     const vfloat light = vmax(vdot(vnormalize(vvarying(vvec3, 0)), vvec3(0.3f, 0.8f, 0.5f)), 0.05f);
     vvec3 color = vvec3(0.9f, 0.9f, 0.8f);
     VIF (vlt(vfract(vmul(vvarying(vfloat, 1), vuniform(ring, stripes))), 0.5f)) {
-        vset(color, vvec3(0.9f, 0.1f, 0.05f));
+        const vfloat gloss = vpow(light, 40.0f);
+        vset(color, vfma(vvec3(0.1f, 0.7f, 0.7f), gloss, vvec3(0.9f, 0.1f, 0.05f)));
     }
     vout_color(0, vvec4(vmul(color, light), 1.0f));
 }

@@ -63,7 +63,7 @@ static void print_next_steps(const invocation *call, const lab *course_lab, cons
                              bool lecturer) {
     const char *source = call->operands[1];
     bool built_in = !course_lab->from_directory;
-    fprintf(call->text, "%s is now in %s.\n", course_lab->title, directory);
+    fprintf(call->text, "The lab \"%s\" is now in %s.\n", course_lab->title, directory);
     if (lecturer) {
         fprintf(call->text,
                 "Change lab.ini, README.md, lab.h or scene.c, then hand it out with: tbdr lab new %s DIR\n",

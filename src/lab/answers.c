@@ -79,6 +79,9 @@ static bool read_line(void *user, const ini_line *line, problem *error) {
 
 bool answers_read(answer_sheet *sheet, const char *directory, problem *error) {
     memset(sheet, 0, sizeof *sheet);
+    if (!path_is_directory(directory))
+        return problem_set(error, "%s is not a directory; name the one that holds " LAB_SCENE_FILE,
+                           directory);
     file_path path = path_join(directory, LAB_ANSWERS_FILE);
     size_t size_bytes = 0;
     char *text = file_read_whole(path.text, MAX_SHEET_BYTES, &size_bytes, error);

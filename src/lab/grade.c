@@ -245,7 +245,8 @@ bool grader_grade(grader *judge, const char *directory, grade *result, problem *
         lab *named = *sheet.lab_name ? lab_open_built_in(sheet.lab_name, &reason) : NULL;
         if (!named) {
             result->checks[result->check_count++] = (check_result){.name = "lab", .output = reason};
-            problem_append(&result->checks[0].output, "\nName the lab, or its directory, with --lab.");
+            if (path_is_directory(directory))
+                problem_append(&result->checks[0].output, "\nName the lab, or its directory, with --lab.");
             return true;
         }
         if (!adopt_lab(judge, named, error)) return false;
