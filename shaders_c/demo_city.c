@@ -76,14 +76,14 @@ TBDR_VERTEX_SHADER(water_vertex) {
     vout_position(to_clip(lanes, world));
     vout_varying(0, vsub(world, EYE(position)));
     vout_varying(1, shadow_coordinates(lanes, world, vvec3(0.0f)));
+    vout_varying(2, vfma(vvec2(world.x, world.z), vvec2(1.0f / 150, 1.0f / 75),
+                         vvec2(0.0f, 0.02f * vuniform(view, seconds))));
 }
 
 /* Water mirrors the sky, the more so at a grazing angle. Ripples tip the mirror. */
 TBDR_FRAGMENT_SHADER(water_fragment) {
-    const vvec3 sight = vvarying(vvec3, 0), eye = EYE(position);
-    const vvec2 place = vadd(vvec2(sight.x, sight.z), vvec2(eye.x, eye.z));
-    const vvec2 uv = vfma(place, vvec2(1.0f / 150, 1.0f / 75), vvec2(0.0f, 0.02f * vuniform(view, seconds)));
-    const vvec2 slope = vsub(vtexture(TEXTURE_SURFACE, uv).xy, 0.5f);
+    const vvec3 sight = vvarying(vvec3, 0);
+    const vvec2 slope = vsub(vtexture(TEXTURE_SURFACE, vvarying(vvec2, 2)).xy, 0.5f);
     const vfloat distance = vlength(sight);
     const vvec3 ray = vmul(sight, vdiv(1.0f, distance));
     const vfloat rise = vabs(vmul(ray.y, vfma(slope.y, 1.1f, 0.75f)));

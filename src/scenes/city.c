@@ -53,6 +53,7 @@ static void create_pipelines(tbdr_device *device, city *scene) {
     bare.vertex = &water_vertex;
     bare.fragment = &water_fragment;
     bare.varyings[0] = bare.varyings[1] = (tbdr_varying){.components = 3};
+    bare.varyings[2].components = 2;
     bare.depth = desc.depth;
     scene->water = stage_pipeline(device, &bare);
     scene->sky = stage_sky_pipeline(device, &city_sky_fragment);

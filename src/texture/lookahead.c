@@ -35,7 +35,7 @@ HOT_INLINE void prefetch_taps(const uint8_t *texels, size_t texel_bytes, const l
     static const uint32_t lanes[] = {0, 3, 4, 7};
     __asm__("" : "+r"(taps)); /* so that the indices come from memory, as keep_in_memory() explains */
     UNROLLED for (uint32_t n = 0; n < 2 * COUNT_OF(lanes); n++)
-        __builtin_prefetch(texels + taps->index[n % 2 * 2][lanes[n / 2]] * texel_bytes);
+        __builtin_prefetch(texels + taps->index[(size_t)n % 2 * 2][lanes[n / 2]] * texel_bytes);
 }
 
 HOT_INLINE void plan_groups(slot_lookahead *restrict slot, sample_mode mode,

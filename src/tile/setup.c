@@ -33,6 +33,7 @@ HOT_INLINE lane_vertices read_entries(tile_worker *worker, uint32_t list_place, 
     tile_triangle *const triangles = &worker->triangles.items[worker->triangles.count];
     const uint8_t *vertices[3][TBDR_LANES], *bounds[TBDR_LANES];
     uint32_t offsets[TBDR_LANES];
+    if (count == 0) __builtin_unreachable();
     for (uint32_t lane = 0; lane < count; lane++) {
         const list_entry entry = entries[lane];
         const chunk_output *const chunk = chunk_of(worker, entry);
@@ -71,52 +72,49 @@ HOT_INLINE lane_vertices read_entries(tile_worker *worker, uint32_t list_place, 
     return v;
 }
 
-/* An edge's value at the tile's first pixel centre: what is above its low 8 bits, and those. */
-typedef struct split_edges {
-    int32_t high[3][TBDR_LANES];
-    int32_t low[3][TBDR_LANES];
-    float area[TBDR_LANES];
-} split_edges;
-
-OUT_OF_LINE static void set_up_large_edges(const lane_triangles *corners, uint32_t lanes, screen_point centre,
-                                           split_edges *edges) {
-    FOR_EACH_BIT (lane, lanes) {
+/* An edge's value at the tile's first pixel centre, without its low 8 bits. The general way takes 64. */
+OUT_OF_LINE static void high_bits_by_lane(const lane_triangles *corners, uint32_t edge, screen_point centre,
+                                          int32_t high[TBDR_LANES]) {
+    for (uint32_t lane = 0; lane < TBDR_LANES; lane++) {
         screen_point p[3];
-        triangle_of_lane(corners, (uint32_t)lane, p);
-        UNROLLED for (uint32_t n = 0; n < 3; n++) {
-            const int64_t value = edge_value(p[n], p[n == 2 ? 0 : n + 1], centre.x, centre.y);
-            edges->high[n][lane] = (int32_t)min_i64(max_i64(value >> SUBPIXEL_BITS, -EDGE_LIMIT), EDGE_LIMIT);
-            edges->low[n][lane] = (int32_t)(value & (SUBPIXELS - 1));
-        }
-        edges->area[lane] = (float)doubled_area(p);
+        triangle_of_lane(corners, lane, p);
+        high[lane] = (int32_t)min_i64(
+            max_i64(edge_value(p[edge], p[(edge + 1) % 3], centre.x, centre.y) >> SUBPIXEL_BITS, -EDGE_LIMIT),
+            EDGE_LIMIT);
     }
 }
 
-/* Fills the edges and `covers_tile`, and returns the doubled areas. */
-HOT_INLINE f32x8 set_up_edges(tile_worker *worker, const lane_triangles *corners, screen_point centre,
-                              uint32_t large) {
+/* A shortcut. The edge's `value` is right modulo 2^32, and an estimate in floats is within 2^27 of the truth.
+ * Their difference modulo 2^32 is therefore the estimate's error. */
+HOT_INLINE i32x8 high_bits(const lane_edge *edge, i32x8 dx, i32x8 dy) {
+    const f32x8 estimate =
+        f32x8_fma(f32x8_from_int(edge->a), f32x8_from_int(dx), f32x8_from_int(edge->b) * f32x8_from_int(dy));
+    const i32x8 rough =
+        f32x8_round_to_int(f32x8_clamp(estimate * (1.0f / SUBPIXELS), -1.5f * EDGE_LIMIT, 1.5f * EDGE_LIMIT));
+    const i32x8 error = i32x8_sub(edge->value, i32x8_shift_left_by(rough, SUBPIXEL_BITS));
+    return i32x8_clamp(rough + (error >> SUBPIXEL_BITS), i32x8_splat(-EDGE_LIMIT), i32x8_splat(EDGE_LIMIT));
+}
+
+/* Fills the edges and `covers_tile`. */
+HOT_INLINE void set_up_edges(tile_worker *worker, const lane_triangles *corners, screen_point centre,
+                             bool all_small) {
     triangle_setup *const setup = &worker->setup;
     const tile_grid grid = worker->tile.pass->grid;
     const i32x8 zero = i32x8_splat(0);
-    split_edges split;
-    lane_edge edges[3];
-    UNROLLED for (uint32_t n = 0; n < 3; n++) {
-        edges[n] = lane_edge_at(corners, n, i32x8_splat(centre.x), i32x8_splat(centre.y));
-        i32x8_store(split.high[n], edges[n].value >> SUBPIXEL_BITS);
-        i32x8_store(split.low[n], edges[n].value & (SUBPIXELS - 1));
-    }
-    f32x8_store(split.area, f32x8_from_int(lane_doubled_area(corners)));
-    if (large != 0) {
-        const lane_triangles copy = *corners;
-        set_up_large_edges(&copy, large, centre, &split);
-    }
     i32x8 outside_somewhere = zero, long_steps = zero;
     UNROLLED for (uint32_t n = 0; n < 3; n++) {
-        const i32x8 high = i32x8_load(split.high[n]), a = edges[n].a, b = edges[n].b;
+        const lane_edge edge = lane_edge_at(corners, n, i32x8_splat(centre.x), i32x8_splat(centre.y));
+        const i32x8 a = edge.a, b = edge.b;
+        i32x8 high = all_small ? edge.value >> SUBPIXEL_BITS
+                               : high_bits(&edge, centre.x - corners->x[n], centre.y - corners->y[n]);
+        if (UNLIKELY(!worker->core->shortcuts)) {
+            high_bits_by_lane((lane_triangles[1]){*corners}, n, centre, setup->edges[0][n]);
+            high = i32x8_load(setup->edges[0][n]);
+        }
         i32x8 lowest = high, highest = high;
         if (worker->tile.samples == 1) i32x8_store(setup->edges[0][n], high);
         for (uint32_t sample = 0; worker->tile.samples > 1 && sample < MAX_SAMPLES; sample++) {
-            const i32x8 eighths = (i32x8_load(split.low[n]) >> (SUBPIXEL_BITS - 3)) +
+            const i32x8 eighths = ((edge.value & (SUBPIXELS - 1)) >> (SUBPIXEL_BITS - 3)) +
                                   a * sample_eighths[sample][0] + b * sample_eighths[sample][1];
             i32x8_store(setup->edges[sample][n], high + (eighths >> 3));
             lowest = i32x8_min(lowest, high + (eighths >> 3));
@@ -132,7 +130,6 @@ HOT_INLINE f32x8 set_up_edges(tile_worker *worker, const lane_triangles *corners
     }
     setup->short_steps = i32x8_sign_bits(i32x8_equal(long_steps >> 16, zero));
     setup->covers_tile = ~i32x8_sign_bits(outside_somewhere);
-    return f32x8_load(split.area);
 }
 
 HOT_INLINE void set_up_boxes(tile_worker *worker, const lane_boxes *boxes) {
@@ -199,10 +196,18 @@ HOT_INLINE void find_depth_extremes(tile_worker *worker, f32x8 depth, const f32x
                   (i32x8)lowest, (i32x8)highest, (i32x8)lowest, (i32x8)highest);
 }
 
-HOT_INLINE void set_up_planes(tile_worker *worker, const lane_vertices *v, f32x8 area, screen_point centre,
+/* The second FMA recovers what rounding took from the product, so even a long sliver's area is accurate. */
+HOT_INLINE f32x8 doubled_area_of(const lane_triangles *p) {
+    const f32x8 x1 = f32x8_from_int(p->x[1] - p->x[0]), y1 = f32x8_from_int(p->y[1] - p->y[0]);
+    const f32x8 x2 = f32x8_from_int(p->x[2] - p->x[0]), y2 = f32x8_from_int(p->y[2] - p->y[0]);
+    const f32x8 product = x2 * y1;
+    return f32x8_fma(x1, y2, -product) + f32x8_fma(-x2, y1, product);
+}
+
+HOT_INLINE void set_up_planes(tile_worker *worker, const lane_vertices *v, screen_point centre,
                               uint32_t biased) {
     const lane_triangles *const p = &v->corners;
-    const f32x8 inverse_area = 1.0f / area;
+    const f32x8 inverse_area = 1.0f / doubled_area_of(p);
     /* How the second and third vertex's weights change along x and y on the screen */
     const f32x8 second[2] = {f32x8_from_int(p->y[2] - p->y[0]) * inverse_area,
                              f32x8_from_int(p->x[0] - p->x[2]) * inverse_area};
@@ -246,11 +251,10 @@ void set_up_triangles(tile_worker *worker, uint32_t list_place, uint32_t count) 
                              i32x8_min(vertices.bounds.v[2], left + ((int32_t)tile->rect.width - 1)),
                              i32x8_min(vertices.bounds.v[3], top + ((int32_t)tile->rect.height - 1))};
     const lane_boxes boxes = lane_boxes_of(&vertices.corners, limits, sample_reach(tile->samples));
-    const uint32_t large = worker->core->shortcuts ? ~i32x8_sign_bits(boxes.small) : ALL_LANES;
-    const f32x8 area = set_up_edges(worker, &vertices.corners, centre, large & (uint32_t)low_bits(count));
+    set_up_edges(worker, &vertices.corners, centre, all_lanes(boxes.small));
     set_up_boxes(worker, &boxes);
     worker->setup.covers_tile &= (uint32_t)low_bits(count);
-    set_up_planes(worker, &vertices, area, centre, biased);
+    set_up_planes(worker, &vertices, centre, biased);
     worker->setup.first_triangle = (uint32_t)worker->triangles.count;
     i32x8_store(worker->setup.numbers, (int32_t)worker->triangles.count + i32x8_lane_numbers());
     worker->triangles.count += count;

@@ -72,7 +72,7 @@ static void bill_varyings(tile_worker *worker, const quad_run *run) {
     for (uint32_t i = 0, end = run->solid ? 1 : run->count; i < end; i++) {
         tile_triangle *const triangle = &triangles[run->triangles[i]];
         entries[unread] = triangle->entry;
-        unread += triangle->varyings_read ^ 1;
+        unread += !triangle->varyings_read;
         triangle->varyings_read = true;
     }
     for (uint32_t i = 0; i < unread; i++) offsets[i] = chunk_of(worker, entries[i])->varying_offset;

@@ -28,11 +28,18 @@ HOT_INLINE uint32_t collect_quad(tile_worker *worker, uint32_t quad, uint32_t sa
     return count;
 }
 
-/* A shortcut for collect_quad() on both quads of a block at one sample, without branches. */
-HOT_INLINE uint32_t collect_block(tile_worker *worker, uint32_t block, uint32_t count) {
-    int32_t *const place = &worker->tile.owners[(size_t)block * TBDR_LANES];
-    const i32x8 owners = i32x8_load(place);
-    i32x8_store(place, i32x8_splat(0));
+/* A shortcut for collect_quad() on both quads of a block, without branches, where a pixel's samples all have
+ * one owner. */
+HOT_INLINE uint32_t collect_block(tile_worker *worker, uint32_t block, uint32_t samples, uint32_t count) {
+    const size_t place = (size_t)block * TBDR_LANES;
+    const i32x8 owners = i32x8_load(&worker->tile.owners[place]);
+    i32x8 differences = {0};
+    UNROLLED for (uint32_t sample = 1; sample < samples; sample++) differences |=
+        owners ^ i32x8_load(&owner_plane(&worker->tile, sample)[place]);
+    if (any_lane(-differences))
+        return collect_quad(worker, 2 * block + 1, samples, collect_quad(worker, 2 * block, samples, count));
+    UNROLLED for (uint32_t sample = 0; sample < samples; sample++)
+        i32x8_store(&owner_plane(&worker->tile, sample)[place], i32x8_splat(0));
     const i32x8 owned = (i32x8_equal(owners, I32X8_QUAD_SPLAT(owners, 0)) & 1) |
                         (i32x8_equal(owners, I32X8_QUAD_SPLAT(owners, 1)) & 2) |
                         (i32x8_equal(owners, I32X8_QUAD_SPLAT(owners, 2)) & 4) |
@@ -42,7 +49,10 @@ HOT_INLINE uint32_t collect_block(tile_worker *worker, uint32_t block, uint32_t 
     const i32x8 order = packing_order(worker, firsts);
     i32x8_store(&worker->owned_triangles[0][count], i32x8_permute(owners, order));
     i32x8_store(&worker->owned_spots[0][count],
-                i32x8_permute(owned << SPOT_SAMPLES_SHIFT | (quads + 2 * (int32_t)block), order));
+                i32x8_permute(i32x8_shift_left_by(samples == 1 ? owned : owned * (int32_t)FIRST_PIXEL_SAMPLES,
+                                                  SPOT_SAMPLES_SHIFT) |
+                                  (quads + 2 * (int32_t)block),
+                              order));
     return count + count_bits(firsts);
 }
 
@@ -57,11 +67,15 @@ static uint32_t collect_quads(tile_worker *worker, const uint32_t *spots, uint32
 }
 
 static uint32_t collect_tile(tile_worker *worker) {
-    if (worker->tile.samples > 1 || !worker->core->shortcuts)
+    if (!worker->core->shortcuts)
         return collect_quads(worker, worker->whole_spots, tile_quads(&worker->tile));
+    const uint32_t blocks = worker->tile.pixels / TBDR_LANES;
     uint32_t count = 0;
-    for (uint32_t block = 0, end = worker->tile.pixels / TBDR_LANES; block < end; block++)
-        count = collect_block(worker, block, count);
+    if (worker->tile.samples == 1)
+        for (uint32_t block = 0; block < blocks; block++) count = collect_block(worker, block, 1, count);
+    else
+        for (uint32_t block = 0; block < blocks; block++)
+            count = collect_block(worker, block, MAX_SAMPLES, count);
     return count;
 }
 

@@ -26,7 +26,7 @@ typedef struct tile_triangle {
     list_entry entry;
     uint32_t list_place;
     uint32_t draw_place; /* in the worker's `draws` */
-    uint32_t varyings_read;
+    bool varyings_read;
 } tile_triangle;
 
 /* Eight triangles, ready to rasterise. Edge values are in units of a pixel's step. */
@@ -112,7 +112,7 @@ typedef struct sheet_state {
 
 typedef const draw *draw_pointer;
 
-struct tile_worker {
+struct tile_worker { /* NOLINT(clang-analyzer-optin.performance.Padding): one a thread, grouped by stage */
     /* By place in a plane: each pixel's position in the tile, in pixels and in subpixels */
     _Alignas(HEAP_ALIGNMENT) int32_t pixel_x[MAX_TILE_PIXELS];
     int32_t pixel_y[MAX_TILE_PIXELS];
