@@ -9,7 +9,7 @@
 /* ---- Compile errors ---- */
 
 static bool names_lane_type(const char *line) {
-    static const char *const types[] = {"vfloat", "vint", "vuint", "vbool", "vvec", "vmat"};
+    static const char *const types[] = {"vfloat", "vint", "vuint", "vbool", "vvec", "vmat", "use_vset"};
     for (size_t i = 0; i < sizeof types / sizeof *types; i++)
         if (strstr(line, types[i])) return true;
     return false;
@@ -27,7 +27,7 @@ static const struct {
     {{"wrong type argument to unary", "to unary expression"},
      false,
      "lane values have no operators; use vneg and vnot"},
-    {{"assignment of read-only", "with const-qualified data member"},
+    {{"assignment of read-only", "use_vset_to_assign"},
      false,
      "change a lane value with vset(x, value), which obeys the mask, and do not declare it const"},
     {{"where scalar is required", "requires expression of scalar type"},
