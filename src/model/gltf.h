@@ -64,6 +64,10 @@ void gltf_numbers(gltf_reader *gltf, gltf_object object, const char *key, float 
 uint32_t gltf_length(gltf_reader *gltf, gltf_object object, const char *key);
 gltf_object gltf_element(gltf_reader *gltf, gltf_object object, const char *key, uint32_t position);
 
+/* As gltf_reference(), for what a model can be drawn without: an index past the end is only a warning. */
+gltf_object gltf_dispensable_reference(gltf_reader *gltf, gltf_object object, const char *key,
+                                       const char *array);
+
 /* The item of the top-level `array` whose index is at `key`, or at a position of the list at `key`. */
 gltf_object gltf_reference(gltf_reader *gltf, gltf_object object, const char *key, const char *array);
 gltf_object gltf_listed_reference(gltf_reader *gltf, gltf_object object, const char *key, uint32_t position,

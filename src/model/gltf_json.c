@@ -116,6 +116,15 @@ gltf_object gltf_reference(gltf_reader *gltf, gltf_object object, const char *ke
     return value ? follow(gltf, object, key, value, array) : (gltf_object){0};
 }
 
+gltf_object gltf_dispensable_reference(gltf_reader *gltf, gltf_object object, const char *key,
+                                       const char *array) {
+    const uint32_t index = gltf_whole(gltf, object, key, 0), length = gltf_length(gltf, gltf->root, array);
+    if (!gltf_has(object, key) || index < length) return gltf_reference(gltf, object, key, array);
+    reader_warn(gltf->reader, "%s[%u]: \"%s\" refers to %s[%u], but the file has %u %s; drawing without it",
+                object.array, object.index, key, array, index, length, array);
+    return (gltf_object){0};
+}
+
 gltf_object gltf_listed_reference(gltf_reader *gltf, gltf_object object, const char *key, uint32_t position,
                                   const char *array) {
     return follow(gltf, object, key, json_array_get(value_at(object, key), position), array);

@@ -56,13 +56,13 @@ static void read_uv_transform(gltf_reader *gltf, gltf_object transform, model_ma
 /* Returns the texture's info object, which may hold a strength. */
 static gltf_object read_map(gltf_reader *gltf, gltf_object owner, const char *key, model_map *map) {
     const gltf_object info = gltf_child(gltf, owner, key);
-    const gltf_object texture = gltf_reference(gltf, info, "index", "textures");
+    const gltf_object texture = gltf_dispensable_reference(gltf, info, "index", "textures");
     if (!texture.json) return info;
     map->uv_set = gltf_whole(gltf, info, "texCoord", 0);
     const gltf_object transform = gltf_extension(gltf, info, "KHR_texture_transform");
     if (transform.json) read_uv_transform(gltf, transform, map);
     map->sampler = read_sampler(gltf, gltf_reference(gltf, texture, "sampler", "samplers"));
-    const gltf_object image = gltf_reference(gltf, texture, "source", "images");
+    const gltf_object image = gltf_dispensable_reference(gltf, texture, "source", "images");
     if (!image.json)
         reader_warn(gltf->reader, "textures[%u] has no PNG or JPEG image; drawing without it", texture.index);
     else if (map->uv_set >= MODEL_UV_SETS)
@@ -126,7 +126,7 @@ static void read_material(gltf_reader *gltf, gltf_object json, model_material *m
 }
 
 uint32_t gltf_material(gltf_reader *gltf, gltf_object primitive) {
-    const gltf_object json = gltf_reference(gltf, primitive, "material", "materials");
+    const gltf_object json = gltf_dispensable_reference(gltf, primitive, "material", "materials");
     uint64_t *known = &gltf->materials[json.json ? json.index : gltf_length(gltf, gltf->root, "materials")];
     if (*known) return (uint32_t)(*known - 1);
     model_material *material = reader_add_material(gltf->reader);

@@ -1,4 +1,6 @@
 /* Wavefront OBJ: polygons, lines and points, with the vertex colours that scanners add. */
+#include <stdlib.h>
+
 #include "model/mtl.h"
 #include "model/soup.h"
 
@@ -216,8 +218,7 @@ static const struct {
     {"maplib", NULL},
 };
 
-static bool read_statement(obj_reader *obj) {
-    const word keyword = words_take(&obj->cursor);
+static bool read_statement(obj_reader *obj, word keyword) {
     for (size_t i = 0; i < sizeof statements / sizeof *statements; i++)
         if (word_is(keyword, statements[i].keyword)) return !statements[i].read || statements[i].read(obj);
     if (!obj->warned_of_statement)
@@ -244,10 +245,54 @@ static bool check_indices(obj_reader *obj) {
     return true;
 }
 
+/* Whether writing more digits after the number `start` could give `number`. */
+static bool extends(uint32_t number, uint32_t start) {
+    do number /= 10;
+    while (number > start);
+    return number == start;
+}
+
+/* The number, from 1, of a vertex that no face uses but whose number starts as the last corner's does; or 0.
+ */
+static uint32_t find_stranded_vertex(const polygon_soup *soup) {
+    const uint32_t last = soup->corners.items[soup->corners.count - 1].position + 1;
+    if (last > soup->positions.count / 10) return 0;
+    bool *used = reader_allocate(soup->reader, soup->positions.count + 1ull, sizeof *used);
+    if (!used) return 0;
+    for (uint32_t i = 0; i < soup->corners.count; i++)
+        if (soup->corners.items[i].position < soup->positions.count)
+            used[soup->corners.items[i].position + 1] = true;
+    uint32_t number = soup->positions.count;
+    while (number > 0 && (used[number] || !extends(number, last))) number--;
+    free(used);
+    return number;
+}
+
+/* OBJ has no counts and no end mark, and whole files may lack the last line end too. So a last line that
+ * reads well is doubted only if it leaves something unused. */
+static void doubt_last_line(const obj_reader *obj, word keyword) {
+    static const char *const keywords[INDEX_KINDS] = {"v", "vt", "vn"};
+    const polygon_soup *soup = &obj->soup;
+    if (soup->corners.count == 0) return;
+    for (int kind = 0; kind < INDEX_KINDS; kind++)
+        if (word_is(keyword, keywords[kind]) && obj->largest[kind].number < count_of(obj, kind))
+            reader_warn(soup->reader, "line %u: the file may be truncated: it ends in a %s that no face uses",
+                        obj->cursor.line, index_names[kind]);
+    const soup_corner *last = &soup->corners.items[soup->corners.count - 1];
+    if (!word_is(keyword, "f") || last->uv != MODEL_NONE || last->normal != MODEL_NONE) return;
+    const uint32_t stranded = find_stranded_vertex(soup);
+    if (stranded)
+        reader_warn(soup->reader,
+                    "line %u: the file may be truncated: it ends in the index %u, and no face uses vertex %u",
+                    obj->cursor.line, last->position + 1, stranded);
+}
+
 static bool read_statements(obj_reader *obj) {
     model_reader *reader = obj->soup.reader;
     while (words_seek(&obj->cursor)) {
-        if (!read_statement(obj)) return false;
+        const word keyword = words_take(&obj->cursor);
+        if (!read_statement(obj, keyword)) return false;
+        if (!*obj->cursor.at) doubt_last_line(obj, keyword);
         words_skip_line(&obj->cursor);
     }
     if (obj->soup.faces.count > 0) return check_indices(obj);

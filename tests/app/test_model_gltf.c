@@ -128,6 +128,21 @@ TEST(an_optional_extension_warns_and_draws) {
     model_free(loaded);
 }
 
+TEST(a_missing_material_texture_or_image_is_a_warning) {
+#define WITH_MATERIAL_0 "'meshes':[{'primitives':[" SQUARE ",'material':0}]}]"
+#define WITH_TEXTURE_0 WITH_MATERIAL_0 ",'materials':[{'emissiveTexture':{'index':0}}]"
+    static const char *const cases[][2] = {
+        {WITH_MATERIAL_0, "refers to materials[0]"},
+        {WITH_TEXTURE_0, "refers to textures[0]"},
+        {WITH_TEXTURE_0 ",'textures':[{'source':3}]", "refers to images[3]"}};
+    for (size_t i = 0; i < TEST_COUNT_OF(cases); i++) {
+        model *loaded = must_load(square_gltf("", cases[i][0]));
+        assert_warns(loaded, cases[i][1]);
+        assert_int_equal(loaded->parts[0].index_count, 6);
+        model_free(loaded);
+    }
+}
+
 TEST(inconsistent_files_are_refused_with_the_place_and_the_cause) {
     static const char *const cases[][3] = {
         {"", ONE_SQUARE ",'extensionsRequired':['KHR_draco_mesh_compression']", "(Draco)"},
@@ -176,6 +191,7 @@ int main(void) {
         cmocka_unit_test(instances_lie_inside_their_node),
         cmocka_unit_test(a_primitive_keeps_only_the_vertices_it_uses),
         cmocka_unit_test(an_optional_extension_warns_and_draws),
+        cmocka_unit_test(a_missing_material_texture_or_image_is_a_warning),
         cmocka_unit_test(inconsistent_files_are_refused_with_the_place_and_the_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

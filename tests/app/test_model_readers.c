@@ -39,6 +39,24 @@ TEST(numbers_equal_the_c_librarys) {
         assert_null(input_parse_number(not_numbers[i], true, &(double){0}));
 }
 
+TEST(an_obj_cut_in_its_last_number_warns_of_what_is_left_unused) {
+#define TWELVE_VERTICES TRIANGLE TRIANGLE TRIANGLE TRIANGLE "f 1 2 3\nf 4 5 6\nf 7 8 9\n"
+    static const char *const cases[][2] = {
+        {TWELVE_VERTICES "f 10 11 1",
+         "line 16: the file may be truncated: it ends in the index 1, and no face uses vertex 12"},
+        {TRIANGLE "f 1 2 3\nv 1 2 3.", "line 5: the file may be truncated: it ends in a vertex"},
+        {TWELVE_VERTICES "f 10 11 12", NULL},
+        {TWELVE_VERTICES "f 10 11 1\n", NULL},
+        {TWELVE_VERTICES "f 11 12 2", NULL},
+        {"f 1 2 3\nv 0 0 0\nv 1 0 0\nv 0 1 0", NULL}};
+    for (size_t i = 0; i < TEST_COUNT_OF(cases); i++) {
+        model *loaded = must_load(scratch_text("cut.obj", "%s", cases[i][0]));
+        assert_int_equal(loaded->warning_count, cases[i][1] != NULL);
+        if (cases[i][1]) assert_warns(loaded, cases[i][1]);
+        model_free(loaded);
+    }
+}
+
 TEST(numbers_ignore_the_locale) {
     if (!setlocale(LC_ALL, "de_DE.UTF-8") && !setlocale(LC_ALL, "fr_FR.UTF-8")) skip();
     static const char *const files[] = {"obj/clean.obj", "gltf/clean.gltf", "ply/clean.ply", "stl/ascii.stl"};
@@ -379,6 +397,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(numbers_equal_the_c_librarys),
         cmocka_unit_test(numbers_ignore_the_locale),
+        cmocka_unit_test(an_obj_cut_in_its_last_number_warns_of_what_is_left_unused),
         cmocka_unit_test(every_encoding_becomes_the_same_text),
         cmocka_unit_test(every_text_format_takes_every_encoding_and_line_end),
         cmocka_unit_test(bad_files_are_refused_by_name),
