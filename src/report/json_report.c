@@ -80,6 +80,53 @@ static json_t *json_of_attachment(const tbdr_attachment_stats *attachment) {
     return object;
 }
 
+/* What a pass moved of a texture as an attachment, beyond the images that it names itself. */
+static tbdr_traffic traffic_left_over(const tbdr_pass_stats *pass, const tbdr_resource_stats *resource) {
+    const tbdr_traffic *streams = resource->dram.streams;
+    tbdr_traffic rest = {
+        .read_bytes = streams[TBDR_STREAM_ATTACHMENT].read_bytes + streams[TBDR_STREAM_RESOLVE].read_bytes,
+        .write_bytes =
+            streams[TBDR_STREAM_ATTACHMENT].write_bytes + streams[TBDR_STREAM_RESOLVE].write_bytes};
+    for (uint32_t i = 0; i < pass->attachment_count; i++) {
+        if (pass->attachments[i].texture.id != resource->id) continue;
+        rest.read_bytes -= pass->attachments[i].dram.read_bytes;
+        rest.write_bytes -= pass->attachments[i].dram.write_bytes;
+    }
+    return rest;
+}
+
+/* Searches back from a pass, and then from the frame's end, which stands for the frame before. */
+static const tbdr_attachment_stats *latest_use(const tbdr_frame_stats *stats, uint32_t before, uint64_t id) {
+    for (uint32_t back = 1; back <= stats->pass_count; back++) {
+        const tbdr_pass_stats *pass = &stats->passes[(before + stats->pass_count - back) % stats->pass_count];
+        for (uint32_t i = 0; i < pass->attachment_count; i++)
+            if (pass->attachments[i].texture.id == id) return &pass->attachments[i];
+    }
+    return NULL;
+}
+
+/* Under l2_persist a pass pays for earlier attachments' lines that leave the L2. Those follow its own
+ * attachments, so that the list sums to its attachment and resolve streams. */
+static json_t *json_of_attachments(const tbdr_frame_stats *stats, uint32_t index) {
+    const tbdr_pass_stats *pass = &stats->passes[index];
+    json_t *array = json_array();
+    for (uint32_t i = 0; i < pass->attachment_count; i++)
+        json_push(&array, json_of_attachment(&pass->attachments[i]));
+    for (uint32_t i = 0; i < pass->resource_count; i++) {
+        const tbdr_resource_stats *resource = &pass->resources[i];
+        const tbdr_traffic rest = traffic_left_over(pass, resource);
+        if (rest.read_bytes == 0 && rest.write_bytes == 0) continue;
+        const tbdr_attachment_stats *use = latest_use(stats, index, resource->id);
+        json_t *object = use ? json_of_attachment_outline(use) : json_object();
+        put_text(&object, "label", resource->label);
+        put_text(&object, "role", "earlier");
+        put_traffic(&object, rest);
+        json_put(&object, "spill", json_of_traffic((tbdr_traffic){0}));
+        json_push(&array, object);
+    }
+    return array;
+}
+
 /* Each group of counters becomes an object, where its first row stands. */
 static void put_counters(json_t **object, const uint64_t counters[TBDR_COUNTER_COUNT]) {
     for (tbdr_counter first = 0; first < TBDR_COUNTER_COUNT; first++) {
@@ -137,7 +184,8 @@ static void put_tiling(json_t **object, const tbdr_pass_stats *pass, const tbdr_
     put_count(object, "parameter_peak_bytes", pass->parameter_peak_bytes);
 }
 
-static json_t *json_of_pass(const tbdr_pass_stats *pass, const hardware *device) {
+static json_t *json_of_pass(const tbdr_frame_stats *stats, uint32_t index, const hardware *device) {
+    const tbdr_pass_stats *pass = &stats->passes[index];
     json_t *object = json_object();
     put_text(&object, "label", pass->label);
     put_text(&object, "kind", tbdr_pass_kind_name(pass->kind));
@@ -145,10 +193,7 @@ static json_t *json_of_pass(const tbdr_pass_stats *pass, const hardware *device)
     if (pass->kind == TBDR_PASS_COMPUTE) json_put(&object, "dispatch", json_of_dispatch(&pass->dispatch));
     json_put(&object, "dram", json_of_dram(&pass->dram));
     put_count(&object, "partial_renders", pass->partial_renders);
-    json_t *attachments = json_array();
-    for (uint32_t i = 0; i < pass->attachment_count; i++)
-        json_push(&attachments, json_of_attachment(&pass->attachments[i]));
-    json_put(&object, "attachments", attachments);
+    json_put(&object, "attachments", json_of_attachments(stats, index));
     put_counters(&object, pass->counters);
     json_put(&object, "lanes", json_of_lanes(pass->lanes));
     json_put_pass_model(&object, pass, device);
@@ -203,7 +248,7 @@ json_t *json_of_report(const frame_report *report) {
     json_put(&object, "resources", json_of_resources(stats->resources, stats->resource_count));
     json_t *passes = json_array();
     for (uint32_t i = 0; i < stats->pass_count; i++) {
-        json_t *pass = json_of_pass(&stats->passes[i], report->device);
+        json_t *pass = json_of_pass(stats, i, report->device);
         if (report->stand_in) put_count(&pass, "stand_in_bytes", stand_in_bytes(report, i));
         json_push(&passes, pass);
     }
