@@ -37,7 +37,9 @@ typedef struct tbdr_scene_context {
     tbdr_orbit orbit;
     uint64_t seed; /* `--seed` */
     tbdr_runner *runner;
-    void *data; /* the scene's `data` */
+    void *data;       /* the scene's `data` */
+    uint32_t samples; /* `--samples`, or 0. The runner applies it; a scene need only drop passes that it makes
+                         pointless */
 } tbdr_scene_context;
 
 typedef struct tbdr_scene {

@@ -8,6 +8,7 @@
 
 typedef struct problem {
     bool usage;         /* the command line is wrong (status 2), not the work (status 1) */
+    bool no_memory;     /* the device or the host ran out */
     char message[8192]; /* no final full stop or newline; room for a compiler's output */
 } problem;
 

@@ -93,7 +93,14 @@ static bool fits_attachment(tbdr_format format, bool depth) {
     return info->depth == depth && info->block_size == 1;
 }
 
-/* A resolve needs one format at both ends, so the partner follows. */
+/* A resolve needs one format at both ends, so whatever it links follows, in any pass. */
+static void spread_format(const planner *p, uint32_t texture, tbdr_format format) {
+    if (p->edits[texture].format == format) return;
+    p->edits[texture].format = format;
+    for (const surveyed_use *use = p->notes->uses; use < p->notes->uses + p->notes->use_count; use++)
+        if (use->texture == texture && use->partner != SURVEY_NONE) spread_format(p, use->partner, format);
+}
+
 static bool plan_format(const planner *p, const surveyed_use *use, tbdr_format format, problem *error) {
     const bool depth = use->role == TBDR_ROLE_DEPTH;
     const surveyed_texture *texture = &p->notes->textures[use->texture];
@@ -110,13 +117,16 @@ static bool plan_format(const planner *p, const surveyed_use *use, tbdr_format f
         return problem_usage(error,
                              "--format: the scene uploads texels to %s.%s, so its format cannot change",
                              use->pass, use->label);
-    p->edits[use->texture].format = format;
-    if (use->partner != SURVEY_NONE) p->edits[use->partner].format = format;
+    spread_format(p, use->texture, format);
     return true;
 }
 
 static bool plan_ops(const planner *p, const surveyed_use *use, const attachment_override *override,
                      problem *error) {
+    const bool loads = override->has_load && override->load == TBDR_LOAD_LOAD;
+    const bool stores = override->has_store && override->store == TBDR_STORE_STORE;
+    if (use->role == TBDR_ROLE_RESOLVE && !loads && (stores || !override->has_store))
+        return true; /* those are the ops that it has */
     if (use->role == TBDR_ROLE_RESOLVE)
         return problem_usage(error,
                              "--ops: %s.%s is a resolve target, which is always written and never loaded; "
@@ -128,8 +138,6 @@ static bool plan_ops(const planner *p, const surveyed_use *use, const attachment
     texture_edit *edit = &p->edits[use->texture];
     const bool transient = edit->samples == SAMPLES_RESOLVE ||
                            (edit->samples != SAMPLES_BYPASS && p->notes->textures[use->texture].transient);
-    const bool loads = override->has_load && override->load == TBDR_LOAD_LOAD;
-    const bool stores = override->has_store && override->store == TBDR_STORE_STORE;
     if (!transient || !(loads || stores)) return true;
     edit->needs_memory = true;
     warnings_add(p->warnings,

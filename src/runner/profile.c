@@ -1,6 +1,7 @@
 /* One table lists the keys. A profile starts as `lesson`, so a user's file need give only what differs. */
 #include "runner/profile.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -125,6 +126,17 @@ static uint32_t line_to_blame(const profile_reader *reader, const char *complain
     return reader->last_cache_line;
 }
 
+/* Few L2 sizes make whole sets, so where the size is all that is wrong, offer the next that does. */
+static bool suggest_l2_bytes(tbdr_profile profile, problem *error) {
+    const uint64_t asked = profile.l2_bytes, set_bytes = (uint64_t)profile.line_bytes * profile.l2_ways;
+    for (uint64_t sets = 1; set_bytes > 0 && sets <= 64; sets++) {
+        profile.l2_bytes = (asked / set_bytes + sets) * set_bytes;
+        if (!tbdr_check_profile(&profile))
+            return problem_append(error, "; the next such size is %" PRIu64, profile.l2_bytes);
+    }
+    return false;
+}
+
 static bool read_over(hardware *device, const char *path, const void *bytes, size_t size_bytes,
                       problem *error) {
     profile_reader reader = {.device = device};
@@ -134,6 +146,7 @@ static bool read_over(hardware *device, const char *path, const void *bytes, siz
     const char *complaint = tbdr_check_profile(&device->profile);
     if (!complaint) return true;
     problem_set(error, "%s", complaint);
+    suggest_l2_bytes(device->profile, error);
     return ini_file_blame(path, line_to_blame(&reader, complaint), error);
 }
 
@@ -204,7 +217,10 @@ bool profile_of_options(const run_options *options, hardware *device, problem *e
         if (!key || !set_key(&result, key, item->value, error)) return problem_prefix(error, "--hw: ");
     }
     const char *complaint = tbdr_check_profile(&result.profile);
-    if (complaint) return problem_usage(error, "--hw: %s", complaint);
+    if (complaint) {
+        problem_usage(error, "--hw: %s", complaint);
+        return suggest_l2_bytes(result.profile, error);
+    }
     *device = result;
     return true;
 }

@@ -14,6 +14,9 @@ static bool take_outcome(tbdr_runner *runner, problem *error) {
     tbdr_device *device = runner->context.device;
     const bool ok = !runner->failed && tbdr_first_error(device) == TBDR_OK;
     if (!ok) problem_set(error, "%s", runner->failed ? runner->failure.message : tbdr_error_message(device));
+    if (!ok)
+        error->no_memory = tbdr_first_error(device) == TBDR_ERROR_MEMORY_LIMIT ||
+                           tbdr_first_error(device) == TBDR_ERROR_OUT_OF_MEMORY;
     runner->failed = false;
 
     runner->stuck = tbdr_set_observer(device, NULL) != TBDR_OK;
@@ -63,7 +66,8 @@ tbdr_runner *runner_create(const runner_desc *desc, problem *error) {
                                            .height = setup->height,
                                            .seed = setup->options.seed,
                                            .runner = runner,
-                                           .data = scene->data};
+                                           .data = scene->data,
+                                           .samples = setup->options.samples};
     runner->hooks = (override_hooks){.device = device, .notes = desc->notes, .in_setup = true};
     runner_adopt(runner, setup);
     overrides_install(&runner->hooks);

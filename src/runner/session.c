@@ -75,10 +75,9 @@ static void refresh_report(session *run) {
     run->report.figure_count = runner->figure_count;
 }
 
-static bool draws_without_fault(session *run, const run_setup *setup) {
-    problem ignored;
-    tbdr_runner *runner = create_runner(run, setup, &ignored);
-    const bool drawn = runner && runner_draw(runner, setup->options.frame, NULL, &ignored);
+static bool draws_without_fault(session *run, const run_setup *setup, problem *error) {
+    tbdr_runner *runner = create_runner(run, setup, error);
+    const bool drawn = runner && runner_draw(runner, setup->options.frame, NULL, error);
     runner_destroy(runner);
     return drawn;
 }
@@ -88,13 +87,15 @@ static bool draws_without_fault(session *run, const run_setup *setup) {
 static bool make_plan(session *run, run_setup *setup, survey *notes, problem *error) {
     if (!plan_overrides(&setup->plan, notes, &setup->options, &run->warnings, error)) return false;
     if (!setup->plan.reads_four_sample_depth) return true;
-    if (draws_without_fault(run, setup)) {
+    problem fault = {0};
+    if (draws_without_fault(run, setup, &fault)) {
         warnings_add(&run->warnings, "--samples 4: depth and G-buffers cannot be resolved, so those that a "
                                      "later pass reads keep all four samples in DRAM");
         return true;
     }
-    notes->refuses_samples = true;
     plan_free(&setup->plan);
+    if (fault.no_memory) return problem_set(error, "--samples 4: %s", fault.message);
+    notes->refuses_samples = true;
     return plan_overrides(&setup->plan, notes, &setup->options, &run->warnings, error);
 }
 
@@ -199,6 +200,14 @@ bool session_render(session *run, uint32_t frame, const tbdr_observer *observer,
     return draw(run, frame, observer, error);
 }
 
+/* Layers that share a width which they do not divide are each rounded up. The last loses what is over. */
+static void trim_layers(image *picture, uint32_t layers, uint32_t width) {
+    if (picture->width <= width || picture->width >= width + layers) return;
+    for (size_t y = 1; y < picture->height; y++)
+        memmove(picture->rgba + 4 * y * width, picture->rgba + 4 * y * picture->width, 4 * (size_t)width);
+    picture->width = width;
+}
+
 /* The picture is encoded as the scene's own format would be, so that --format changes its precision and not
  * its brightness. */
 bool session_picture(session *run, image *picture, problem *error) {
@@ -210,7 +219,9 @@ bool session_picture(session *run, image *picture, problem *error) {
             run->report.scene);
     const texture_edit *edit = plan_find_texture(&run->setup->plan, desc);
     const bool linear_light = image_format_is_linear_light(edit ? edit->scene_format : desc->format);
-    return image_from_texture(picture, session_device(run), texture, linear_light, error);
+    if (!image_from_texture(picture, session_device(run), texture, linear_light, error)) return false;
+    trim_layers(picture, desc->layers, run->setup->width);
+    return true;
 }
 
 const frame_report *session_report(const session *run) { return &run->report; }

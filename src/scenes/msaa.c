@@ -78,9 +78,14 @@ static tbdr_texture create_samples(const tbdr_scene_context *context, const char
     return texture;
 }
 
+/* With one sample there is nothing for a second pass to resolve. */
+static bool needs_one_pass(const tbdr_scene_context *context) {
+    return tbdr_parameter_is(context, "resolve", "tile") || context->samples == 1;
+}
+
 static void setup(const tbdr_scene_context *context) {
     msaa *scene = context->state;
-    const uint32_t usage = tbdr_parameter_is(context, "resolve", "tile") ? TRANSIENT_ATTACHMENT : 0;
+    const uint32_t usage = needs_one_pass(context) ? TRANSIENT_ATTACHMENT : 0;
     scene->samples.color = create_samples(context, "color", TBDR_FORMAT_RGBA8UNORM_SRGB, usage);
     scene->samples.depth = create_samples(context, "depth", TBDR_FORMAT_DEPTH32FLOAT, TRANSIENT_ATTACHMENT);
     scene->resolved = tbdr_create_attachment(context, "resolved", TBDR_FORMAT_RGBA8UNORM_SRGB, 0);
@@ -117,7 +122,7 @@ static void draw(const tbdr_scene_context *context) {
     const tbdr_camera camera = {
         .eye = {-14, 3, 34}, .target = {0, 10.8f, 0}, .fov_degrees = 40, .near_plane = 1, .far_plane = 5000};
     const demo_view view = stage_view(context, &camera, &stage_sunset);
-    const bool on_tile = tbdr_parameter_is(context, "resolve", "tile");
+    const bool on_tile = needs_one_pass(context);
     const tbdr_color_attachment resolving = {.texture = scene->samples.color,
                                              .load = on_tile ? TBDR_LOAD_CLEAR : TBDR_LOAD_LOAD,
                                              .store = TBDR_STORE_DISCARD,

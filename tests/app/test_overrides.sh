@@ -90,3 +90,26 @@ holds shown.json 'all(.passes[].attachments[]; .samples == 1)'
 report stereo stereo --size 64x32 --samples 4
 holds stereo.json '.dram.streams.resolve.write_bytes == 2 * 32 * 32 * 4'
 (($(od -An -tu1 -j19 -N1 stereo.png) == 64)) || fail "the picture's width"
+report odd stereo --size 63x32 --samples 4
+(($(od -An -tu1 -j19 -N1 odd.png) == 63)) || fail "the picture's width, when it is odd"
+
+# Samples that a later pass resolves: a format reaches that pass's target, and one sample needs no such pass.
+report wide msaa "${size[@]}" --set resolve=separate --format main.color=rgba16float
+holds wide.json '.dram.streams | .resolve.write_bytes == 12000 and .attachment.read_bytes == 48000'
+report single msaa "${size[@]}" --set resolve=separate --samples 1
+holds single.json "$attachments | map([.[0], .[1], .[5]]) == [[\"color\", 1, 6000], [\"depth\", 1, 0]]"
+report restated four.ini "${size[@]}" --ops main.resolved=dont_care,store
+holds restated.json "$attachments == $(jq -c "$attachments" four.json)"
+
+# A persistent L2 writes attachments back during later passes, which list them, so that each still sums.
+for scene in many.ini stereo; do
+    report kept "$scene" "${size[@]}" --device desktop --hw l2_bytes=4KiB $([[ $scene == stereo ]] && echo --set views=separate)
+    holds kept.json 'any(.passes[].attachments[]; .role == "earlier" and .write_bytes > 0) and all(.passes[];
+        ([.attachments[].write_bytes] | add // 0) == (.dram.streams | .attachment.write_bytes + .resolve.write_bytes))'
+done
+refuses 2 "the next such size is 1015808" render simple.ini --hw l2_bytes=1MB
+
+# Samples that do not fit are an error, and not a reason to draw without them.
+report fits "$TBDR_SOURCE_DIR/assets/frames/deferred-history.ini" --size 512x512 --hw memory_bytes=16MiB
+refuses 1 "--samples 4:" render "$TBDR_SOURCE_DIR/assets/frames/deferred-history.ini" --size 512x512 \
+    --hw memory_bytes=16MiB --samples 4
