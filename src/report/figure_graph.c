@@ -55,10 +55,12 @@ static void draw_edge(graph_layout *layout, const graph_edge *edge, float y) {
 }
 
 static void describe_pass(const tbdr_pass_stats *pass, char *text, size_t size) {
+    uint64_t triangles = pass->counters[TBDR_COUNTER_TRIANGLES_BINNED];
+    uint64_t primitives =
+        triangles + pass->counters[TBDR_COUNTER_LINES_BINNED] + pass->counters[TBDR_COUNTER_POINTS_BINNED];
     if (pass->kind == TBDR_PASS_RENDER)
-        snprintf(text, size, "%ux%u\n%s triangle%s", pass->width, pass->height,
-                 format_count(pass->counters[TBDR_COUNTER_TRIANGLES_BINNED]).text,
-                 pass->counters[TBDR_COUNTER_TRIANGLES_BINNED] == 1 ? "" : "s");
+        snprintf(text, size, "%ux%u\n%s %s%s", pass->width, pass->height, format_count(primitives).text,
+                 primitives == triangles ? "triangle" : "primitive", primitives == 1 ? "" : "s");
     else if (pass->kind == TBDR_PASS_COMPUTE)
         snprintf(text, size, "compute\n%s invocations",
                  format_count(pass->counters[TBDR_COUNTER_INVOCATIONS]).text);

@@ -5,6 +5,7 @@
 
 #include "analysis/dataflow.h"
 #include "analysis/occupancy.h"
+#include "report/dispatch_columns.h"
 
 enum { MAX_RESOURCE_ROWS = 10, MAX_LINE_ROWS = 15 };
 
@@ -93,6 +94,23 @@ void emit_resource_table(html_writer *html) {
     end_table(html);
 }
 
+static void emit_dispatch_table(html_writer *html) {
+    const frame_report *report = html->page->report;
+    emit(html, "<div class=\"table\"><table>\n<thead><tr><th>dispatch</th>");
+    for (size_t column = 0; column < DISPATCH_COLUMNS; column++)
+        emit(html, "<th>%s</th>", dispatch_headings[column]);
+    emit(html, "</tr></thead>\n");
+    for (uint32_t i = 0; i < report->stats->pass_count; i++) {
+        const tbdr_pass_stats *pass = &report->stats->passes[i];
+        if (pass->kind != TBDR_PASS_COMPUTE) continue;
+        const dispatch_cells row = dispatch_cells_of(pass, 1, report->device->profile.line_bytes);
+        emit(html, "<tr><td>%s</td>", pass->label);
+        for (size_t column = 0; column < DISPATCH_COLUMNS; column++) emit_cell(html, row.cells[column]);
+        emit(html, "</tr>\n");
+    }
+    end_table(html);
+}
+
 void emit_pass_table(html_writer *html) {
     const tbdr_frame_stats *frame = html->page->report->stats;
     begin_table(html,
@@ -116,6 +134,7 @@ void emit_pass_table(html_writer *html) {
         emit(html, "</tr>\n");
     }
     end_table(html);
+    if (has_dispatches(frame)) emit_dispatch_table(html);
 }
 
 void emit_attachment_table(html_writer *html) {
@@ -144,9 +163,7 @@ void emit_attachment_table(html_writer *html) {
 
 void emit_model_table(html_writer *html) {
     const frame_report *report = html->page->report;
-    bool computes = false;
-    for (uint32_t i = 0; i < report->stats->pass_count; i++)
-        computes |= report->stats->passes[i].kind == TBDR_PASS_COMPUTE;
+    bool computes = has_dispatches(report->stats);
     begin_table(html, computes ? "pass|instructions a read|groups needed|occupancy"
                                : "pass|instructions a read|groups needed");
     for (uint32_t i = 0; i < report->stats->pass_count; i++) {

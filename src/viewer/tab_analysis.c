@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "analysis/occupancy.h"
+#include "report/dispatch_columns.h"
 #include "report/estimates.h"
 #include "viewer/panels.h"
 
@@ -45,6 +46,14 @@ static void paint_occupancy(const viewer *self, column *list, const tbdr_pass_st
     column_pair(list, "registers (stated, not measured)", format_count(needs.registers).text);
 }
 
+/* The two columns of the bill's dispatch table that are ratios; the others are among the counters. */
+static void paint_coalescing(const viewer *self, column *list, const tbdr_pass_stats *pass) {
+    if (pass->kind != TBDR_PASS_COMPUTE) return;
+    dispatch_cells row = dispatch_cells_of(pass, 1, session_hardware(self->run)->profile.line_bytes);
+    column_pair(list, "lines a storage access", row.cells[DISPATCH_LINES].text);
+    column_pair(list, "bytes used of those lines", row.cells[DISPATCH_USED].text);
+}
+
 static void paint_latency(const viewer *self, column *list, const tbdr_pass_stats *pass) {
     if (pass->counters[TBDR_COUNTER_MEMORY_INSTRUCTIONS] == 0) return;
     column_pair(list, "groups to hide latency (a model)",
@@ -66,6 +75,7 @@ void paint_counters_tab(viewer *self, column *list) {
     if (pass) {
         column_heading(list, "Work in pass %s", pass->label);
         paint_lane_use(list, pass);
+        paint_coalescing(self, list, pass);
         paint_occupancy(self, list, pass);
         paint_latency(self, list, pass);
         paint_counter_rows(list, pass);

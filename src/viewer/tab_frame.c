@@ -81,6 +81,9 @@ static void paint_bytes(const viewer *self, canvas_rect row, canvas_font font, u
 
 static void describe_pass(const viewer *self, const tbdr_pass_stats *pass, char *text, size_t size_bytes) {
     const uint64_t *counters = pass->counters;
+    uint64_t triangles = counters[TBDR_COUNTER_TRIANGLES_SUBMITTED];
+    uint64_t primitives =
+        triangles + counters[TBDR_COUNTER_LINES_SUBMITTED] + counters[TBDR_COUNTER_POINTS_SUBMITTED];
     if (pass->kind == TBDR_PASS_COMPUTE)
         snprintf(text, size_bytes, "compute \u00b7 %s invocations",
                  format_count(counters[TBDR_COUNTER_INVOCATIONS]).text);
@@ -93,9 +96,9 @@ static void describe_pass(const viewer *self, const tbdr_pass_stats *pass, char 
         snprintf(text, size_bytes, "%u\u00d7%u \u00b7 tiles shrunk to %u\u00d7%u", pass->width, pass->height,
                  pass->tile_width, pass->tile_height);
     else
-        snprintf(text, size_bytes, "%u\u00d7%u \u00b7 %s triangle%s", pass->width, pass->height,
-                 format_count(counters[TBDR_COUNTER_TRIANGLES_SUBMITTED]).text,
-                 counters[TBDR_COUNTER_TRIANGLES_SUBMITTED] == 1 ? "" : "s");
+        snprintf(text, size_bytes, "%u\u00d7%u \u00b7 %s %s%s", pass->width, pass->height,
+                 format_count(primitives).text, primitives == triangles ? "triangle" : "primitive",
+                 primitives == 1 ? "" : "s");
 }
 
 /* The pass's share of the frame's bytes, by stream. */

@@ -102,6 +102,16 @@ TEST(a_frame_of_dispatches_has_overlays_whose_pixels_are_invocations) {
     rig_close(&rig);
 }
 
+TEST(advice_on_a_paused_frame_knows_what_earlier_frames_discarded) {
+    viewer_rig rig = open_demo("loadstore", SIZE);
+    rig_run(&rig, 4);
+    rig_key(&rig, "space");
+    rig_key(&rig, "2"); /* depth was transient, so the scene is set up again */
+    assert_int_equal(rig.view->advice.count, 1);
+    assert_int_equal(rig.view->advice.items[0].kind, ADVICE_LOAD_AFTER_DISCARD);
+    rig_close(&rig);
+}
+
 TEST(a_parameter_that_replaces_the_passes_drops_their_ops) {
     viewer_rig rig = open_demo("deferred", SIZE);
     rig_key(&rig, "shift+1");
@@ -302,6 +312,7 @@ int main(void) {
         cmocka_unit_test(keys_flip_each_op_and_the_baseline_stays),
         cmocka_unit_test(one_click_drops_a_store_that_only_stencil_asked_for),
         cmocka_unit_test(a_frame_of_dispatches_has_overlays_whose_pixels_are_invocations),
+        cmocka_unit_test(advice_on_a_paused_frame_knows_what_earlier_frames_discarded),
         cmocka_unit_test(a_parameter_that_replaces_the_passes_drops_their_ops),
         cmocka_unit_test(painting_only_what_changed_gives_the_same_picture),
         cmocka_unit_test(inspecting_changes_no_counter),
