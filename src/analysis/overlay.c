@@ -49,10 +49,11 @@ static void on_pass_begin(void *user, const tbdr_pass_stats *pass) {
                              .of_dispatch = pass->kind == TBDR_PASS_COMPUTE,
                              .dispatch = pass->dispatch};
     const pass_shape *shape = &cells->shape;
-    probe->watch.watching = lay_out(&cells->shape, pass, probe->watch.passes_begun - 1);
-    if (!probe->watch.watching) return;
+    bool fits = lay_out(&cells->shape, pass, probe->watch.passes_begun - 1);
     cells->count = cells->by_tile ? (size_t)shape->tile_columns * shape->tile_rows * shape->views
                                   : (size_t)shape->width * shape->height * shape->views;
+    probe->watch.watching = fits && cells->count > 0;
+    if (!probe->watch.watching) return;
     bool has_extras = kind == OVERLAY_LANES || kind == OVERLAY_MIP;
     cells->values = calloc(cells->count, sizeof *cells->values);
     if (has_extras) cells->extras = calloc(cells->count, sizeof *cells->extras);
