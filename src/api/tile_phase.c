@@ -2,11 +2,12 @@
 #include "api/renderer.h"
 
 enum {
-    WAVE_TILES = 1 << 11,
+    /* Few enough that a wave's logs are still in the host's cache when they are replayed. */
+    WAVE_TILES_A_THREAD = 320,
     WAVE_ENTRIES = 1 << 20,
     /* A job is a run of neighbouring tiles, which share lines of the host's own cache. */
     MOST_TILES_A_JOB = 16,
-    FEWEST_JOBS_A_THREAD = 16
+    FEWEST_JOBS_A_THREAD = 24
 };
 
 typedef struct tile_wave {
@@ -36,7 +37,7 @@ static tbdr_error run_tile_waves(pass_run *run, const render *render) {
     renderer *const r = run->renderer;
     const uint32_t *const starts = r->parameters.list_starts.items, tiles = pass_tile_count(run->pass);
     for (tile_wave wave = {r, render, 0, 0, 0}; wave.end < tiles; wave.first = wave.end) {
-        wave.end = min_u32(wave.first + WAVE_TILES, tiles);
+        wave.end = min_u32(wave.first + WAVE_TILES_A_THREAD * r->cores->count, tiles);
         while (wave.end - wave.first > 2 * r->cores->count &&
                starts[wave.end] - starts[wave.first] > WAVE_ENTRIES)
             wave.end -= (wave.end - wave.first) / 2;

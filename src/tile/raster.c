@@ -6,7 +6,7 @@
 #include "tile/coverage.h"
 #include "tile/sheet.h"
 
-enum { VISIT_LANE_SHIFT = 16, MOST_UNSIFTED_BLOCKS = 4 };
+enum { VISIT_LANE_SHIFT = 16, MOST_UNSIFTED_BLOCKS = 8 };
 
 /* The arguments that a copy of the loop is compiled for. */
 typedef struct raster_mode {
