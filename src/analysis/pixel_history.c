@@ -112,8 +112,9 @@ static void settle_fates(pixel_history *history, const pixel_pass *pass) {
 
 static bool place_in_render_pass(pixel_probe *probe, const tbdr_pass_stats *pass) {
     uint32_t width = pass->width * pass->views;
+    uint32_t view_width = (probe->picture_width + pass->views - 1) / pass->views;
     bool same_size = pass->height == probe->picture_height &&
-                     (width == probe->picture_width || pass->width == probe->picture_width);
+                     (pass->width == view_width || pass->width == probe->picture_width);
     if ((probe->picture_width && !same_size) || probe->history.x >= width || probe->history.y >= pass->height)
         return false;
     probe->shape = pass_shape_of(pass, probe->passes_begun - 1);

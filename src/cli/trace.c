@@ -33,7 +33,7 @@ static bool read_options(tracing *work, problem *error) {
 static bool place_pixel(const tracing *work, pass_choice choice, uint32_t size[2], problem *error) {
     const tbdr_frame_stats *frame = session_stats(work->run);
     const tbdr_texture_desc *shown = tbdr_get_texture_desc(session_device(work->run), frame->presented);
-    size[0] = shown ? shown->width * shown->layers : session_report(work->run)->width;
+    size[0] = shown ? session_picture_width(work->run, shown) : session_report(work->run)->width;
     size[1] = shown ? shown->height : session_report(work->run)->height;
     int32_t chosen = choice.label || choice.number ? find_main_pass(frame, choice) : -1;
     if (chosen >= 0) {

@@ -201,8 +201,13 @@ bool session_render(session *run, uint32_t frame, const tbdr_observer *observer,
 }
 
 /* Layers that share a width which they do not divide are each rounded up. The last loses what is over. */
-static void trim_layers(image *picture, uint32_t layers, uint32_t width) {
-    if (picture->width <= width || picture->width >= width + layers) return;
+uint32_t session_picture_width(const session *run, const tbdr_texture_desc *shown) {
+    const uint32_t asked = run->setup->width, whole = shown->width * shown->layers;
+    return whole > asked && whole < asked + shown->layers ? asked : whole;
+}
+
+static void trim_picture(image *picture, uint32_t width) {
+    if (picture->width == width) return;
     for (size_t y = 1; y < picture->height; y++)
         memmove(picture->rgba + 4 * y * width, picture->rgba + 4 * y * picture->width, 4 * (size_t)width);
     picture->width = width;
@@ -220,7 +225,7 @@ bool session_picture(session *run, image *picture, problem *error) {
     const texture_edit *edit = plan_find_texture(&run->setup->plan, desc);
     const bool linear_light = image_format_is_linear_light(edit ? edit->scene_format : desc->format);
     if (!image_from_texture(picture, session_device(run), texture, linear_light, error)) return false;
-    trim_layers(picture, desc->layers, run->setup->width);
+    trim_picture(picture, session_picture_width(run, desc));
     return true;
 }
 

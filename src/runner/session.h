@@ -45,6 +45,7 @@ bool session_source_changed(session *run);
 
 /* The texture that the last frame presented, into an image as for image_resize(). */
 bool session_picture(session *run, image *picture, problem *error);
+uint32_t session_picture_width(const session *run, const tbdr_texture_desc *shown);
 
 /* The next warning that has not been taken yet, or null. Each is given once, and lives as long as the
  * session. */

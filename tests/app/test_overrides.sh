@@ -92,6 +92,9 @@ holds stereo.json '.dram.streams.resolve.write_bytes == 2 * 32 * 32 * 4'
 (($(od -An -tu1 -j19 -N1 stereo.png) == 64)) || fail "the picture's width"
 report odd stereo --size 63x32 --samples 4
 (($(od -An -tu1 -j19 -N1 odd.png) == 63)) || fail "the picture's width, when it is odd"
+"$TBDR" trace stereo --size 63x32 --pixel 62,5 >odd.txt
+says odd.txt 'Pass "main"'
+refuses 2 "which is 63x32" trace stereo --size 63x32 --pixel 63,5
 
 # Samples that a later pass resolves: a format reaches that pass's target, and one sample needs no such pass.
 report wide msaa "${size[@]}" --set resolve=separate --format main.color=rgba16float
