@@ -8,7 +8,7 @@ cores=$(getconf _NPROCESSORS_ONLN)
 # Packages go by their Debian names.
 program_packages="gcc libc6-dev cmake ninja-build pkg-config libsdl2-dev libstb-dev libdeflate-dev libcglm-dev
     libjansson-dev fonts-dejavu-core"
-test_packages="libcmocka-dev libegl-dev libegl-mesa0 libgl-dev libgles-dev libgl1-mesa-dri g++ git make
+test_packages="libcmocka-dev libegl-dev libegl-mesa0 libgl-dev libgl1-mesa-dri g++ git make
     dpkg-dev file jq unzip xvfb xauth xdotool"
 
 say() { echo "==> $*" >&2; }
