@@ -7,7 +7,12 @@
 
 /* A fiber's stack holds the shader's frame, and this much for services and observers. Stacks are staggered so
  * that their tops do not share sets of the host's cache. */
-enum { STACK_MARGIN_BYTES = 256 << 10, STACK_UNIT_BYTES = 16 << 10, STACK_STAGGER_BYTES = 17 * 64 };
+#ifdef __OPTIMIZE__
+enum { STACK_MARGIN_BYTES = 256 << 10 };
+#else
+enum { STACK_MARGIN_BYTES = 2 << 20 }; /* unoptimised, one service's frame reaches 448 KiB on aarch64 */
+#endif
+enum { STACK_UNIT_BYTES = 16 << 10, STACK_STAGGER_BYTES = 17 * 64 };
 
 static const char *barrier(tbdr_shader_context *context, const char *file, uint32_t line);
 
