@@ -136,7 +136,7 @@ TEST(a_missing_material_texture_or_image_is_a_warning) {
         {WITH_TEXTURE_0, "refers to textures[0]"},
         {WITH_TEXTURE_0 ",'textures':[{'source':3}]", "refers to images[3]"}};
     for (size_t i = 0; i < TEST_COUNT_OF(cases); i++) {
-        model *loaded = must_load(square_gltf("", cases[i][0]));
+        model *loaded = must_load(square_gltf("", "%s", cases[i][0]));
         assert_warns(loaded, cases[i][1]);
         assert_int_equal(loaded->parts[0].index_count, 6);
         model_free(loaded);
