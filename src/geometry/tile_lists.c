@@ -2,7 +2,8 @@
  * its entries by tile, the counts become places, and each then writes its entries there. */
 #include "geometry/edges.h"
 
-enum { MAX_SLICES = 16, FEWEST_ENTRIES_A_SLICE = 4096 };
+/* With shorter lists, the slices would take turns at the same lines of the host's cache. */
+enum { MAX_SLICES = 16, FEWEST_ENTRIES_A_SLICE = 4096, FEWEST_ENTRIES_A_LIST = 12 };
 
 typedef struct list_job {
     parameter_buffer *parameters;
@@ -114,9 +115,9 @@ static void place_lists(parameter_buffer *parameters, size_t tiles, uint32_t sli
 bool build_tile_lists(parameter_buffer *parameters, const render_pass *pass, const tbdr_allocator *heap,
                       thread_pool *pool, uint32_t threads, bool observed) {
     const size_t tiles = pass_tile_count(pass);
-    const uint32_t slices =
-        (uint32_t)min_u64(min_u32(threads, MAX_SLICES),
-                          parameters->entry_count / max_u64(FEWEST_ENTRIES_A_SLICE, tiles / 4) + 1);
+    const uint32_t slices = (uint32_t)min_u64(
+        min_u32(threads, MAX_SLICES),
+        parameters->entry_count / max_u64(FEWEST_ENTRIES_A_SLICE, tiles * FEWEST_ENTRIES_A_LIST) + 1);
     if (!ARRAY_RESERVE(heap, parameters->entries, parameters->entry_count + 1) ||
         !ARRAY_RESERVE(heap, parameters->entry_triangles, observed ? parameters->entry_count : 0) ||
         !ARRAY_RESERVE(heap, parameters->list_starts, tiles + 1) ||

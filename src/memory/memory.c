@@ -1,5 +1,7 @@
 #include "memory/memory.h"
 
+#include <stdatomic.h>
+
 /* Below this, waking other threads costs more than the replay. */
 enum { FEWEST_SHARED_REQUESTS = 512 };
 
@@ -65,14 +67,23 @@ typedef struct replay {
     const request_span *spans;
     size_t span_count;
     uint32_t shares;
+    atomic_uint taken_shares;
 } replay;
+
+/* A thread takes the same share each time if it can, because its host cache holds those sets already. */
+static uint32_t take_share(replay *job, uint32_t thread) {
+    uint32_t share = thread % job->shares;
+    while (atomic_fetch_or(&job->taken_shares, 1u << share) >> share & 1) share = (share + 1) % job->shares;
+    return share;
+}
 
 /* A share is a range of the L2's slices, and the direct transfers of every n-th span. Whose a request is
  * cannot be predicted, so a share first picks out its own without a branch. */
-static void replay_share(void *user, uint32_t share, uint32_t thread) {
-    (void)thread;
+static void replay_share(void *user, uint32_t number, uint32_t thread) {
+    (void)number;
     enum { BATCH_REQUESTS = 256 };
-    const replay *const job = user;
+    replay *const job = user;
+    const uint32_t share = take_share(job, thread);
     l2_cache *const l2 = &job->memory->l2;
     const l2_cache shape = *l2;
     teller *const teller = &job->memory->tellers[share];
@@ -108,7 +119,7 @@ void memory_replay(memory_system *memory, thread_pool *pool, const request_span 
     size_t requests = 0;
     for (size_t s = 0; s < count; s++) requests += spans[s].count;
     const bool shared = pool && !memory->ledger.observer && requests >= FEWEST_SHARED_REQUESTS;
-    replay job = {memory, spans, count, shared ? memory->teller_count : 1};
+    replay job = {memory, spans, count, shared ? memory->teller_count : 1, 0};
     thread_pool_run(pool, job.shares, replay_share, &job);
     for (uint32_t i = 0; i < job.shares; i++) {
         memory->l2.may_be_dirty |= memory->tellers[i].has_written;

@@ -68,7 +68,13 @@ static void fit_color(draw_state *state, uint32_t slot, const texture *target) {
     color_write *const write = &state->colors[slot];
     format_channel_bits(target->desc.format, written, write->word_bits);
     write->blends = component_blends(&desc->blend.color) || component_blends(&desc->blend.alpha);
-    write->replaces = !write->blends && written == present;
+    write->blends_by_alpha = memcmp(&desc->blend, &(tbdr_blend)TBDR_BLEND_ALPHA, sizeof desc->blend) == 0;
+    write->every_channel = written == present;
+    write->replaces = !write->blends && write->every_channel;
+    for (uint32_t c = 0; c < 4; c++) {
+        const float value = state->dynamic.blend_constant[c];
+        write->constant[c] = !target->format->info.normalized ? value : value < 0 ? 0 : value > 1 ? 1 : value;
+    }
     state->blends |= write->blends;
     state->color_slots |= 1u << slot;
     state->channels |= written << 4 * slot;

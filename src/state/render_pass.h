@@ -43,7 +43,10 @@ typedef struct integer_test {
 /* How a draw writes one colour attachment. */
 typedef struct color_write {
     uint32_t word_bits[4];
+    float constant[4]; /* the blend constant, within the format's range */
     bool blends;
+    bool blends_by_alpha; /* as TBDR_BLEND_ALPHA does */
+    bool every_channel;
     bool replaces; /* the old texel does not matter */
 } color_write;
 

@@ -47,7 +47,7 @@ HOT_INLINE void log_mapped_levels(request_log *log, memory_port port, const tap_
                                   const tap_lines *coarser, uint32_t finer_lanes, uint32_t coarser_lanes) {
     i32x8 fine = finer->map.touched, coarse = coarser->map.touched;
     if (finer_lanes != ALL_LANES) fine &= i32x8_mask_of(finer_lanes);
-    coarse &= i32x8_mask_of(coarser_lanes);
+    if (coarser_lanes != ALL_LANES) coarse &= i32x8_mask_of(coarser_lanes);
     const i32x8 pairs =
         I32X8_QUAD_SHUFFLE(fine, coarse, 0, 1, 4, 5) | I32X8_QUAD_SHUFFLE(fine, coarse, 2, 3, 6, 7);
     const i32x8 touched = pairs | I32X8_QUAD_SHUFFLE(pairs, pairs, 1, 0, 3, 2);

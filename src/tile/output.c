@@ -15,7 +15,7 @@ typedef struct color_job {
     tbdr_format format;
     const uint32_t *word_bits;
     const tbdr_blend *blend; /* null for none */
-    float constant[4];
+    const float *constant;
 } color_job;
 
 /* What a copy of the loop is compiled for. */
@@ -127,11 +127,11 @@ COLOR_WRITER(write_plain, NULL, false, NULL, false)
 COLOR_WRITER(write_plain_solid, NULL, false, NULL, true)
 COLOR_WRITER(write_blended, NULL, true, NULL, false)
 
-static color_writer *choose_writer(const color_job *job, bool solid, bool shortcuts) {
+static color_writer *choose_writer(const color_job *job, bool by_alpha, bool solid, bool shortcuts) {
     const bool srgb = job->format == TBDR_FORMAT_RGBA8UNORM_SRGB;
     if (!shortcuts || !(srgb || job->format == TBDR_FORMAT_RGBA8UNORM))
         return job->blend ? write_blended : solid ? write_plain_solid : write_plain;
-    const uint32_t kind = !job->blend ? 0 : memcmp(job->blend, &alpha_blend, sizeof alpha_blend) == 0 ? 1 : 2;
+    const uint32_t kind = !job->blend ? 0 : by_alpha ? 1 : 2;
     return (srgb ? srgb_writers : unorm_writers)[kind][solid];
 }
 
@@ -141,24 +141,19 @@ void write_colors(tile_worker *worker, const quad_run *run, uint32_t first_group
     worker->use.touched |= state->color_slots;
     FOR_EACH_BIT (slot, state->color_slots) {
         const color_write *const write = &state->colors[slot];
-        const tbdr_format_info *const info = &format_layouts[tile->formats[slot]].info;
-        color_job job = {&worker->core->outputs[4 * slot],
-                         run->spots,
-                         first_group,
-                         end_group,
-                         tile->planes[slot],
-                         tile->pixels,
-                         tile->samples,
-                         tile->formats[slot],
-                         write->word_bits,
-                         write->blends ? &state->pipeline->desc.colors[slot].blend : NULL,
-                         {0}};
-        for (uint32_t c = 0; write->blends && c < 4; c++) {
-            const float value = state->dynamic.blend_constant[c];
-            job.constant[c] = !info->normalized ? value : value < 0 ? 0 : value > 1 ? 1 : value;
-        }
-        const bool every_channel = (state->channels >> 4 * slot & 15) == low_bits(info->channels);
-        choose_writer(&job, run->solid && every_channel && tile->samples == 1, worker->core->shortcuts)(&job);
+        const color_job job = {&worker->core->outputs[4 * slot],
+                               run->spots,
+                               first_group,
+                               end_group,
+                               tile->planes[slot],
+                               tile->pixels,
+                               tile->samples,
+                               tile->formats[slot],
+                               write->word_bits,
+                               write->blends ? &state->pipeline->desc.colors[slot].blend : NULL,
+                               write->constant};
+        choose_writer(&job, write->blends_by_alpha, run->solid && write->every_channel && tile->samples == 1,
+                      worker->core->shortcuts)(&job);
         for (uint32_t i = 2 * first_group; i < 2 * end_group && (worker->access.slots >> slot & 1); i++)
             note_access(worker, (uint32_t)slot, spot_quad(run->spots[i]),
                         write->replaces ? 0 : spot_samples(run->spots[i]), spot_samples(run->spots[i]));

@@ -72,10 +72,10 @@ static void bill_varyings(tile_worker *worker, const quad_run *run) {
     for (uint32_t i = 0, end = run->solid ? 1 : run->count; i < end; i++) {
         tile_triangle *const triangle = &triangles[run->triangles[i]];
         entries[unread] = triangle->entry;
+        offsets[unread] = triangle->varying_offset;
         unread += !triangle->varyings_read;
         triangle->varyings_read = true;
     }
-    for (uint32_t i = 0; i < unread; i++) offsets[i] = chunk_of(worker, entries[i])->varying_offset;
     for (uint32_t i = 0; i < unread; i += TBDR_LANES)
         bill_vertices(worker, &entries[i], &offsets[i], unread - i, size_bytes);
 }

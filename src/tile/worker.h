@@ -25,7 +25,8 @@ typedef struct tile_triangle {
     const float *varyings[3];
     list_entry entry;
     uint32_t list_place;
-    uint32_t draw_place; /* in the worker's `draws` */
+    uint32_t draw_place;     /* in the worker's `draws` */
+    uint32_t varying_offset; /* its chunk's */
     bool varyings_read;
 } tile_triangle;
 
