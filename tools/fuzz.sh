@@ -17,13 +17,13 @@ read -ra includes <<<"$(pkg-config --cflags jansson stb | sed 's/-I/-isystem /g'
 compile=("${CC:-clang}" -std=gnu11 -O1 -g -ffp-contract=off "-fsanitize=fuzzer,address,undefined"
     -fno-sanitize-recover=all -I"$root/include" -I"$root/src" "${includes[@]}")
 (cd "$out/objects" && rm -f ./*.o &&
-    "${compile[@]}" -c "$root"/src/model/*.c "$root"/src/report/problem.c "$root"/src/scenes/kit_{matrix,numbers}.c)
+    "${compile[@]}" -c "$root"/src/model/*.c "$root"/src/report/problem.c "$root"/src/base/platform.c "$root"/src/scenes/kit_{matrix,numbers}.c)
 
 jobs=()
 for reader in "${readers[@]}"; do
     # What each reader needs beside those objects, and the files that it starts from.
     sources=() seeds=("$root/tests/variants/$reader" "$root/tests/fuzz/seeds/$reader")
-    ini=("$root"/src/scenes/{ini_file,spelling}.c "$root"/src/texture/format.c "$root"/src/base/platform.c)
+    ini=("$root"/src/scenes/{ini_file,spelling}.c "$root"/src/texture/format.c)
     case $reader in
     profile) sources=("${ini[@]}" "$root"/src/{runner,memory}/profile.c) seeds=("$root/assets/devices") ;;
     frame) sources=("${ini[@]}" "$root"/src/scenes/frame_{parse,link}.c) seeds=("$root"/{assets,tests/app}/frames) ;;

@@ -108,7 +108,7 @@ static void write_bare_obj(FILE *file, uint32_t side) { write_any_obj(file, side
 
 typedef struct load_cost {
     double seconds;
-    double cpu_seconds; /* steadier on a busy machine */
+    double user_seconds; /* without the kernel's share, which is mostly providing fresh pages */
     double peak_bytes;
 } load_cost;
 
@@ -123,9 +123,9 @@ static _Noreturn void load_and_report(const char *path, uint32_t triangles, int 
     const double start = now_seconds();
     const model *loaded = model_load(path, &error);
     load_cost cost = {.seconds = now_seconds() - start};
-    cost.cpu_seconds = (double)clock() / CLOCKS_PER_SEC;
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
+    cost.user_seconds = (double)usage.ru_utime.tv_sec + 1e-6 * (double)usage.ru_utime.tv_usec;
 #ifdef __APPLE__
     cost.peak_bytes = (double)usage.ru_maxrss;
 #else
@@ -147,7 +147,7 @@ static bool measure(const char *path, uint32_t triangles, load_cost *best) {
         const bool reported = read(ends[0], &cost, sizeof cost) == sizeof cost;
         close(ends[0]);
         if (child < 0 || waitpid(child, NULL, 0) < 0 || !reported) return false;
-        *best = (load_cost){fmin(best->seconds, cost.seconds), fmin(best->cpu_seconds, cost.cpu_seconds),
+        *best = (load_cost){fmin(best->seconds, cost.seconds), fmin(best->user_seconds, cost.user_seconds),
                             cost.peak_bytes};
     }
     return true;
@@ -177,14 +177,14 @@ static bool run_case(size_t kind, uint32_t side, load_cost *first) {
     if (!ok) return false;
     if (first->seconds == 0) *first = cost;
     printf("%-13s %10u %8.1f %8.3f %8.3f %8.1f %6.1fx %6.1fx\n", kinds[kind].name, triangle_count(side),
-           file_bytes / 1e6, cost.seconds, cost.cpu_seconds, cost.peak_bytes / 1e6,
+           file_bytes / 1e6, cost.seconds, cost.user_seconds, cost.peak_bytes / 1e6,
            cost.seconds / first->seconds, cost.peak_bytes / first->peak_bytes);
     return fflush(stdout) == 0;
 }
 
 int main(int argc, char **argv) {
     static const char *const usual[] = {"1000000", "10000000"};
-    printf("%-13s %10s %8s %8s %8s %8s %7s %7s\n", "format", "triangles", "file MB", "seconds", "CPU s",
+    printf("%-13s %10s %8s %8s %8s %8s %7s %7s\n", "format", "triangles", "file MB", "seconds", "user s",
            "peak MB", "time", "memory");
     for (size_t kind = 0; kind < sizeof kinds / sizeof *kinds; kind++) {
         load_cost first = {0};

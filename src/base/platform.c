@@ -61,7 +61,19 @@ void platform_release(void *memory) {
     else
         free(block);
 }
+
+/* Whole pages from the first to the last, so that the block stays one mapping which realloc can move. */
+void platform_expect_filling(void *memory, size_t size_bytes) {
+    if (size_bytes < (size_t)2 * LARGE_PAGE_BYTES) return;
+    const size_t before = (uintptr_t)memory % (size_t)sysconf(_SC_PAGESIZE);
+    madvise((uint8_t *)memory - before, before + size_bytes + HEADER_BYTES, MADV_HUGEPAGE);
+}
 #else
+void platform_expect_filling(void *memory, size_t size_bytes) {
+    (void)memory;
+    (void)size_bytes;
+}
+
 void *platform_allocate_zeroed(size_t size_bytes) { return calloc(1, size_bytes); }
 void platform_release(void *memory) { free(memory); }
 #endif

@@ -17,6 +17,9 @@ double platform_seconds(void);
 void *platform_allocate_zeroed(size_t size_bytes);
 void platform_release(void *memory);
 
+/* Asks for large pages behind a large block from malloc that is about to be filled. */
+void platform_expect_filling(void *memory, size_t size_bytes);
+
 /* Tells the CPU that this thread is spinning. */
 void platform_pause(void);
 

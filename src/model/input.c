@@ -8,6 +8,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/platform.h"
+
 static const char out_of_memory[] = "out of memory";
 static const char too_large[] = "the file is larger than the limit of 4 GiB";
 
@@ -17,6 +19,7 @@ static const char *read_stream(FILE *file, size_t capacity, input_bytes *bytes) 
         char *grown = realloc(bytes->data, capacity + 1);
         if (!grown) return out_of_memory;
         bytes->data = grown;
+        platform_expect_filling(grown, capacity);
         bytes->size_bytes += fread(grown + bytes->size_bytes, 1, capacity - bytes->size_bytes, file);
         grown[bytes->size_bytes] = 0;
         if (ferror(file)) return strerror(errno);

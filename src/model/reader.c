@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/platform.h"
+
 enum { MESSAGE_BYTES = 1024 };
 
 /* A message may quote the file, and must not carry its control characters to a terminal. */
@@ -62,7 +64,10 @@ bool reader_claim_geometry(model_reader *reader, uint64_t vertices, uint64_t cor
 
 void *reader_allocate(model_reader *reader, size_t count, size_t item_bytes) {
     void *memory = calloc(count ? count : 1, item_bytes);
-    if (!memory) reader_fail(reader, "out of memory");
+    if (!memory)
+        reader_fail(reader, "out of memory");
+    else
+        platform_expect_filling(memory, count * item_bytes);
     return memory;
 }
 
@@ -73,6 +78,7 @@ bool reader_grow(model_reader *reader, void *items_address, uint32_t *capacity, 
     items =
         wanted < UINT32_MAX && wanted <= SIZE_MAX / item_bytes ? realloc(items, wanted * item_bytes) : NULL;
     if (!items) return reader_fail(reader, "out of memory");
+    platform_expect_filling(items, wanted * item_bytes);
     memcpy(items_address, &items, sizeof items);
     *capacity = (uint32_t)wanted;
     return true;
