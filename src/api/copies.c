@@ -53,9 +53,8 @@ tbdr_error tbdr_copy_buffer(tbdr_device *device, const char *label, tbdr_buffer 
 }
 
 static void bill_region(tbdr_device *device, const texture_region *region, surface_move move) {
-    const uint64_t moved_bytes =
-        (uint64_t)region->row_bytes * region->rows * region->surface.texture->desc.samples;
-    log_surface_move(copy_log(device), region->surface, region->rect, TBDR_STREAM_COPY, move, moved_bytes);
+    log_surface_move(copy_log(device), region->surface, region->rect, TBDR_STREAM_COPY, move,
+                     region_bytes(region));
 }
 
 static void copy_region(tbdr_device *device, const texture_region *from, const texture_region *to) {

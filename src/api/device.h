@@ -249,6 +249,7 @@ tbdr_error require_range(tbdr_device *device, subject who, const buffer *buffer,
 texture_region whole_region(surface s);
 uint8_t *region_row(const texture_region *region, uint32_t sample, uint32_t row);
 bool region_is_whole(const texture_region *region);
+uint64_t region_bytes(const texture_region *region); /* of all its samples */
 
 /* Returns the bytes that it took from `data`. The texels must be allocated. */
 size_t upload_region(tbdr_device *device, const texture_region *region, const uint8_t *data);

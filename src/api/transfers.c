@@ -76,7 +76,7 @@ uint8_t *region_row(const texture_region *region, uint32_t sample, uint32_t row)
                          region->rect.y + row * region->surface.texture->format->info.block_size);
 }
 
-static uint64_t region_bytes(const texture_region *region) {
+uint64_t region_bytes(const texture_region *region) {
     return (uint64_t)region->row_bytes * region->rows * region->surface.texture->desc.samples;
 }
 

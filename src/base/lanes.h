@@ -101,16 +101,4 @@ HOT_INLINE i32x8 i32x8_clamp(i32x8 a, i32x8 low, i32x8 high) { return i32x8_min(
 HOT_INLINE i32x8 i32x8_shift_right_unsigned(i32x8 a, uint32_t count) { return (i32x8)((u32x8)a >> count); }
 HOT_INLINE i32x8 i32x8_shift_left_by(i32x8 a, uint32_t count) { return (i32x8)((u32x8)a << count); }
 
-HOT_INLINE int32_t bits_of_float(float x) {
-    int32_t bits;
-    memcpy(&bits, &x, sizeof bits);
-    return bits;
-}
-
-HOT_INLINE float float_of_bits(int32_t bits) {
-    float x;
-    memcpy(&x, &bits, sizeof x);
-    return x;
-}
-
 #endif

@@ -123,7 +123,10 @@ static void set_live_lanes(tbdr_shader_context *context, uint32_t lanes) {
 
 void shade_vertices(geometry_worker *worker, const vertex_list *vertices, const tbdr_shader *shader,
                     uint32_t attributes, uint64_t output_rows, bool billed) {
-    static const tbdr_shader_services services = {CORE_SERVICES};
+    static const tbdr_shader_services services = {.texture = core_texture,
+                                                  .texture_size = core_texture_size,
+                                                  .load_storage = core_load_storage,
+                                                  .trace_instruction = core_trace_instruction};
     const tbdr_render_pipeline_desc *const desc = &worker->draw->state->pipeline->desc;
     shader_core *const core = worker->core;
     tbdr_shader_context *const context = &core->context;

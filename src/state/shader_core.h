@@ -83,8 +83,4 @@ const char *core_load_storage(tbdr_shader_context *context, uint32_t slot, uint3
                               const int32_t index[TBDR_LANES], uint32_t count, float result[][TBDR_LANES]);
 void core_trace_instruction(tbdr_shader_context *context, const tbdr_instruction_event *instruction);
 
-#define CORE_SERVICES \
-    .texture = core_texture, .texture_size = core_texture_size, .load_storage = core_load_storage, \
-    .trace_instruction = core_trace_instruction
-
 #endif
