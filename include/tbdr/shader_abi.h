@@ -2,14 +2,18 @@
  *
  * Only plain arrays and a table of functions cross, never a vector type, so a shader built with other
  * compiler flags or another back end still runs. The library calls a shader with a *run*: up to
- * TBDR_RUN_GROUPS groups of one draw. */
+ * TBDR_RUN_GROUPS groups of one draw.
+ *
+ * The groups of a fragment run may take *turns*. The library then calls the shader several times with one
+ * context, each time on another stack, and the calls take their groups from one supply. */
 #ifndef TBDR_SHADER_ABI_H
 #define TBDR_SHADER_ABI_H
 
 #include "observer.h"
+#include "stack_switch.h"
 
 enum {
-    TBDR_SHADER_ABI_VERSION = 1,
+    TBDR_SHADER_ABI_VERSION = 2,
     TBDR_RUN_GROUPS = 32,
     TBDR_RUN_LANES = TBDR_RUN_GROUPS * TBDR_LANES,
     TBDR_UNIFORM_UNIT_BYTES = 64
@@ -96,6 +100,17 @@ typedef struct tbdr_shader_fault {
     uint32_t line;
 } tbdr_shader_fault;
 
+/* One call of a fragment shader, in a ring of them. It passes the turn by switching to `next`. */
+typedef struct tbdr_turn {
+    tbdr_stack stack;
+    struct tbdr_turn *next;
+    /* A call that leaves a request here also puts the server in the ring, after `last_turn`. When its turn
+     * comes again, the request has been served, as by the `texture` service. */
+    tbdr_texture_request *request;
+    uint64_t request_kind; /* its slot, op, dimensions and switches, as one word */
+    const char *failure;
+} tbdr_turn;
+
 struct tbdr_shader_context {
     const tbdr_shader_services *services;
     uint32_t first_group; /* run groups first_group to end_group - 1, in order, stopping at a fault */
@@ -118,6 +133,13 @@ struct tbdr_shader_context {
     tbdr_shader_fault fault;
 
     void *stage_context; /* what a stage needs beyond this: a compute shader's workgroup */
+
+    /* For a fragment shader */
+    tbdr_turn *turn; /* of the call that is starting; null if the groups take no turns */
+    tbdr_turn *last_turn;
+    tbdr_turn *server;
+    uint32_t first_free_group; /* the shader raises it as it takes each group */
+    uint32_t fault_group;      /* the lowest group's fault is kept */
 };
 
 struct tbdr_shader {

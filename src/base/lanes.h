@@ -78,6 +78,14 @@ HOT_INLINE i32x8x4 gather_records(const uint8_t *base, size_t stride_bytes, i32x
     return load_records(records, 0);
 }
 
+/* By mask: the numbers of its lanes, a byte each. */
+extern const uint64_t lanes_of_mask[ALL_LANES + 1];
+
+/* Moves the lanes of a mask to the front, when given to i32x8_permute(). */
+HOT_INLINE i32x8 packing_order(uint32_t lanes) { return i32x8_load_bytes(&lanes_of_mask[lanes]); }
+
+HOT_INLINE i32x8 swap_quads(i32x8 a) { return i32x8_join(i32x8_high(a), i32x8_low(a)); }
+
 /* In every lane, the OR of its quad. */
 HOT_INLINE i32x8 or_across_quad(i32x8 a) {
     a |= I32X8_QUAD_SHUFFLE(a, a, 1, 0, 3, 2);

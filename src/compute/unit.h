@@ -2,7 +2,7 @@
 #ifndef TBDR_COMPUTE_UNIT_H
 #define TBDR_COMPUTE_UNIT_H
 
-#include "compute/fiber.h"
+#include "base/fiber.h"
 #include "compute/journal.h"
 
 enum { WORD_BYTES = 4, MAX_GROUPS = TBDR_MAX_WORKGROUP_INVOCATIONS / TBDR_LANES };

@@ -5,14 +5,7 @@
  */
 #include "compute/unit.h"
 
-/* A fiber's stack holds the shader's frame, and this much for services and observers. Stacks are staggered so
- * that their tops do not share sets of the host's cache. */
-#ifdef __OPTIMIZE__
-enum { STACK_MARGIN_BYTES = 256 << 10 };
-#else
-enum { STACK_MARGIN_BYTES = 2 << 20 }; /* unoptimised, one service's frame reaches 448 KiB on aarch64 */
-#endif
-enum { STACK_UNIT_BYTES = 16 << 10, STACK_STAGGER_BYTES = 17 * 64 };
+enum { STACK_UNIT_BYTES = 16 << 10 };
 
 static const char *barrier(tbdr_shader_context *context, const char *file, uint32_t line);
 
@@ -135,7 +128,7 @@ static bool provide_fibers(compute_unit *unit, uintptr_t stack_now) {
     const size_t shader_bytes = round_up(unit->ring.stack_before_shader - stack_now, STACK_UNIT_BYTES);
     fiber_adopt_thread(&unit->fibers[0]);
     return unit_reserve_fibers(unit, unit->groups - 1,
-                               shader_bytes + STACK_MARGIN_BYTES + STACK_STAGGER_BYTES);
+                               shader_bytes + FIBER_MARGIN_BYTES + FIBER_STAGGER_BYTES);
 }
 
 static const char *arrive(compute_unit *unit, const char *file, uint32_t line) {

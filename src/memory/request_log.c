@@ -2,12 +2,16 @@
 
 #include "base/sort.h"
 
-enum { FIRST_TABLE_SHIFT = 10 };
+enum { FIRST_TABLE_SHIFT = 12 };
 
 static size_t table_size(const request_log *log) { return (size_t)1 << (32 - log->hash_shift); }
 
-static uint32_t slot_of(const request_log *log, uint32_t key) {
-    uint32_t slot = log_first_slot(log, key);
+HOT_INLINE uint32_t first_slot(uint32_t key, uint32_t hash_shift) {
+    return (key * 0x9e3779b1u) >> hash_shift;
+}
+
+OUT_OF_LINE static uint32_t slot_of(const request_log *log, uint32_t key) {
+    uint32_t slot = first_slot(key, log->hash_shift);
     while (log->pages[slot].key != key && log->pages[slot].key != 0)
         slot = (slot + 1) & (UINT32_MAX >> log->hash_shift);
     return slot;
@@ -53,27 +57,38 @@ void request_log_match(request_log *log, const request_log *other) {
     (void)ARRAY_RESERVE(log->heap, log->requests, other->requests.capacity);
 }
 
-l1_page *log_find_page_slowly(request_log *log, uint32_t key, uint32_t resource) {
-    uint32_t slot = slot_of(log, key);
-    if (log->pages[slot].key == key) return &log->pages[slot];
-    if (log->used_slots.count == table_size(log) / 2) {
-        if (!resize_table(log, 33 - log->hash_shift)) {
-            log->out_of_memory = true;
-            return &log->overflow;
-        }
-        slot = slot_of(log, key);
+/* Whether a page is new cannot be predicted, so only a collision takes a branch. */
+void log_take_in_reads(request_log *log) {
+    const size_t count = log->reads.count;
+    log->reads.count = 0;
+    if (log->used_slots.count + count >= table_size(log) / 2 && !resize_table(log, 33 - log->hash_shift)) {
+        log->out_of_memory = true;
+        return;
     }
-    log->used_slots.items[log->used_slots.count++] = slot;
-    log->pages[slot] = (l1_page){.key = key, .resource = resource};
-    return &log->pages[slot];
+    l1_page *const pages = log->pages;
+    uint32_t *const used = log->used_slots.items;
+    const uint32_t hash_shift = log->hash_shift;
+    size_t used_count = log->used_slots.count;
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t key = log->reads.keys[i];
+        uint32_t slot = first_slot(key, hash_shift);
+        const uint64_t occupant = pages[slot].key;
+        if (UNLIKELY(occupant * (occupant ^ key) != 0)) slot = slot_of(log, key);
+        l1_page *const page = &pages[slot];
+        used[used_count] = slot;
+        used_count += page->key == 0;
+        page->key = key;
+        page->wanted |= log->reads.lines[i];
+        page->resource = log->reads.resources[i];
+    }
+    log->used_slots.count = used_count;
+    log->has_reads = true;
 }
 
-HOT_INLINE uint32_t missing_lines(const l1_page *page) {
-    return (page->wanted[0] | page->wanted[1] | page->wanted[2] | page->wanted[3]) & ~page->held;
-}
+HOT_INLINE uint32_t missing_lines(const l1_page *page) { return page->wanted & ~page->held; }
 
 static void empty_l1(request_log *log) {
-    for (size_t i = 0; i < log->used_slots.count; i++) log->pages[log->used_slots.items[i]].key = 0;
+    for (size_t i = 0; i < log->used_slots.count; i++) log->pages[log->used_slots.items[i]] = (l1_page){0};
     log->used_slots.count = 0;
     log->held_lines = 0;
 }
@@ -126,6 +141,9 @@ static size_t list_missing_pages(request_log *log, uint64_t *missing) {
 }
 
 void log_end_run(request_log *log) {
+    if (log->reads.count != 0) log_take_in_reads(log);
+    if (!log->has_reads) return;
+    log->has_reads = false;
     uint64_t *const missing = log->sort_keys.items;
     for (size_t i = 0, count = list_missing_pages(log, missing); i < count; i++) {
         l1_page *const page = &log->pages[(uint32_t)missing[i]];

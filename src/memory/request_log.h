@@ -9,7 +9,8 @@
  * matter. If the L1 then holds more than its size, it is emptied. Writes go straight through, and end the
  * run.
  *
- * On the host, lines are kept by *page*: 32 consecutive lines, as the bits of one word. */
+ * On the host, lines are kept by *page*: 32 consecutive lines, as the bits of one word. A read is only added
+ * to a list, which takes no branch; the L1 works through the list when it fills or the run ends. */
 #ifndef TBDR_MEMORY_REQUEST_LOG_H
 #define TBDR_MEMORY_REQUEST_LOG_H
 
@@ -64,12 +65,22 @@ typedef struct request_span {
 } request_span;
 
 typedef struct l1_page {
-    uint32_t wanted[4]; /* their OR counts: lanes use different ones, so as not to wait for each other */
-    uint32_t key;       /* page and stream; 0 in a free slot */
+    uint32_t key; /* page and stream; 0 in a free slot */
+    uint32_t wanted;
     uint32_t held;
     uint32_t resource;
-    uint32_t padding;
 } l1_page;
+
+/* log_make_room() leaves room for this many pages. */
+enum { READ_LIST_ROOM = 64, READ_LIST_PAGES = 384 };
+
+/* Reads that the L1 has not seen yet. */
+typedef struct read_list {
+    size_t count;
+    uint32_t keys[READ_LIST_PAGES];
+    uint32_t lines[READ_LIST_PAGES];
+    uint32_t resources[READ_LIST_PAGES];
+} read_list;
 
 typedef struct request_log {
     const tbdr_allocator *heap;
@@ -81,10 +92,11 @@ typedef struct request_log {
     ARRAY_OF(uint32_t) used_slots;
     ARRAY_OF(uint64_t) sort_keys;
     ARRAY_OF(request) requests;
-    l1_page overflow;   /* stands in for pages once memory has run out */
+    bool has_reads;     /* the L1 has seen some in this run */
     bool direct_via_l2; /* the profile's `l2_persist` */
     bool traced;        /* an observer wants each transfer's address */
     bool out_of_memory; /* requests were lost; the pass must fail */
+    read_list reads;
 } request_log;
 
 bool request_log_init(request_log *log, const tbdr_allocator *heap, const tbdr_profile *profile);
@@ -124,19 +136,19 @@ HOT_INLINE void log_append(request_log *log, request entry) {
     }
 }
 
-l1_page *log_find_page_slowly(request_log *log, uint32_t key, uint32_t resource);
+void log_take_in_reads(request_log *log);
 
-#define L1_HASH_FACTOR 0x9e3779b1u
-
-HOT_INLINE uint32_t log_first_slot(const request_log *log, uint32_t key) {
-    return (key * L1_HASH_FACTOR) >> log->hash_shift;
+HOT_INLINE void log_make_room(request_log *log) {
+    if (UNLIKELY(log->reads.count > READ_LIST_PAGES - READ_LIST_ROOM)) log_take_in_reads(log);
 }
 
 HOT_INLINE void log_read_page(request_log *log, memory_port port, uint32_t page, uint32_t lines) {
-    const uint32_t key = page << STREAM_BITS | port.stream;
-    l1_page *entry = &log->pages[log_first_slot(log, key)];
-    if (UNLIKELY(entry->key != key)) entry = log_find_page_slowly(log, key, port.resource);
-    entry->wanted[0] |= lines;
+    log_make_room(log);
+    const size_t place = log->reads.count;
+    log->reads.keys[place] = page << STREAM_BITS | port.stream;
+    log->reads.lines[place] = lines;
+    log->reads.resources[place] = port.resource;
+    log->reads.count = place + (lines != 0);
 }
 
 HOT_INLINE void log_read_line(request_log *log, memory_port port, uint32_t line) {
@@ -151,42 +163,49 @@ HOT_INLINE void log_read_lines(request_log *log, memory_port port, uint32_t firs
         log_read_page(log, port, (first >> PAGE_SHIFT) + 1, (uint32_t)(shifted >> PAGE_LINES));
 }
 
-/* As log_read_lines() for every lane. A lane that reads nothing must still name a line of the resource. */
+/* As log_read_page() for every lane, after log_make_room(). */
+HOT_INLINE void log_read_pages(request_log *log, memory_port port, i32x8 pages, i32x8 lines) {
+    const uint32_t reading = i32x8_sign_bits(i32x8_equal(lines, i32x8_splat(0))) ^ ALL_LANES;
+    const i32x8 order = packing_order(reading);
+    const size_t place = log->reads.count;
+    i32x8_store(&log->reads.keys[place],
+                i32x8_permute(i32x8_shift_left_by(pages, STREAM_BITS) | (int32_t)port.stream, order));
+    i32x8_store(&log->reads.lines[place], i32x8_permute(lines, order));
+    i32x8_store(&log->reads.resources[place], i32x8_splat((int32_t)port.resource));
+    log->reads.count = place + count_bits(reading);
+}
+
+/* Where two partners name one page, the lane that is not `giving` takes over the other's lines. */
+HOT_INLINE i32x8 merge_with_partner(i32x8 pages, i32x8 lines, i32x8 their_pages, i32x8 their_lines,
+                                    i32x8 giving) {
+    const i32x8 same = i32x8_equal(pages, their_pages);
+    return (lines | (their_lines & same)) & ~(same & giving);
+}
+
+/* Neighbouring lanes mostly read one page, so this leaves fewer to list. */
+HOT_INLINE i32x8 merge_lanes(i32x8 pages, i32x8 lines) {
+    lines = merge_with_partner(pages, lines, swap_quads(pages), swap_quads(lines),
+                               (i32x8){0, 0, 0, 0, -1, -1, -1, -1});
+    lines =
+        merge_with_partner(pages, lines, I32X8_QUAD_SHUFFLE(pages, pages, 1, 0, 3, 2),
+                           I32X8_QUAD_SHUFFLE(lines, lines, 1, 0, 3, 2), (i32x8){0, -1, 0, -1, 0, -1, 0, -1});
+    return merge_with_partner(pages, lines, I32X8_QUAD_SHUFFLE(pages, pages, 2, 3, 0, 1),
+                              I32X8_QUAD_SHUFFLE(lines, lines, 2, 3, 0, 1),
+                              (i32x8){0, 0, -1, -1, 0, 0, -1, -1});
+}
+
+/* As log_read_lines() for every lane. */
 HOT_INLINE void log_read_each(request_log *log, memory_port port, i32x8 first, i32x8 lines) {
-    const i32x8 shift = first & (PAGE_LINES - 1),
-                key = first >> PAGE_SHIFT << STREAM_BITS | (int32_t)port.stream;
-    struct {
-        uint32_t keys[TBDR_LANES], offsets[TBDR_LANES], lines[TBDR_LANES];
-    } lanes;
-    i32x8_store(lanes.keys, key);
-    i32x8_store(lanes.offsets,
-                (i32x8)((u32x8)key * L1_HASH_FACTOR >> log->hash_shift) * (int32_t)sizeof(l1_page));
-    i32x8_store(lanes.lines, i32x8_shift_left(lines, shift));
-    keep_in_memory(lanes);
-    uint8_t *table = (uint8_t *)log->pages;
-    UNROLLED for (uint32_t lane = 0; lane < TBDR_LANES; lane++) {
-        l1_page *entry = (void *)(table + lanes.offsets[lane]);
-        if (UNLIKELY(entry->key != lanes.keys[lane])) {
-            entry = log_find_page_slowly(log, lanes.keys[lane], port.resource);
-            table = (uint8_t *)log->pages; /* if it has grown, the other lanes merely take this way too */
-        }
-        entry->wanted[lane % 4] |= lanes.lines[lane];
-    }
+    const i32x8 shift = first & (PAGE_LINES - 1), pages = first >> PAGE_SHIFT;
     const i32x8 beyond = (i32x8)((u32x8)lines >> 1 >> (u32x8)(shift ^ (PAGE_LINES - 1)));
-    FOR_EACH_BIT (lane, i32x8_sign_bits(-beyond))
-        log_read_page(log, port, (lanes.keys[lane] >> STREAM_BITS) + 1, (uint32_t)beyond[lane]);
+    log_make_room(log);
+    log_read_pages(log, port, pages, merge_lanes(pages, i32x8_shift_left(lines, shift)));
+    if (any_lane(-beyond)) log_read_pages(log, port, pages + 1, beyond);
 }
 
 /* Each lane in `active` reads one line. */
 HOT_INLINE void log_read_lanes(request_log *log, memory_port port, i32x8 lines, uint32_t active) {
-    if (active == 0) return;
-    const i32x8 on = i32x8_mask_of(active),
-                first = i32x8_permute(lines, i32x8_splat((int32_t)lowest_bit(active)));
-    if (any_lane(-((lines ^ first) >> PAGE_SHIFT & on)))
-        log_read_each(log, port, i32x8_select(on, lines, first), on & 1);
-    else
-        log_read_page(log, port, (uint32_t)first[0] >> PAGE_SHIFT,
-                      or_across_lanes(i32x8_shift_left(on & 1, lines & (PAGE_LINES - 1))));
+    log_read_each(log, port, lines, i32x8_mask_of(active) & 1);
 }
 
 void log_read_range(request_log *log, memory_port port, uint64_t address, uint64_t size_bytes);

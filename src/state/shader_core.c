@@ -9,7 +9,7 @@ bool cores_init(core_array *array, const tbdr_device_desc *desc) {
         shader_core *const core = &array->cores[array->count++];
         core->context.loop_limit = desc->loop_limit;
         core->first_faulty_item = &array->first_faulty_item;
-        core->shortcuts = core->textures.shortcuts = !desc->general_paths_only;
+        core->shortcuts = !desc->general_paths_only;
         core->textures.log = &core->log;
         core->textures.counters = core->counts.counters;
         if (!request_log_init(&core->log, &desc->allocator, &desc->profile)) return false;
@@ -91,19 +91,28 @@ static void note_fault(shader_core *core, const tbdr_shader *shader) {
     }
 }
 
-void core_run(shader_core *core, const tbdr_shader *shader, uint32_t first, uint32_t end) {
+bool core_begin_groups(shader_core *core, uint32_t first, uint32_t end) {
     tbdr_shader_context *const context = &core->context;
-    if (UNLIKELY(core->fault.fault.message != NULL)) return;
     context->first_group = first;
     context->end_group = end;
     context->issued = context->used_slots = context->helper_slots = 0;
-    (OBSERVES(core, instruction) ? shader->run_traced : shader->run)(context);
+    return !core->fault.fault.message;
+}
+
+void core_end_groups(shader_core *core, const tbdr_shader *shader, uint32_t count) {
+    const tbdr_shader_context *const context = &core->context;
     tbdr_lane_stats *const lanes = &core->counts.lanes[shader->stage];
-    lanes->groups += end - first;
+    lanes->groups += count;
     lanes->issued += context->issued;
     lanes->used_slots += context->used_slots;
     lanes->helper_slots += context->helper_slots;
     if (UNLIKELY(context->fault.message != NULL)) note_fault(core, shader);
+}
+
+void core_run(shader_core *core, const tbdr_shader *shader, uint32_t first, uint32_t end) {
+    if (!core_begin_groups(core, first, end)) return;
+    (OBSERVES(core, instruction) ? shader->run_traced : shader->run)(&core->context);
+    core_end_groups(core, shader, end - first);
 }
 
 void core_end_run(shader_core *core) {

@@ -67,6 +67,10 @@ void core_bind(shader_core *core, const char *pipeline, shader_bindings bindings
 /* Runs groups `first` to `end` - 1 of the context, and counts them. After a fault it runs nothing. */
 void core_run(shader_core *core, const tbdr_shader *shader, uint32_t first, uint32_t end);
 
+/* The two ends of core_run(), for a stage that calls the shader itself. The first is false after a fault. */
+bool core_begin_groups(shader_core *core, uint32_t first, uint32_t end);
+void core_end_groups(shader_core *core, const tbdr_shader *shader, uint32_t count);
+
 /* Ends a run of reads: the uniforms that shaders have read go to the L1, and its misses to the
  * log. */
 void core_end_run(shader_core *core);
@@ -75,6 +79,9 @@ void core_end_run(shader_core *core);
  * its lines if it `reads`. Words outside the view cost nothing. */
 void core_count_storage(shader_core *core, const buffer_view *view, uint32_t active,
                         const int32_t index[TBDR_LANES], uint32_t count, bool reads);
+
+/* Empty for a slot that does not exist. */
+const texture_binding *core_texture_binding(const shader_core *core, uint32_t slot);
 
 /* The services that every stage shares; see shader_abi.h. */
 const char *core_texture(tbdr_shader_context *context, tbdr_texture_request *request);

@@ -7,18 +7,18 @@ enum { WORD_BYTES = 4 };
 
 static shader_core *core_of(tbdr_shader_context *context) { return (shader_core *)(void *)context; }
 
-static const texture_binding *texture_in(const shader_core *core, uint32_t slot) {
+const texture_binding *core_texture_binding(const shader_core *core, uint32_t slot) {
     static const texture_binding empty;
     return slot < TBDR_MAX_TEXTURE_SLOTS ? &core->bindings.resources->textures[slot] : &empty;
 }
 
 const char *core_texture(tbdr_shader_context *context, tbdr_texture_request *request) {
     shader_core *const core = core_of(context);
-    return texture_unit_serve(&core->textures, texture_in(core, request->slot), request);
+    return texture_unit_serve(&core->textures, core_texture_binding(core, request->slot), request);
 }
 
 const char *core_texture_size(tbdr_shader_context *context, uint32_t slot, int32_t size[4]) {
-    const texture_binding *const binding = texture_in(core_of(context), slot);
+    const texture_binding *const binding = core_texture_binding(core_of(context), slot);
     memset(size, 0, 4 * sizeof *size);
     if (!binding->texture)
         return "the shader asks the size of a texture slot that is empty; bind a texture with "

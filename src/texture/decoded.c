@@ -59,6 +59,8 @@ static void decode_rows(void *user, uint32_t job, uint32_t thread) {
             words = (i32x8x4){{fixed[0] | fixed[1] << 16, fixed[2] | fixed[3] << 16}};
             texels_store(row + (size_t)x * DECODED_TEXEL_BYTES, DECODED_TEXEL_BYTES, count, &words);
         }
+        if (is_power_of_two(level->width))
+            memcpy(row + (size_t)level->width * DECODED_TEXEL_BYTES, row, DECODED_TEXEL_BYTES);
     }
 }
 

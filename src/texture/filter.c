@@ -1,7 +1,8 @@
 #include "texture/filter.h"
 
 void filter_fixed(const texture *t, const sample_plan *plan, float result[4][TBDR_LANES]) {
-    filter_fixed_levels(t, plan, false, result);
+    const color_sums sums = sum_fixed_taps(t, plan, plan->between_levels, plan->levels[0].adjacent);
+    store_color_sums(result, sums.v[0], sums.v[1], sums.v[2], sums.v[3]);
 }
 
 /* Exactly `a` at a fraction of 0, whatever `b` is. */
@@ -44,7 +45,7 @@ void filter_float(const texture *t, const sample_plan *plan, float result[4][TBD
     if (plan->between_levels) {
         filter_level(t, &plan->levels[1], &coarser);
         UNROLLED for (uint32_t c = 0; c < 4; c++) color.v[c] =
-            mix_by_fraction(color.v[c], coarser.v[c], level_fraction(&plan->point));
+            mix_by_fraction(color.v[c], coarser.v[c], plan->level_fraction);
     }
     UNROLLED for (uint32_t c = 0; c < 4; c++) f32x8_store(result[c], color.v[c]);
 }
@@ -99,6 +100,5 @@ void filter_comparison(const texture_binding *binding, const sample_plan *plan, 
     if (!plan->between_levels) return;
     float coarser[TBDR_LANES];
     compare_level(binding, &plan->levels[1], reference, coarser);
-    f32x8_store(result,
-                mix_by_fraction(f32x8_load(result), f32x8_load(coarser), level_fraction(&plan->point)));
+    f32x8_store(result, mix_by_fraction(f32x8_load(result), f32x8_load(coarser), plan->level_fraction));
 }

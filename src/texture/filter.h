@@ -3,7 +3,7 @@
 #define TBDR_TEXTURE_FILTER_H
 
 #include "texture/decoded.h"
-#include "texture/plan.h"
+#include "texture/taps.h"
 
 /* ---- 8-bit formats: in fixed point, from the filtering copy ----
  *
@@ -14,10 +14,6 @@ enum { WEIGHT_ONE = 1 << 14 };
 
 /* v[n] holds the R, G, B and A sums of each quad's lane n. */
 typedef i32x8x4 color_sums;
-
-HOT_INLINE i32x8 share_of(i32x8 weight, i32x8 fraction) {
-    return i32x8_dot_pairs(weight, fraction) >> FRACTION_BITS;
-}
 
 HOT_INLINE i32x4 load_two_texels(const uint8_t *texels, uint32_t left, uint32_t right, bool adjacent) {
     if (adjacent) return i32x4_load(texels + (size_t)left * DECODED_TEXEL_BYTES);
@@ -30,9 +26,10 @@ HOT_INLINE i32x4 load_two_texels(const uint8_t *texels, uint32_t left, uint32_t 
 
 HOT_INLINE void add_fixed_rows(color_sums *sums, const texture *t, const level_taps *taps, i32x8 weight,
                                bool adjacent) {
-    const i32x8 bottom = share_of(weight, taps->fraction[1]), top = weight - bottom;
-    const i32x8 right = share_of(top, taps->fraction[0]) | share_of(bottom, taps->fraction[0]) << 16;
-    const i32x8 left = (top | bottom << 16) - right;
+    /* Each holds the upper row's weight, and above it the lower row's. */
+    const i32x8 bottom = i32x8_scale_pairs(weight, taps->fraction[1]),
+                rows = (weight - bottom) | bottom << 16;
+    const i32x8 right = i32x8_scale_pairs(rows, taps->fraction[0]), left = rows - right;
     const uint8_t *const texels = (const uint8_t *)t->decoded;
     const uint32_t(*const at)[TBDR_LANES] = taps->index;
 #define ADD_LANE(n) \
@@ -51,20 +48,20 @@ HOT_INLINE void add_fixed_rows(color_sums *sums, const texture *t, const level_t
 #undef ADD_LANE
 }
 
-HOT_INLINE void store_color_sums(float result[4][TBDR_LANES], const color_sums *sums) {
-    const i32x8x4 channels = transpose_quads(sums->v[0], sums->v[1], sums->v[2], sums->v[3]);
-    UNROLLED for (uint32_t c = 0; c < 4; c++)
-        f32x8_store(result[c], f32x8_from_int(channels.v[c]) * (1 / ((float)DECODED_ONE * WEIGHT_ONE)));
+HOT_INLINE color_sums sum_fixed_taps(const texture *t, const sample_plan *plan, bool between_levels,
+                                     bool adjacent) {
+    const i32x8 coarser = plan->level_fraction * (WEIGHT_ONE / FRACTION_ONE);
+    color_sums sums = {0};
+    add_fixed_rows(&sums, t, &plan->levels[0], WEIGHT_ONE - coarser, adjacent);
+    if (between_levels) add_fixed_rows(&sums, t, &plan->levels[1], coarser, adjacent);
+    return sums;
 }
 
-HOT_INLINE void filter_fixed_levels(const texture *t, const sample_plan *plan, bool adjacent,
-                                    float result[4][TBDR_LANES]) {
-    const i32x8 coarser = level_fraction(&plan->point) * (WEIGHT_ONE / FRACTION_ONE);
-    color_sums sums = {0};
-    add_fixed_rows(&sums, t, &plan->levels[0], WEIGHT_ONE - coarser, adjacent || plan->levels[0].adjacent);
-    if (plan->between_levels)
-        add_fixed_rows(&sums, t, &plan->levels[1], coarser, adjacent || plan->levels[1].adjacent);
-    store_color_sums(result, &sums);
+/* Takes the sums of each quad's four pixels. */
+HOT_INLINE void store_color_sums(float result[4][TBDR_LANES], i32x8 a, i32x8 b, i32x8 c, i32x8 d) {
+    const i32x8x4 channels = transpose_quads(a, b, c, d);
+    UNROLLED for (uint32_t n = 0; n < 4; n++)
+        f32x8_store(result[n], f32x8_from_int(channels.v[n]) * (1 / ((float)DECODED_ONE * WEIGHT_ONE)));
 }
 
 void filter_fixed(const texture *texture, const sample_plan *plan, float result[4][TBDR_LANES]);
@@ -83,8 +80,6 @@ HOT_INLINE void filter_sample(const texture_binding *binding, const sample_plan 
         filter_comparison(binding, plan, reference, result[0]);
     else if (!binding->texture->decoded)
         filter_float(binding->texture, plan, result);
-    else if (plan->levels[0].adjacent && plan->levels[plan->between_levels != 0].adjacent)
-        filter_fixed_levels(binding->texture, plan, true, result);
     else
         filter_fixed(binding->texture, plan, result);
 }

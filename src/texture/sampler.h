@@ -29,8 +29,18 @@ typedef struct texture_unit {
     request_log *log;
     uint64_t *counters; /* by tbdr_counter */
     const tbdr_observer *observer;
-    bool shortcuts;
 } texture_unit;
+
+typedef struct level_choice level_choice;
+
+HOT_INLINE memory_port texture_port(const texture *t) { return (memory_port){t->slot, TBDR_STREAM_TEXTURE}; }
+
+/* `active` and `minified` have a bit for each lane of the instructions. */
+HOT_INLINE void count_samples(texture_unit *unit, uint32_t instructions, uint32_t active, uint32_t minified) {
+    unit->counters[TBDR_COUNTER_MEMORY_INSTRUCTIONS] += instructions;
+    unit->counters[TBDR_COUNTER_TEXTURE_SAMPLES] += count_bits(active);
+    unit->counters[TBDR_COUNTER_TEXTURE_MINIFIED] += count_bits(minified & active);
+}
 
 /* Returns why the request cannot be served, or null. */
 const char *check_texture_request(const texture_binding *binding, const tbdr_texture_request *request);
@@ -38,5 +48,9 @@ const char *check_texture_request(const texture_binding *binding, const tbdr_tex
 /* The same, and serves it: with zeros if it is refused. */
 const char *texture_unit_serve(texture_unit *unit, const texture_binding *binding,
                                tbdr_texture_request *request);
+
+/* The general way to filter. It bills the lines, but does not count the instruction. */
+void sample_by_lane(texture_unit *unit, const texture_binding *binding, tbdr_texture_request *request,
+                    level_choice *choice);
 
 #endif

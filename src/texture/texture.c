@@ -1,7 +1,10 @@
 #include "texture/texture.h"
 
-/* Rows a power of two apart would fight over a few sets of the host's cache. */
-static uint32_t host_pitch(uint32_t width) { return width % 128 == 0 ? width + 16 : width; }
+/* Rows a power of two apart would fight over a few sets of the host's cache. Shorter ones of such a length
+ * get room for the border of the filtering copy. */
+static uint32_t host_pitch(uint32_t width) {
+    return width % 128 == 0 ? width + 16 : is_power_of_two(width) ? width + 4 : width;
+}
 
 static void shape_lines(texture *t, uint32_t line_bytes) {
     const uint32_t pixels_shift = highest_bit(line_bytes / texture_pixel_bytes(t));

@@ -92,7 +92,7 @@ HOT_INLINE size_t list_blocks(const tile_worker *worker, uint32_t lane, uint32_t
                                 i32x8_mul(y, i32x8_splat(setup->steps_y[n][lane]))),
                       i32x8_splat(setup->best_in_block[n][lane]));
         const uint32_t kept = i32x8_sign_bits(excluded) ^ ALL_LANES;
-        i32x8_store(&visits[count], i32x8_permute(blocks | tag, packing_order(worker, kept)));
+        i32x8_store(&visits[count], i32x8_permute(blocks | tag, packing_order(kept)));
         count += count_bits(kept);
     }
     return count;

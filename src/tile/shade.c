@@ -4,23 +4,6 @@
 
 /* ---- Services ---- */
 
-OUT_OF_LINE static const char *sample_unforeseen(tile_worker *worker, tbdr_texture_request *request) {
-    shader_core *const core = worker->core;
-    const bool served =
-        request->slot < TBDR_MAX_TEXTURE_SLOTS &&
-        look_ahead(&worker->lookahead, &core->textures, &core->bindings.resources->textures[request->slot],
-                   &core->context, request);
-    return served ? NULL : core_texture(&core->context, request);
-}
-
-static const char *sample_texture(tbdr_shader_context *context, tbdr_texture_request *request) {
-    tile_worker *const worker = context->stage_context;
-    if (request->slot < TBDR_MAX_TEXTURE_SLOTS &&
-        lookahead_serve(&worker->lookahead, &worker->core->textures, request))
-        return NULL;
-    return sample_unforeseen(worker, request);
-}
-
 static const char *read_tile(tbdr_shader_context *context, uint32_t group, uint32_t slot,
                              float result[4][TBDR_LANES]) {
     tile_worker *const worker = context->stage_context;
@@ -102,7 +85,7 @@ static uint32_t set_lanes(tbdr_shader_context *context, const quad_run *run, uin
 }
 
 static void prepare_context(tile_worker *worker, const quad_run *run) {
-    static const tbdr_shader_services services = {.texture = sample_texture,
+    static const tbdr_shader_services services = {.texture = core_texture,
                                                   .texture_size = core_texture_size,
                                                   .load_storage = core_load_storage,
                                                   .read_tile = read_tile,
@@ -121,13 +104,15 @@ static void prepare_context(tile_worker *worker, const quad_run *run) {
     context->view = worker->tile.view;
     context->has_built_ins = false;
     worker->run = run;
-    worker->lookahead.hopeless_slots = core->shortcuts && !core->observer ? 0 : UINT32_MAX;
 }
 
 /* ---- Running it ---- */
 
 static void shade_groups(tile_worker *worker, const quad_run *run, uint32_t first, uint32_t end) {
-    core_run(worker->core, run->draw->state->fragment, first, end);
+    if (worker->core->shortcuts && !worker->core->observer)
+        run_in_turns(&worker->turns, run->draw->state->fragment, end);
+    else
+        core_run(worker->core, run->draw->state->fragment, first, end);
     if (run->draw->state->tests_late) test_late(worker, run, first, end);
     write_colors(worker, run, first, end);
 }
@@ -169,8 +154,6 @@ uint32_t shade_run(tile_worker *worker, const quad_run *run) {
         for (uint32_t group = 0; group < groups; group++) shade_observed_group(worker, run, group);
     else
         shade_groups(worker, run, 0, groups);
-    if (worker->lookahead.filled_slots)
-        lookahead_end_run(&worker->lookahead, &worker->core->log, run->draw->bindings.resources->textures);
     core_end_run(worker->core);
     count(worker, TBDR_COUNTER_FRAGMENTS_SHADED, shaded);
     return shaded;

@@ -119,15 +119,14 @@ tile_worker *tile_worker_create(const tbdr_allocator *heap, shader_core *core) {
     tile_worker *const worker = heap_allocate(heap, sizeof *worker);
     if (!worker) return NULL;
     worker->core = core;
-    for (uint32_t mask = 0; mask < COUNT_OF(worker->packed_lanes); mask++) {
-        uint32_t packed = 0;
-        FOR_EACH_BIT (lane, mask) worker->packed_lanes[mask] |= (uint32_t)lane << 4 * packed++;
-    }
-    return worker;
+    if (turns_init(&worker->turns, heap, core)) return worker;
+    tile_worker_destroy(worker, heap);
+    return NULL;
 }
 
 void tile_worker_destroy(tile_worker *worker, const tbdr_allocator *heap) {
     if (!worker) return;
+    turns_destroy(&worker->turns, heap);
     heap_release(heap, worker->tile_storage.items);
     heap_release(heap, worker->triangles.items);
     heap_release(heap, worker->draws.items);

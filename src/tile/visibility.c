@@ -46,7 +46,7 @@ HOT_INLINE uint32_t collect_block(tile_worker *worker, uint32_t block, uint32_t 
                         (i32x8_equal(owners, I32X8_QUAD_SPLAT(owners, 3)) & 8);
     const i32x8 earlier_pixels = {0, 1, 3, 7, 0, 1, 3, 7}, quads = {0, 0, 0, 0, 1, 1, 1, 1};
     const uint32_t firsts = i32x8_sign_bits(i32x8_equal(owned & earlier_pixels, i32x8_splat(0)) & -owners);
-    const i32x8 order = packing_order(worker, firsts);
+    const i32x8 order = packing_order(firsts);
     i32x8_store(&worker->owned_triangles[0][count], i32x8_permute(owners, order));
     i32x8_store(&worker->owned_spots[0][count],
                 i32x8_permute(i32x8_shift_left_by(samples == 1 ? owned : owned * (int32_t)FIRST_PIXEL_SAMPLES,

@@ -2,9 +2,9 @@
 #ifndef TBDR_TILE_WORKER_H
 #define TBDR_TILE_WORKER_H
 
-#include "texture/lookahead.h"
 #include "tile/tile.h"
 #include "tile/tile_memory.h"
+#include "tile/turns.h"
 
 enum {
     RUN_QUADS = 2 * TBDR_RUN_GROUPS,
@@ -122,7 +122,6 @@ struct tile_worker { /* NOLINT(clang-analyzer-optin.performance.Padding): one a 
     float subpixel_y[MAX_TILE_PIXELS];
     /* By a box's width less one: its blocks, row by row, counted from its first */
     uint32_t box_blocks[MAX_TILE_SIZE / 4][MAX_TILE_BLOCKS];
-    uint32_t packed_lanes[1 << TBDR_LANES]; /* by mask: the numbers of its lanes, 4 bits each */
     uint32_t whole_spots[MAX_TILE_QUADS];
     tile_grid tables_grid; /* what these tables were made for */
     uint32_t tables_samples;
@@ -130,7 +129,7 @@ struct tile_worker { /* NOLINT(clang-analyzer-optin.performance.Padding): one a 
     /* A run's barycentric weights of the second and third vertex */
     _Alignas(HEAP_ALIGNMENT) float weights[2][TBDR_RUN_LANES];
     triangle_setup setup;
-    lookahead lookahead;
+    turns turns;
 
     shader_core *core;
     const render *render;
@@ -166,12 +165,6 @@ HOT_INLINE bool is_immediate(const tile_worker *worker) { return worker->tile.pa
 HOT_INLINE memory_port parameter_port(void) { return (memory_port){PARAMETER_SLOT, TBDR_STREAM_PARAMETER}; }
 HOT_INLINE const chunk_output *chunk_of(const tile_worker *worker, list_entry entry) {
     return &worker->render->parameters->chunks.items[entry_chunk(entry)];
-}
-
-/* Moves the lanes of a mask to the front, when given to i32x8_permute(). */
-HOT_INLINE i32x8 packing_order(const tile_worker *worker, uint32_t lanes) {
-    return (i32x8)((u32x8)i32x8_splat((int32_t)worker->packed_lanes[lanes]) >>
-                   (u32x8)(i32x8_lane_numbers() * 4));
 }
 
 /* setup.c: reads `count` list entries from `list_place` into `setup` and `triangles`. */

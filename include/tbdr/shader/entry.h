@@ -43,7 +43,7 @@
     tbdr_group group; \
     const size_t end = context->end_group; \
     tbdr_begin_run(&group, context, shader_stage, shader_flags, traced); \
-    for (size_t index = context->first_group; index < end; index++) { \
+    for (size_t index = context->first_group; index < end; index = tbdr_next_group(&group)) { \
         tbdr_begin_group(&group, index); \
         body(&group); \
         if (!tbdr_end_group(&group)) break; \
@@ -69,6 +69,7 @@ _Static_assert(TBDR_MAX_UNIFORM_SLOTS == 4, "tbdr_begin_run() and tbdr_end_run()
 TBDR_FOLDED void tbdr_begin_run(tbdr_group *lanes, tbdr_shader_context *context, tbdr_stage stage,
                                 uint32_t flags, bool tracing) {
     lanes->context = context;
+    lanes->turn = stage == TBDR_STAGE_FRAGMENT && !tracing ? context->turn : NULL;
     lanes->inputs = context->inputs;
     lanes->outputs = context->outputs;
     lanes->inputs_provided = context->inputs_provided;
@@ -86,29 +87,37 @@ TBDR_FOLDED void tbdr_begin_run(tbdr_group *lanes, tbdr_shader_context *context,
 
 TBDR_FOLDED void tbdr_begin_group(tbdr_group *lanes, size_t index) {
     lanes->index = index;
+    if (lanes->stage == TBDR_STAGE_FRAGMENT) lanes->context->first_free_group = (uint32_t)index + 1;
     lanes->live = lanes->context->live[index];
     lanes->present = lanes->stage == TBDR_STAGE_FRAGMENT ? lanes->context->present[index] : lanes->live;
     lanes->active = lanes->in_loop = lanes->in_trip = i32x8_splat(-1);
     lanes->active_bits = lanes->present;
-    lanes->masked = lanes->skipping = lanes->faulted = false;
+    lanes->masked = lanes->slow_trip = lanes->skipping = lanes->faulted = false;
     lanes->unsettled = lanes->rows_written = 0;
     lanes->unprovided_file = NULL;
     lanes->unprovided_line = 0;
 }
 
-/* Zeroes rows from this group to the end of the run, so that the later groups need not. */
+TBDR_FOLDED size_t tbdr_next_group(const tbdr_group *lanes) {
+    return lanes->stage == TBDR_STAGE_FRAGMENT ? lanes->context->first_free_group : lanes->index + 1;
+}
+
+/* Zeroes rows in this group, and from the next to the end of the run, so that the later groups need not. */
 TBDR_OUTLINE __attribute__((cold)) void tbdr_zero_rows(const tbdr_shader_context *context, uint64_t rows,
-                                                       size_t group) {
-    for (; rows; rows &= rows - 1)
-        memset(&context->outputs[__builtin_ctzll(rows)][group * TBDR_LANES], 0,
-               (context->end_group - group) * sizeof(f32x8));
+                                                       size_t group, size_t next) {
+    for (; rows; rows &= rows - 1) {
+        float *const row = context->outputs[__builtin_ctzll(rows)];
+        memset(&row[group * TBDR_LANES], 0, sizeof(f32x8));
+        memset(&row[next * TBDR_LANES], 0, (context->end_group - next) * sizeof(f32x8));
+    }
 }
 
 /* Returns whether the run goes on. */
 TBDR_FOLDED bool tbdr_end_group(tbdr_group *lanes) {
     tbdr_settle(lanes);
     if (TBDR_UNLIKELY(lanes->rows_to_zero & ~lanes->rows_written)) {
-        tbdr_zero_rows(lanes->context, lanes->rows_to_zero & ~lanes->rows_written, lanes->index);
+        tbdr_zero_rows(lanes->context, lanes->rows_to_zero & ~lanes->rows_written, lanes->index,
+                       tbdr_next_group(lanes));
         lanes->rows_to_zero &= lanes->rows_written;
     }
     if (TBDR_UNLIKELY(lanes->unprovided_line))

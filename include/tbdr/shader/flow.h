@@ -157,8 +157,10 @@ TBDR_FOLDED bool tbdr_keep_looping(tbdr_group *lanes, i32x8 condition) {
     return lanes->active_bits != 0;
 }
 
-/* Brings back the lanes that skipped ahead. */
+/* Brings back the lanes that skipped ahead. After a slow trip the next would only wait for it, so another
+ * group may go first. */
 TBDR_FOLDED void tbdr_end_trip(tbdr_group *lanes) {
+    if (lanes->slow_trip && lanes->turn) tbdr_pass_turn(lanes);
     if (!lanes->skipping) return;
     lanes->skipping = false;
     lanes->in_trip = lanes->in_loop;
@@ -170,6 +172,7 @@ TBDR_FOLDED bool tbdr_begin_trip(tbdr_group *lanes, tbdr_block *loop, bool any_l
         any_lane && !lanes->faulted &&
         tbdr_require(lanes, loop->file, loop->line, loop->trips++ < lanes->loop_limit, TBDR_ENDLESS_LOOP);
     loop->ended = !goes_on;
+    lanes->slow_trip = false;
     return goes_on;
 }
 

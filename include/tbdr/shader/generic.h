@@ -116,7 +116,7 @@ typedef char (*tbdr_is_vbool)[TBDR_CODE_vbool];
         return expression; \
     } \
     TBDR_FOLDED type tbdr_##name##_##type(TBDR_SITE, TBDR_PARAMETERS_##arity(type)) { \
-        tbdr_issue(TBDR_SAME_SITE, #name, cost); \
+        tbdr_issue_each(TBDR_SAME_SITE, #name, 1, cost); \
         return (type){.raw = tbdr_##name##_##raw_type##_##type(TBDR_OPERANDS_##arity(raw))}; \
     }
 
@@ -126,16 +126,16 @@ typedef char (*tbdr_is_vbool)[TBDR_CODE_vbool];
 #define TBDR_DEFINE_FLOATS(name, arity, cost, expression) \
     TBDR_DEFINE_SCALAR(name, arity, cost, vfloat, f32x8, expression) \
     TBDR_FOLDED vvec2 tbdr_##name##_vvec2(TBDR_SITE, TBDR_PARAMETERS_##arity(vvec2)) { \
-        tbdr_issue(TBDR_SAME_SITE, #name, 2 * (cost)); \
+        tbdr_issue_each(TBDR_SAME_SITE, #name, 2, cost); \
         return tbdr_vec2(TBDR_COMPONENT(name, arity, x), TBDR_COMPONENT(name, arity, y)); \
     } \
     TBDR_FOLDED vvec3 tbdr_##name##_vvec3(TBDR_SITE, TBDR_PARAMETERS_##arity(vvec3)) { \
-        tbdr_issue(TBDR_SAME_SITE, #name, 3 * (cost)); \
+        tbdr_issue_each(TBDR_SAME_SITE, #name, 3, cost); \
         return tbdr_vec3(TBDR_COMPONENT(name, arity, x), TBDR_COMPONENT(name, arity, y), \
                          TBDR_COMPONENT(name, arity, z)); \
     } \
     TBDR_FOLDED vvec4 tbdr_##name##_vvec4(TBDR_SITE, TBDR_PARAMETERS_##arity(vvec4)) { \
-        tbdr_issue(TBDR_SAME_SITE, #name, 4 * (cost)); \
+        tbdr_issue_each(TBDR_SAME_SITE, #name, 4, cost); \
         return tbdr_vec4(TBDR_COMPONENT(name, arity, x), TBDR_COMPONENT(name, arity, y), \
                          TBDR_COMPONENT(name, arity, z), TBDR_COMPONENT(name, arity, w)); \
     }

@@ -41,8 +41,9 @@ typedef struct tbdr_group {
     uint64_t issued;
     uint64_t active_slots;
     uint64_t used_slots;
-    bool masked;   /* inside a branch, or a loop that some lane has left; until then vset() blends nothing */
-    bool skipping; /* `in_trip` lacks some of `in_loop` */
+    bool masked;    /* inside a branch, or a loop that some lane has left; until then vset() blends nothing */
+    bool skipping;  /* `in_trip` lacks some of `in_loop` */
+    bool slow_trip; /* this trip round a loop has issued a slow instruction */
     bool faulted;
 
     /* The same for the whole run. */
@@ -51,6 +52,7 @@ typedef struct tbdr_group {
     tbdr_stage stage;
     uint32_t flags;
     tbdr_shader_context *context;
+    tbdr_turn *turn;
     tbdr_lane_row *inputs;
     tbdr_lane_row *outputs;
     uint64_t inputs_provided;
@@ -62,13 +64,16 @@ typedef struct tbdr_group {
 typedef tbdr_group *vlanes;
 
 TBDR_OUTLINE __attribute__((cold)) void tbdr_record_fault(tbdr_shader_context *context, const char *message,
-                                                          const char *file, uint32_t line) {
-    if (!context->fault.message) context->fault = (tbdr_shader_fault){message, file, line};
+                                                          const char *file, uint32_t line, uint32_t group) {
+    if (context->fault.message && context->fault_group <= group) return;
+    context->fault = (tbdr_shader_fault){message, file, line};
+    context->fault_group = group;
 }
 
 /* The group runs on to its end, with every loop cut short, and the run stops there. */
 TBDR_FOLDED void tbdr_fault(TBDR_SITE, const char *message) {
-    tbdr_record_fault(lanes->context, message, file, line);
+    tbdr_record_fault(lanes->context, message, file, line,
+                      lanes->stage == TBDR_STAGE_FRAGMENT ? (uint32_t)lanes->index : 0);
     lanes->faulted = true;
 }
 
@@ -93,6 +98,18 @@ TBDR_OUTLINE void tbdr_trace(tbdr_shader_context *context, const char *name, con
 TBDR_FOLDED void tbdr_issue(TBDR_SITE, const char *name, uint32_t count) {
     lanes->unsettled += count;
     if (lanes->tracing) tbdr_trace(lanes->context, name, file, line, lanes->active_bits, lanes->live, count);
+}
+
+TBDR_FOLDED void tbdr_pass_turn(const tbdr_group *lanes) {
+    tbdr_switch_stacks(&lanes->turn->stack, &lanes->turn->next->stack);
+}
+
+/* Added to an operation's cost if the host takes many cycles to give its result. It changes no count. */
+enum { TBDR_SLOW = 256 };
+
+TBDR_FOLDED void tbdr_issue_each(TBDR_SITE, const char *name, uint32_t components, uint32_t cost) {
+    tbdr_issue(TBDR_SAME_SITE, name, components * (cost % TBDR_SLOW));
+    if (cost >= TBDR_SLOW) lanes->slow_trip = true;
 }
 
 /* A GPU jumps over the rest of a loop's trip once every lane has left it. The host runs that code with an

@@ -46,11 +46,18 @@ TBDR_INLINE i32x8 i32x8_permute(i32x8 table, i32x8 index) {
 TBDR_INLINE i32x8 i32x8_dot_pairs(i32x8 a, i32x8 b) {
     return (i32x8)_mm256_madd_epi16((__m256i)a, (__m256i)b);
 }
+TBDR_INLINE i32x8 i32x8_scale_pairs(i32x8 a, i32x8 f) {
+    const u32x8 to_high_bytes = (u32x8){0, 4, 8, 12, 0, 4, 8, 12} * 0x01000100u | 0x00800080u;
+    return (i32x8)_mm256_mulhi_epu16((__m256i)a, _mm256_shuffle_epi8((__m256i)f, (__m256i)to_high_bytes));
+}
 TBDR_INLINE i32x8 i32x8_zip16_low(i32x8 a, i32x8 b) {
     return (i32x8)_mm256_unpacklo_epi16((__m256i)a, (__m256i)b);
 }
 TBDR_INLINE i32x8 i32x8_zip16_high(i32x8 a, i32x8 b) {
     return (i32x8)_mm256_unpackhi_epi16((__m256i)a, (__m256i)b);
+}
+TBDR_INLINE i32x8 i32x8_load_bytes(const void *from) {
+    return (i32x8)_mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)from));
 }
 TBDR_INLINE i32x8 i32x8_join(i32x4 low, i32x4 high) {
     return (i32x8)_mm256_inserti128_si256(_mm256_castsi128_si256((__m128i)low), (__m128i)high, 1);

@@ -86,6 +86,14 @@ TBDR_INLINE i32x8 i32x8_dot_pairs(i32x8 a, i32x8 b) {
     return i32x8_join(i32x4_dot_pairs(i32x8_low(a), i32x8_low(b)),
                       i32x4_dot_pairs(i32x8_high(a), i32x8_high(b)));
 }
+TBDR_INLINE i32x8 i32x8_scale_pairs(i32x8 a, i32x8 f) {
+    return (i32x8)((((u32x8)a & 0xffff) * (u32x8)f >> 8) | (((u32x8)a >> 16) * (u32x8)f >> 8 << 16));
+}
+TBDR_INLINE i32x8 i32x8_load_bytes(const void *from) {
+    uint8_t bytes __attribute__((vector_size(8)));
+    memcpy(&bytes, from, sizeof bytes);
+    return __builtin_convertvector(bytes, i32x8);
+}
 
 #define TBDR_ZIP16_(a, b, n) \
     ((i32x4)__builtin_shufflevector((i16x8)(a), (i16x8)(b), (n), (n) + 8, (n) + 1, (n) + 9, (n) + 2, \

@@ -1,13 +1,21 @@
-/* Fibers: stacks that one thread switches between, so that a barrier can suspend a group in mid-shader.
+/* Fibers: stacks that one thread switches between, so that a group can be suspended in mid-shader.
  *
  * swapcontext() makes a system call for the signal mask, which costs more than most groups do between two
- * barriers. A switch here swaps the stack pointer, the frame pointer and the place to go on from. The
- * compiler saves whatever else its calling convention needs, because the switch claims to overwrite every
- * register. */
-#ifndef TBDR_COMPUTE_FIBER_H
-#define TBDR_COMPUTE_FIBER_H
+ * switches. */
+#ifndef TBDR_BASE_FIBER_H
+#define TBDR_BASE_FIBER_H
 
 #include <stddef.h>
+#include <tbdr/stack_switch.h>
+
+/* A fiber's stack holds the shader's frame, and this much for what the shader calls. Stacks are staggered so
+ * that their tops do not share sets of the host's cache. */
+#ifdef __OPTIMIZE__
+enum { FIBER_MARGIN_BYTES = 256 << 10 };
+#else
+enum { FIBER_MARGIN_BYTES = 2 << 20 }; /* unoptimised, one service's frame reaches 448 KiB on aarch64 */
+#endif
+enum { FIBER_STAGGER_BYTES = 17 * 64 };
 
 typedef struct fiber fiber;
 
@@ -15,9 +23,7 @@ typedef struct fiber fiber;
 typedef void fiber_function(void *user);
 
 struct fiber {
-    void *resume_at; /* the switch knows the offsets of these three */
-    void *stack_pointer;
-    void *frame_pointer;
+    tbdr_stack registers; /* first, so that a new fiber is given itself */
     fiber_function *function;
     void *user;
 
@@ -27,6 +33,9 @@ struct fiber {
     fiber *came_from;
     void *thread_state;
 };
+
+/* A new stack, whose first switch calls the function. That must never return. */
+tbdr_stack stack_entered_at(void *function, void *stack, size_t stack_bytes);
 
 /* Makes `self` stand for the calling thread's own stack. */
 void fiber_adopt_thread(fiber *self);

@@ -1,0 +1,237 @@
+#include "texture/batch.h"
+
+#include "texture/filter.h"
+#include "texture/levels.h"
+#include "texture/quad_lines.h"
+
+enum { SET_GROUPS = 4 };
+
+/* Four groups on their side: lane n holds the first quad of group n, and lane 4 + n its second. A set of
+ * fewer repeats its last group, with no lane active. */
+typedef struct quad_set {
+    sample_plan plans[QUAD_LANES]; /* by pixel */
+    tbdr_texture_request *requests[SET_GROUPS];
+    uint32_t at_seam; /* the lanes that repeat across an edge which the plan could only clamp to */
+} quad_set;
+
+typedef struct set_points {
+    f32x8 position[QUAD_LANES][2];
+    level_choice choice;
+    i32x8 layer;
+    i32x8 active; /* bit n: pixel n asks */
+} set_points;
+
+/* The usual texture of a model. Its taps wrap by a mask, and need no test for the edges. */
+static bool wraps_by_mask(const texture_binding *binding) {
+    const texture *const t = binding->texture;
+    return t->decoded && is_power_of_two(t->desc.width) && is_power_of_two(t->desc.height) &&
+           binding->sampler.address[0] == TBDR_ADDRESS_REPEAT &&
+           binding->sampler.address[1] == TBDR_ADDRESS_REPEAT && !has_nearest_filter(binding->sampler);
+}
+
+/* ---- Placing the samples ---- */
+
+/* Vector n of the result is pixel n of each quad. */
+HOT_INLINE f32x8x4 operand_by_pixel(const quad_set *set, size_t offset_bytes) {
+#define OPERAND(group) i32x8_load((const uint8_t *)set->requests[group] + offset_bytes)
+    const i32x8x4 p = transpose_quads(OPERAND(0), OPERAND(1), OPERAND(2), OPERAND(3));
+#undef OPERAND
+    return (f32x8x4){{(f32x8)p.v[0], (f32x8)p.v[1], (f32x8)p.v[2], (f32x8)p.v[3]}};
+}
+#define BY_PIXEL(set, operand) operand_by_pixel(set, offsetof(tbdr_texture_request, operand))
+
+HOT_INLINE i32x8 differs_in_quad(f32x8x4 p) {
+    const i32x8 first = (i32x8)p.v[0];
+    return ~(i32x8_equal(first, (i32x8)p.v[1]) & i32x8_equal(first, (i32x8)p.v[2]) &
+             i32x8_equal(first, (i32x8)p.v[3]));
+}
+
+/* Fails if a quad asks for several levels or layers, or lies too many repeats away for 32 bits. */
+HOT_INLINE bool place_set(const quad_set *set, const texture_binding *binding, bool wraps,
+                          set_points *points) {
+    const texture *const t = binding->texture;
+    const tbdr_texture_request *const request = set->requests[0];
+    const f32x8x4 operands[2] = {BY_PIXEL(set, coordinates[0]), BY_PIXEL(set, coordinates[1])};
+    const f32x8 *const u = operands[0].v, *const v = operands[1].v;
+    i32x8 wanted = {0}, failed = {0}, farthest = {0};
+    if (derives_level(request))
+        wanted = level_of_steps(squared_step(u[1] - u[0], v[1] - v[0], binding),
+                                squared_step(u[2] - u[0], v[2] - v[0], binding));
+    UNROLLED for (uint32_t axis = 0; axis < 2; axis++) {
+        UNROLLED for (uint32_t pixel = 0; pixel < QUAD_LANES; pixel++) {
+            const f32x8 given = operands[axis].v[pixel], whole = f32x8_floor(given);
+            /* Where it wraps, the position keeps its whole part, but is rounded as if it had lost it. */
+            points->position[pixel][axis] =
+                wraps ? given - whole + whole : apply_address_mode(given, binding->sampler.address[axis]);
+            if (wraps) farthest = i32x8_max(farthest, (i32x8)f32x8_abs(given));
+        }
+    }
+    const f32x8 longer_side = f32x8_splat((float)max_u32(t->desc.width, t->desc.height));
+    if (wraps) failed = ~f32x8_less((f32x8)farthest * longer_side, f32x8_splat(0x1p30f / FRACTION_ONE));
+    if (gives_level(request)) {
+        const f32x8x4 levels = BY_PIXEL(set, level);
+        failed |= differs_in_quad(levels);
+        wanted += given_level(levels.v[0]);
+    }
+    points->layer = i32x8_splat(0);
+    if (request->dimensions == 3) {
+        const f32x8x4 layers = BY_PIXEL(set, coordinates[2]);
+        failed |= differs_in_quad(layers);
+        points->layer = layer_of(t, layers.v[0]);
+    }
+    points->choice = choose_level(binding, request, wanted);
+    return !any_lane(failed);
+}
+
+/* ---- Finding the taps ---- */
+
+/* The upper row of a quad's first pixel and the lower row of its last are most of what it reads. */
+HOT_INLINE void prefetch_taps(const texture *t, const quad_set *set, uint32_t coarser, bool wraps) {
+    const bool decoded = wraps || t->decoded;
+    const uint8_t *const texels = decoded ? (const uint8_t *)t->decoded : t->texels;
+    const size_t texel_bytes = decoded ? DECODED_TEXEL_BYTES : t->format->info.block_bytes;
+    __asm__(""
+            : "+r"(set)::"memory"); /* so that the indices come from memory, as keep_in_memory() explains */
+    UNROLLED for (uint32_t lane = 0; lane < TBDR_LANES; lane++) {
+        __builtin_prefetch(texels + set->plans[0].levels[coarser].index[0][lane] * texel_bytes);
+        __builtin_prefetch(texels + set->plans[3].levels[coarser].index[2][lane] * texel_bytes);
+    }
+}
+
+HOT_INLINE void plan_level(quad_set *restrict set, request_log *restrict log, const texture_binding *binding,
+                           const set_points *points, uint32_t coarser, bool wraps) {
+    const texture *const t = binding->texture;
+    const texture_level *const levels = &t->levels[binding->first_level];
+    const i32x8 level = whole_level(points->choice.level, coarser);
+    lane_images images = wraps || any_lane(-level) ? images_by_lane(levels, level) : images_of_level(levels);
+    images_move_to_layer(&images, points->layer);
+    const i32x8 last[2] = {images.size[0] - 1, images.size[1] - 1};
+    const i32x8 *const nearest =
+        !wraps && has_nearest_filter(binding->sampler) ? &points->choice.nearest : NULL;
+    quad_places quads;
+    quads.active =
+        coarser ? points->active & i32x8_less(i32x8_splat(0), set->plans[0].level_fraction) : points->active;
+    quads.first_line = images.first_line;
+    quads.lines_per_row = images.lines_per_row;
+    quads.last_row = last[1] >> t->line_shift_y;
+    i32x8 clamped[2] = {{0}, {0}};
+    UNROLLED for (uint32_t pixel = 0; pixel < QUAD_LANES; pixel++) {
+        level_taps *const taps = &set->plans[pixel].levels[coarser];
+        tap_pair pairs[2];
+        UNROLLED for (uint32_t axis = 0; axis < 2; axis++) {
+            const i32x8 fixed = fixed_position(points->position[pixel][axis], images.size[axis], nearest);
+            quads.fixed[pixel][axis] = wraps ? fixed : clamp_to_edges(fixed, images.size[axis]);
+            clamped[axis] |= fixed ^ quads.fixed[pixel][axis];
+            pairs[axis] = taps_around(quads.fixed[pixel][axis]);
+            UNROLLED for (uint32_t n = 0; wraps && n < 2; n++) pairs[axis].at[n] &= last[axis];
+            taps->fraction[axis] = pairs[axis].fraction;
+        }
+        UNROLLED for (uint32_t row = 0; row < 2; row++)
+            i32x8_store(taps->index[2 * row], texel_index(&images, pairs[0].at[0], pairs[1].at[row]));
+        taps->adjacent = true;
+    }
+    for (uint32_t axis = 0; !wraps && axis < 2; axis++)
+        if (binding->sampler.address[axis] == TBDR_ADDRESS_REPEAT)
+            set->at_seam |= i32x8_sign_bits(clamped[axis] | -clamped[axis]);
+    prefetch_taps(t, set, coarser, wraps);
+    log_quad_lines(log, t, &quads, wraps);
+}
+
+/* `active` has a byte for each group. */
+HOT_INLINE bool plan_set(quad_set *restrict set, texture_unit *unit, const texture_binding *binding,
+                         uint32_t count, uint32_t active, bool wraps) {
+    set_points points;
+    if (!place_set(set, binding, wraps, &points)) return false;
+    const i32x8 first_bits = {0, 8, 16, 24, 4, 12, 20, 28};
+    points.active = i32x8_splat((int32_t)active) >> first_bits & 15;
+    const bool minifies = any_lane(points.choice.minified);
+    count_samples(unit, count, active,
+                  minifies ? or_across_lanes(i32x8_shift_left(points.choice.minified & 15, first_bits)) : 0);
+    const i32x8 fraction = points.choice.level & (FRACTION_ONE - 1);
+    const bool between_levels = any_lane(-fraction);
+    UNROLLED for (uint32_t pixel = 0; pixel < QUAD_LANES; pixel++) {
+        set->plans[pixel].level_fraction = fraction;
+        set->plans[pixel].between_levels = between_levels;
+    }
+    set->at_seam = 0;
+    plan_level(set, unit->log, binding, &points, 0, wraps);
+    if (between_levels) plan_level(set, unit->log, binding, &points, 1, wraps);
+    return true;
+}
+
+OUT_OF_LINE static bool plan_wrapping_set(quad_set *restrict set, texture_unit *unit,
+                                          const texture_binding *binding, uint32_t count, uint32_t active) {
+    return plan_set(set, unit, binding, count, active, true);
+}
+
+OUT_OF_LINE static bool plan_clamping_set(quad_set *restrict set, texture_unit *unit,
+                                          const texture_binding *binding, uint32_t count, uint32_t active) {
+    return plan_set(set, unit, binding, count, active, false);
+}
+
+/* ---- Filtering ---- */
+
+HOT_INLINE void filter_fixed_set(const quad_set *set, const texture *t, bool between_levels) {
+    color_sums sums[QUAD_LANES];
+    for (uint32_t pixel = 0; pixel < QUAD_LANES; pixel++)
+        sums[pixel] = sum_fixed_taps(t, &set->plans[pixel], between_levels, true);
+    UNROLLED for (uint32_t group = 0; group < SET_GROUPS; group++) store_color_sums(
+        set->requests[group]->result, sums[0].v[group], sums[1].v[group], sums[2].v[group], sums[3].v[group]);
+}
+
+static void filter_other_set(const quad_set *set, const texture_binding *binding) {
+    const bool compares = set->requests[0]->compare;
+    f32x8x4 references;
+    if (compares) references = BY_PIXEL(set, reference);
+    _Alignas(f32x8) float results[QUAD_LANES][4][TBDR_LANES];
+    for (uint32_t pixel = 0; pixel < QUAD_LANES; pixel++)
+        filter_sample(binding, &set->plans[pixel], compares ? (const float *)&references.v[pixel] : NULL,
+                      results[pixel]);
+    for (uint32_t c = 0; c < (compares ? 1 : 4); c++) {
+        const i32x8x4 groups = transpose_quads(i32x8_load(results[0][c]), i32x8_load(results[1][c]),
+                                               i32x8_load(results[2][c]), i32x8_load(results[3][c]));
+        UNROLLED for (uint32_t group = 0; group < SET_GROUPS; group++)
+            i32x8_store(set->requests[group]->result[c], groups.v[group]);
+    }
+}
+
+OUT_OF_LINE static void filter_set(const quad_set *set, texture_unit *unit, const texture_binding *binding) {
+    if (!binding->texture->decoded)
+        filter_other_set(set, binding);
+    else if (set->plans[0].between_levels)
+        filter_fixed_set(set, binding->texture, true);
+    else
+        filter_fixed_set(set, binding->texture, false);
+    /* The lines billed for a clamped tap are among those of the true ones. */
+    level_choice choice;
+    FOR_EACH_BIT (group, (set->at_seam | set->at_seam >> SET_GROUPS) & low_bits(SET_GROUPS))
+        sample_by_lane(unit, binding, set->requests[group], &choice);
+}
+
+const char *serve_batch(texture_unit *unit, const texture_binding *binding,
+                        tbdr_texture_request *const *requests, uint32_t count) {
+    const char *const refusal = check_texture_request(binding, requests[0]);
+    if (refusal || binding->texture->desc.kind == TBDR_TEXTURE_CUBE) {
+        for (uint32_t i = 0; i < count; i++) texture_unit_serve(unit, binding, requests[i]);
+        return refusal;
+    }
+    const bool wraps = wraps_by_mask(binding);
+    quad_set sets[BATCH_GROUPS / SET_GROUPS];
+    uint32_t planned = 0;
+    for (uint32_t first = 0; first < count; first += SET_GROUPS) {
+        const uint32_t groups = min_u32(count - first, SET_GROUPS);
+        quad_set *const set = &sets[planned];
+        uint32_t active = 0;
+        UNROLLED for (uint32_t n = 0; n < SET_GROUPS; n++) {
+            set->requests[n] = requests[first + min_u32(n, groups - 1)];
+            active |= set->requests[n]->active << TBDR_LANES * n;
+        }
+        active &= (uint32_t)low_bits(TBDR_LANES * groups);
+        if ((wraps ? plan_wrapping_set : plan_clamping_set)(set, unit, binding, groups, active))
+            planned++;
+        else
+            for (uint32_t n = 0; n < groups; n++) texture_unit_serve(unit, binding, set->requests[n]);
+    }
+    for (uint32_t i = 0; i < planned; i++) filter_set(&sets[i], unit, binding);
+    return NULL;
+}

@@ -1,0 +1,43 @@
+/* A host shortcut: the groups of a run take turns, much as a GPU's do.
+ *
+ * A group that asks for a sample is suspended, and another starts on a stack of its own. When all have had a
+ * turn, a *server* hands their samples to the texture unit in batches. A group also steps aside after a slow
+ * trip round a loop, so that the host can work on several chains of arithmetic at once. Groups share nothing
+ * that they write, and the reads of a run have no order, so no result or count depends on the turns.
+ *
+ * The shader passes the turn itself: see tbdr_turn in shader_abi.h. */
+#ifndef TBDR_TILE_TURNS_H
+#define TBDR_TILE_TURNS_H
+
+#include "state/shader_core.h"
+#include "texture/batch.h"
+
+enum { MOST_CALLS = BATCH_GROUPS };
+
+typedef struct turns turns;
+
+/* A stack on which the shader is called. */
+typedef struct shader_call {
+    tbdr_turn turn; /* first, so that a new stack is given its call */
+    turns *turns;
+    void *stack;
+    bool finished;
+} shader_call;
+
+struct turns {
+    shader_call server;
+    shader_call calls[MOST_CALLS]; /* the first is on the thread's own stack */
+    shader_core *core;
+    const tbdr_shader *shader;
+    uint32_t started; /* calls, in this run */
+    uintptr_t stack_before_shader;
+};
+
+/* False without memory, after which turns_destroy() is still needed. */
+bool turns_init(turns *turns, const tbdr_allocator *heap, shader_core *core);
+void turns_destroy(turns *turns, const tbdr_allocator *heap);
+
+/* As core_run() for a whole run. */
+void run_in_turns(turns *turns, const tbdr_shader *shader, uint32_t groups);
+
+#endif
