@@ -35,6 +35,7 @@ tbdr_error device_create(tbdr_device **created, const tbdr_device_desc *given) {
         tbdr_destroy_device(device);
         return TBDR_ERROR_OUT_OF_MEMORY;
     }
+    device->memory.l2.shortcuts = !desc.general_paths_only;
     *created = device;
     return TBDR_OK;
 }

@@ -96,6 +96,7 @@ static tbdr_error admit_to_parameters(pass_run *run, const chunk *chunk, chunk_o
     parameter_buffer *const parameters = &r->parameters;
     request_log *const log = &r->cores->cores[0].log;
     const tbdr_profile *const profile = &r->desc->profile;
+    const bool shortcuts = !r->desc->general_paths_only;
     const uint64_t position_bytes = (uint64_t)rest.vertex_count * POSITION_BYTES;
     const uint64_t varying_bytes =
         (uint64_t)rest.vertex_count * rest.draw->state->pipeline->varyings.parameter_bytes;
@@ -115,8 +116,8 @@ static tbdr_error admit_to_parameters(pass_run *run, const chunk *chunk, chunk_o
         parameters->vertex_bytes += vertex_bytes;
         const memory_port port = {PARAMETER_SLOT, TBDR_STREAM_PARAMETER};
         log_begin_work(log, TBDR_WORK_GEOMETRY, chunk->start.number, rest.draw->number);
-        log_write_range(log, port, PARAMETER_ADDRESS + rest.position_offset, position_bytes);
-        log_write_range(log, port, PARAMETER_ADDRESS + rest.varying_offset, varying_bytes);
+        log_write_parameters(log, port, PARAMETER_ADDRESS + rest.position_offset, position_bytes, shortcuts);
+        log_write_parameters(log, port, PARAMETER_ADDRESS + rest.varying_offset, varying_bytes, shortcuts);
         const uint64_t free_bytes =
             profile->parameter_buffer_bytes -
             min_u64(parameter_bytes_used(parameters), profile->parameter_buffer_bytes);

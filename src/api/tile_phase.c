@@ -62,8 +62,9 @@ static bool end_geometry_phase(pass_run *run) {
     const parameter_buffer *const parameters = &r->parameters;
     request_log *const log = &r->cores->cores[0].log;
     log_begin_work(log, TBDR_WORK_OTHER, 0, 0);
-    log_write_range(log, (memory_port){PARAMETER_SLOT, TBDR_STREAM_PARAMETER},
-                    PARAMETER_ADDRESS + parameters->vertex_bytes, parameters->entry_count * LIST_ENTRY_BYTES);
+    log_write_parameters(log, (memory_port){PARAMETER_SLOT, TBDR_STREAM_PARAMETER},
+                         PARAMETER_ADDRESS + parameters->vertex_bytes,
+                         parameters->entry_count * LIST_ENTRY_BYTES, !r->desc->general_paths_only);
     if (!add_span(r, log_take(log, &r->geometry_logs)) || log->out_of_memory) return false;
     replay_spans(r);
     memory_end_phase(r->memory);

@@ -4,7 +4,7 @@
 
 bool l2_init(l2_cache *l2, const tbdr_allocator *heap, const tbdr_profile *profile) {
     const uint32_t set_count = (uint32_t)(profile->l2_bytes / profile->line_bytes / profile->l2_ways);
-    *l2 = (l2_cache){.may_be_dirty = true,
+    *l2 = (l2_cache){.shortcuts = true,
                      .set_count = set_count,
                      .slices = divide_up(set_count, PAGE_LINES),
                      .ways = profile->l2_ways,
@@ -117,13 +117,6 @@ static void transfer_line(const l2_cache *l2, teller *teller, memory_port port, 
     teller_bill(teller, port, (uint64_t)line << l2->line_shift, size_bytes, write);
 }
 
-/* Whole lines that nobody is watching can be billed together. */
-HOT_INLINE bool needs_each_line(const teller *teller, memory_port port) {
-    return teller->ledger->observer || teller->ledger->resources.items[port.resource]->saved_bytes ||
-           port.stream == TBDR_STREAM_ATTACHMENT || port.stream == TBDR_STREAM_RESOLVE ||
-           port.stream == TBDR_STREAM_SPILL;
-}
-
 OUT_OF_LINE static void write_back(const l2_cache *l2, teller *teller, uint32_t set, uint32_t rank) {
     const uint32_t way = way_of_rank(&l2->sets[set], rank), line = tags_of(l2, set)[rank];
     const l2_written *const written = written_of(l2, set, way);
@@ -147,7 +140,7 @@ HOT_INLINE uint32_t use_line(const l2_cache *shape, const l2_cache *l2, teller *
 
 /* `shape` is a copy of *l2 that the compiler can keep in registers. Returns the misses. */
 HOT_INLINE uint32_t read_page(const l2_cache *shape, const l2_cache *l2, teller *teller,
-                              const request *request, bool bills_each, bool all_clean) {
+                              const request *request, bool bills_each) {
     const page_sets sets = sets_of_page(shape, request->cached.page);
     uint32_t misses = 0;
     FOR_EACH_BIT (bit, request->cached.lines) {
@@ -156,7 +149,7 @@ HOT_INLINE uint32_t read_page(const l2_cache *shape, const l2_cache *l2, teller 
         l2_set *const set = &shape->sets[set_index];
         const uint32_t found = find_line(shape, set_index, line);
         bool miss = found == 0;
-        if (all_clean || (set->dirty | set->partial) == 0) {
+        if ((set->dirty | set->partial) == 0) {
             move_tag_to_front(shape, tags_of(shape, set_index), lowest_bit(found | 1u << (shape->ways - 1)),
                               line);
         } else {
@@ -210,24 +203,24 @@ HOT_INLINE void serve(const l2_cache shape, const l2_cache *l2, teller *teller,
             teller->has_written = true;
             continue;
         }
-        const bool bills_each = needs_each_line(teller, port),
-                   all_clean = !l2->may_be_dirty && !teller->has_written;
+        const bool bills_each = needs_each_line(teller, port);
         for (; i < count && same_account(requests[i], first); i++) {
-            misses += all_clean && !bills_each
-                          ? read_page(&shape, l2, teller, requests[i], false, true)
-                          : read_page(&shape, l2, teller, requests[i], bills_each, false);
+            misses += read_page(&shape, l2, teller, requests[i], bills_each);
             lines += count_bits(requests[i]->cached.lines);
         }
-        if (!bills_each)
-            teller_bill(teller, port, (uint64_t)first->cached.page << (PAGE_SHIFT + shape.line_shift),
-                        misses << shape.line_shift, false);
-        account->streams_read |= 1u << port.stream;
-        account->l2_reads += lines;
-        account->l2_read_hits += lines - misses;
+        if (first->kind == REQUEST_WRITE_ONCE) {
+            bill_lines_written_once(teller, port, lines, shape.line_shift);
+            continue;
+        }
+        if (!bills_each) teller_bill(teller, port, 0, misses << shape.line_shift, false);
+        count_line_reads(account, port.stream, lines, misses);
     }
 }
 
 void l2_serve(l2_cache *l2, teller *teller, const request *const *requests, size_t count) {
+    const size_t served = l2_serve_while_clean(l2, teller, requests, count);
+    requests += served;
+    count -= served;
     /* The `lesson` cache gets a copy of the loop with its shape as constants. */
     const l2_cache lesson = {l2->tags,     l2->sets,  l2->written,     .set_count = 1024,
                              .slices = 32, .ways = 8, .tag_stride = 8, .line_shift = l2->line_shift};

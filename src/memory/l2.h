@@ -40,6 +40,7 @@ typedef struct l2_cache {
     uint32_t ways;
     uint32_t tag_stride;
     uint32_t line_shift;
+    bool shortcuts;
     bool may_be_dirty; /* false only if no line was dirty or partial when the running replay began */
 } l2_cache;
 
@@ -55,8 +56,19 @@ HOT_INLINE uint32_t l2_slice(const l2_cache *l2, uint32_t page) {
     return skewed - l2_lap(l2, skewed) * l2->slices;
 }
 
+/* Whole lines that nobody is watching can be billed together. */
+HOT_INLINE bool needs_each_line(const teller *teller, memory_port port) {
+    return teller->ledger->observer || teller->ledger->resources.items[port.resource]->saved_bytes ||
+           port.stream == TBDR_STREAM_ATTACHMENT || port.stream == TBDR_STREAM_RESOLVE ||
+           port.stream == TBDR_STREAM_SPILL;
+}
+
 /* Serves reads and writes in order, and within each its lines from the lowest. */
 void l2_serve(l2_cache *l2, teller *teller, const request *const *requests, size_t count);
+
+/* A shortcut for l2_serve(), in l2_clean.c. Serves requests from the front as far as it can, and returns how
+ * many that was. */
+size_t l2_serve_while_clean(l2_cache *l2, teller *teller, const request *const *requests, size_t count);
 
 typedef enum l2_sweep_kind {
     L2_WRITE_BACK, /* dirty lines go to DRAM and stay, clean */

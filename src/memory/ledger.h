@@ -57,6 +57,30 @@ HOT_INLINE tbdr_resource_stats *teller_account(teller *teller, uint32_t slot) {
  * attachment or resource. */
 void teller_bill(teller *teller, memory_port port, uint64_t address, uint64_t size_bytes, bool write);
 
+HOT_INLINE void count_line_reads(tbdr_resource_stats *account, tbdr_stream stream, uint64_t lines,
+                                 uint64_t misses) {
+    account->streams_read |= 1u << stream;
+    account->l2_reads += lines;
+    account->l2_read_hits += lines - misses;
+}
+
+/* Each bills whole lines, for a port whose lines need not be billed one by one. */
+HOT_INLINE void bill_line_reads(teller *teller, memory_port port, uint64_t lines, uint64_t misses,
+                                uint32_t line_shift) {
+    tbdr_resource_stats *const account = teller_account(teller, port.resource);
+    account->dram.total.read_bytes += misses << line_shift;
+    account->dram.streams[port.stream].read_bytes += misses << line_shift;
+    count_line_reads(account, port.stream, lines, misses);
+}
+
+HOT_INLINE void bill_lines_written_once(teller *teller, memory_port port, uint64_t lines,
+                                        uint32_t line_shift) {
+    teller_bill(teller, port, 0, lines << line_shift, true);
+    teller_account(teller, port.resource)->streams_written |= 1u << port.stream;
+    teller->l2_writes += lines;
+    teller->l2_write_backs += lines;
+}
+
 /* Moves all that `from` holds to `to`. */
 void teller_hand_over(teller *from, teller *to);
 

@@ -233,6 +233,22 @@ void log_write_range(request_log *log, memory_port port, uint64_t address, uint6
     if (address != end) write_part_of_line(log, port, address, end - address);
 }
 
+void log_write_parameters(request_log *log, memory_port port, uint64_t address, uint64_t size_bytes,
+                          bool shortcuts) {
+    if (!shortcuts || log->traced || log->direct_via_l2 || size_bytes == 0) {
+        log_write_range(log, port, address, size_bytes);
+        return;
+    }
+    log_end_run(log);
+    const uint32_t first = (uint32_t)(address >> log->line_shift),
+                   last = (uint32_t)((address + size_bytes - 1) >> log->line_shift);
+    for (uint32_t page = first >> PAGE_SHIFT; page <= last >> PAGE_SHIFT; page++)
+        log_append(log, (request){.kind = REQUEST_WRITE_ONCE,
+                                  .resource = port.resource,
+                                  .stream = (uint8_t)port.stream,
+                                  .cached = {page, lines_in_page(page, first, last)}});
+}
+
 void log_direct(request_log *log, memory_port port, uint64_t address, uint64_t size_bytes, bool write) {
     log_append(log, (request){.kind = write ? REQUEST_DIRECT_WRITE : REQUEST_DIRECT_READ,
                               .resource = port.resource,

@@ -30,6 +30,7 @@ typedef struct memory_port {
 
 typedef enum request_kind {
     REQUEST_READ,
+    REQUEST_WRITE_ONCE, /* a shortcut: see log_write_parameters() */
     REQUEST_WRITE,
     REQUEST_DIRECT_READ, /* these two pass the L2 by */
     REQUEST_DIRECT_WRITE,
@@ -219,6 +220,12 @@ HOT_INLINE uint64_t log_byte_mask(const request_log *log, uint32_t offset_bytes,
 void log_write_line(request_log *log, memory_port port, uint32_t line, uint64_t byte_mask,
                     uint32_t saved_bytes);
 void log_write_range(request_log *log, memory_port port, uint64_t address, uint64_t size_bytes);
+
+/* As log_write_range(), for lines that nothing reads or writes again until the L2 has been emptied. Each is
+ * sure to be written back once, so with `shortcuts` the replay bills it at once, and keeps it as a clean
+ * line. */
+void log_write_parameters(request_log *log, memory_port port, uint64_t address, uint64_t size_bytes,
+                          bool shortcuts);
 
 /* A transfer straight to or from DRAM, whatever the profile. */
 void log_direct(request_log *log, memory_port port, uint64_t address, uint64_t size_bytes, bool write);

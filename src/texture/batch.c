@@ -85,7 +85,7 @@ HOT_INLINE bool place_set(const quad_set *set, const texture_binding *binding, b
 
 /* ---- Finding the taps ---- */
 
-/* The upper row of a quad's first pixel and the lower row of its last are most of what it reads. */
+/* The rows of a quad's first and last pixel are most of what it reads. */
 HOT_INLINE void prefetch_taps(const texture *t, const quad_set *set, uint32_t coarser, bool wraps) {
     const bool decoded = wraps || t->decoded;
     const uint8_t *const texels = decoded ? (const uint8_t *)t->decoded : t->texels;
@@ -94,6 +94,8 @@ HOT_INLINE void prefetch_taps(const texture *t, const quad_set *set, uint32_t co
             : "+r"(set)::"memory"); /* so that the indices come from memory, as keep_in_memory() explains */
     UNROLLED for (uint32_t lane = 0; lane < TBDR_LANES; lane++) {
         __builtin_prefetch(texels + set->plans[0].levels[coarser].index[0][lane] * texel_bytes);
+        __builtin_prefetch(texels + set->plans[0].levels[coarser].index[2][lane] * texel_bytes);
+        __builtin_prefetch(texels + set->plans[3].levels[coarser].index[0][lane] * texel_bytes);
         __builtin_prefetch(texels + set->plans[3].levels[coarser].index[2][lane] * texel_bytes);
     }
 }
@@ -101,10 +103,8 @@ HOT_INLINE void prefetch_taps(const texture *t, const quad_set *set, uint32_t co
 HOT_INLINE void plan_level(quad_set *restrict set, request_log *restrict log, const texture_binding *binding,
                            const set_points *points, uint32_t coarser, bool wraps) {
     const texture *const t = binding->texture;
-    const texture_level *const levels = &t->levels[binding->first_level];
-    const i32x8 level = whole_level(points->choice.level, coarser);
-    lane_images images = wraps || any_lane(-level) ? images_by_lane(levels, level) : images_of_level(levels);
-    images_move_to_layer(&images, points->layer);
+    lane_images images = images_by_lane(t, whole_level(points->choice.level, coarser) + binding->first_level);
+    if (t->desc.layers > 1) images_move_to_layer(&images, points->layer);
     const i32x8 last[2] = {images.size[0] - 1, images.size[1] - 1};
     const i32x8 *const nearest =
         !wraps && has_nearest_filter(binding->sampler) ? &points->choice.nearest : NULL;

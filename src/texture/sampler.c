@@ -5,8 +5,7 @@
 #include "texture/levels.h"
 
 HOT_INLINE lane_images images_at(const texture_binding *binding, i32x8 level) {
-    const texture_level *const levels = &binding->texture->levels[binding->first_level];
-    return any_lane(-level) ? images_by_lane(levels, level) : images_of_level(levels);
+    return images_by_lane(binding->texture, level + binding->first_level);
 }
 
 /* ---- Loading single texels ---- */

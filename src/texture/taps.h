@@ -37,19 +37,28 @@ typedef struct tap_pair {
     i32x8 fraction; /* the second one's weight */
 } tap_pair;
 
-HOT_INLINE lane_images images_by_lane(const texture_level *levels, i32x8 level) {
-    const i32x8x4 host = gather_records((const uint8_t *)&levels->width, sizeof *levels, level),
-                  model = gather_records((const uint8_t *)&levels->first_line, sizeof *levels, level);
-    return (lane_images){
-        {host.v[0], host.v[1]}, host.v[2], host.v[3], model.v[0], model.v[1], model.v[2], model.v[3]};
+HOT_INLINE i32x8 look_up_level(const uint32_t by_level[LEVEL_TABLE_LENGTH], i32x8 level,
+                               bool any_past_eight) {
+    const i32x8 early = i32x8_permute(i32x8_load(by_level), level);
+    if (!any_past_eight) return early;
+    return i32x8_select(i32x8_less(i32x8_splat(TBDR_LANES - 1), level),
+                        i32x8_permute(i32x8_load(by_level + TBDR_LANES), level), early);
 }
 
-HOT_INLINE lane_images images_of_level(const texture_level *level) {
-#define FIELD(name) i32x8_splat((int32_t)level->name)
-    return (lane_images){
-        {FIELD(width), FIELD(height)}, FIELD(first_texel),  FIELD(pitch_texels), FIELD(first_line),
-        FIELD(lines_per_row),          FIELD(layer_texels), FIELD(layer_lines)};
-#undef FIELD
+/* As texture_lay_out() makes them. Only what takes a sum or a special case is looked up. */
+HOT_INLINE lane_images images_by_lane(const texture *t, i32x8 level) {
+    const i32x8 width = i32x8_max(i32x8_splat((int32_t)t->desc.width) >> level, i32x8_splat(1)),
+                height = i32x8_max(i32x8_splat((int32_t)t->desc.height) >> level, i32x8_splat(1));
+    const bool many = t->desc.levels > TBDR_LANES;
+    lane_images images = {.size = {width, height},
+                          .first_texel = look_up_level(t->by_level.first_texel, level, many),
+                          .pitch_texels = look_up_level(t->by_level.pitch_texels, level, many),
+                          .first_line = look_up_level(t->by_level.first_line, level, many),
+                          .lines_per_row = ((width - 1) >> t->line_shift_x) + 1};
+    if (t->desc.layers == 1) return images;
+    images.layer_texels = look_up_level(t->by_level.layer_texels, level, many);
+    images.layer_lines = i32x8_dot_pairs(images.lines_per_row, ((height - 1) >> t->line_shift_y) + 1);
+    return images;
 }
 
 HOT_INLINE void images_move_to_layer(lane_images *images, i32x8 layer) {

@@ -58,8 +58,14 @@ void texture_lay_out(texture *t, const tbdr_profile *profile) {
 bool texture_place(texture *t, const tbdr_allocator *heap, const tbdr_profile *profile, uint64_t address) {
     t->memory.range.address = address;
     t->signature_address = address + round_up(t->footprint_bytes, profile->line_bytes);
-    for (uint32_t i = 0; i < t->desc.levels; i++)
-        t->levels[i].first_line += (uint32_t)(address >> t->line_shift);
+    for (uint32_t i = 0; i < t->desc.levels; i++) {
+        texture_level *const level = &t->levels[i];
+        level->first_line += (uint32_t)(address >> t->line_shift);
+        t->by_level.first_texel[i] = level->first_texel;
+        t->by_level.pitch_texels[i] = level->pitch_texels;
+        t->by_level.first_line[i] = level->first_line;
+        t->by_level.layer_texels[i] = level->layer_texels;
+    }
     t->images = heap_allocate(heap, (size_t)t->desc.levels * t->desc.layers * sizeof *t->images);
     return t->images != NULL;
 }

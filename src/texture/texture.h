@@ -10,9 +10,8 @@
 #include "memory/ledger.h"
 #include "texture/format.h"
 
-enum { MAX_TEXTURE_LEVELS = 15, SIGNATURE_BYTES = 8 };
+enum { MAX_TEXTURE_LEVELS = 15, LEVEL_TABLE_LENGTH = 16, SIGNATURE_BYTES = 8 };
 
-/* Two records of four words, in this order, for the sampler's vector loads. */
 typedef struct texture_level {
     uint32_t width;
     uint32_t height;
@@ -23,6 +22,14 @@ typedef struct texture_level {
     uint32_t layer_texels; /* all its samples */
     uint32_t layer_lines;
 } texture_level;
+
+/* Some fields of every level again, where eight lanes can each look up their own. */
+typedef struct level_table {
+    uint32_t first_texel[LEVEL_TABLE_LENGTH];
+    uint32_t pitch_texels[LEVEL_TABLE_LENGTH];
+    uint32_t first_line[LEVEL_TABLE_LENGTH];
+    uint32_t layer_texels[LEVEL_TABLE_LENGTH];
+} level_table;
 
 /* The state of one layer of one level. */
 typedef struct texture_image {
@@ -47,6 +54,7 @@ typedef struct texture {
     uint64_t footprint_bytes;
     bool poisoned; /* discarded colour reads as magenta */
     texture_level levels[MAX_TEXTURE_LEVELS];
+    level_table by_level;
     texture_image *images; /* by level, then layer */
     uint8_t *texels;       /* null until something is stored: a transient attachment rarely needs them */
     uint16_t *decoded;     /* see decoded.h */
