@@ -84,6 +84,22 @@ extern const uint64_t lanes_of_mask[ALL_LANES + 1];
 /* Moves the lanes of a mask to the front, when given to i32x8_permute(). */
 HOT_INLINE i32x8 packing_order(uint32_t lanes) { return i32x8_load_bytes(&lanes_of_mask[lanes]); }
 
+/* Copies the values whose flag is 0, and returns their number. It may touch 8 items past the end of each
+ * array. A loop that both finds flags and keeps values is far slower: the host cannot tell where its stores
+ * will go. */
+HOT_INLINE size_t keep_unflagged(uint32_t *kept, const uint32_t *values, const uint32_t *flags,
+                                 size_t count) {
+    size_t total = 0;
+    for (size_t i = 0; i < count; i += 8) {
+        const uint32_t lanes =
+            i32x8_sign_bits(i32x8_equal(i32x8_load(&flags[i]), i32x8_splat(0)) &
+                            i32x8_less(i32x8_lane_numbers(), i32x8_splat((int32_t)(count - i))));
+        i32x8_store(&kept[total], i32x8_permute(i32x8_load(&values[i]), packing_order(lanes)));
+        total += count_bits(lanes);
+    }
+    return total;
+}
+
 HOT_INLINE i32x8 swap_quads(i32x8 a) { return i32x8_join(i32x8_high(a), i32x8_low(a)); }
 
 /* In every lane, the OR of its quad. */
@@ -95,6 +111,12 @@ HOT_INLINE i32x8 or_across_quad(i32x8 a) {
 HOT_INLINE uint32_t or_across_lanes(i32x8 a) {
     const i32x8 quads = or_across_quad(a);
     return (uint32_t)(i32x8_low(quads) | i32x8_high(quads))[0];
+}
+
+HOT_INLINE int32_t min_across_lanes(i32x8 a) {
+    a = i32x8_min(a, I32X8_QUAD_SHUFFLE(a, a, 1, 0, 3, 2));
+    a = i32x8_min(a, I32X8_QUAD_SHUFFLE(a, a, 2, 3, 0, 1));
+    return i32x8_min(a, swap_quads(a))[0];
 }
 
 HOT_INLINE uint32_t sum_across_lanes(i32x8 a) {

@@ -118,7 +118,7 @@ bool build_tile_lists(parameter_buffer *parameters, const render_pass *pass, con
     const uint32_t slices = (uint32_t)min_u64(
         min_u32(threads, MAX_SLICES),
         parameters->entry_count / max_u64(FEWEST_ENTRIES_A_SLICE, tiles * FEWEST_ENTRIES_A_LIST) + 1);
-    if (!ARRAY_RESERVE(heap, parameters->entries, parameters->entry_count + 1) ||
+    if (!ARRAY_RESERVE(heap, parameters->entries, parameters->entry_count + TBDR_LANES) ||
         !ARRAY_RESERVE(heap, parameters->entry_triangles, observed ? parameters->entry_count : 0) ||
         !ARRAY_RESERVE(heap, parameters->list_starts, tiles + 1) ||
         !ARRAY_RESERVE(heap, parameters->cursors, tiles * slices))
@@ -128,6 +128,8 @@ bool build_tile_lists(parameter_buffer *parameters, const render_pass *pass, con
     thread_pool_run(pool, slices, count_slice, &job);
     place_lists(parameters, tiles, slices);
     thread_pool_run(pool, slices, write_slice, &job);
+    /* Set-up reads eight entries at a time, so those past the end name the first chunk's first vertex. */
+    memset(&parameters->entries.items[parameters->entry_count], 0, TBDR_LANES * sizeof(list_entry));
     return true;
 }
 

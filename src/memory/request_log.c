@@ -61,27 +61,28 @@ void request_log_match(request_log *log, const request_log *other) {
 void log_take_in_reads(request_log *log) {
     const size_t count = log->reads.count;
     log->reads.count = 0;
-    if (log->used_slots.count + count >= table_size(log) / 2 && !resize_table(log, 33 - log->hash_shift)) {
+    if (log->used_slots.count + count + TBDR_LANES > table_size(log) / 2 &&
+        !resize_table(log, 33 - log->hash_shift)) {
         log->out_of_memory = true;
         return;
     }
     l1_page *const pages = log->pages;
-    uint32_t *const used = log->used_slots.items;
     const uint32_t hash_shift = log->hash_shift;
-    size_t used_count = log->used_slots.count;
+    uint32_t slots[READ_LIST_PAGES + TBDR_LANES], occupants[READ_LIST_PAGES + TBDR_LANES];
     for (size_t i = 0; i < count; i++) {
         const uint32_t key = log->reads.keys[i];
         uint32_t slot = first_slot(key, hash_shift);
-        const uint64_t occupant = pages[slot].key;
-        if (UNLIKELY(occupant * (occupant ^ key) != 0)) slot = slot_of(log, key);
+        if (UNLIKELY((uint64_t)pages[slot].key * (pages[slot].key ^ key) != 0)) slot = slot_of(log, key);
         l1_page *const page = &pages[slot];
-        used[used_count] = slot;
-        used_count += page->key == 0;
+        const uint32_t occupant = page->key;
         page->key = key;
         page->wanted |= log->reads.lines[i];
         page->resource = log->reads.resources[i];
+        slots[i] = slot;
+        occupants[i] = occupant;
     }
-    log->used_slots.count = used_count;
+    log->used_slots.count +=
+        keep_unflagged(&log->used_slots.items[log->used_slots.count], slots, occupants, count);
     log->has_reads = true;
 }
 
@@ -145,16 +146,27 @@ void log_end_run(request_log *log) {
     if (!log->has_reads) return;
     log->has_reads = false;
     uint64_t *const missing = log->sort_keys.items;
-    for (size_t i = 0, count = list_missing_pages(log, missing); i < count; i++) {
-        l1_page *const page = &log->pages[(uint32_t)missing[i]];
-        const uint32_t lines = missing_lines(page);
-        page->held |= lines;
-        log->held_lines += count_bits(lines);
-        log_append(log, (request){.kind = REQUEST_READ,
-                                  .resource = page->resource,
-                                  .stream = (uint8_t)(page->key & low_bits(STREAM_BITS)),
-                                  .cached = {.page = page->key >> STREAM_BITS, .lines = lines}});
+    const size_t count = list_missing_pages(log, missing);
+    if (!ARRAY_RESERVE(log->heap, log->requests, log->requests.count + count)) {
+        log->out_of_memory = true;
+        return;
     }
+    l1_page *const pages = log->pages;
+    request *const requests = &log->requests.items[log->requests.count];
+    uint32_t new_lines = 0;
+    for (size_t i = 0; i < count; i++) {
+        l1_page *const page = &pages[(uint32_t)missing[i]];
+        const l1_page was = *page;
+        page->held = was.wanted;
+        new_lines += count_bits(missing_lines(&was));
+        requests[i].cached.page = was.key >> STREAM_BITS;
+        requests[i].cached.lines = missing_lines(&was);
+        requests[i].resource = was.resource;
+        requests[i].kind = REQUEST_READ;
+        requests[i].stream = (uint8_t)(was.key & low_bits(STREAM_BITS));
+    }
+    log->requests.count += count;
+    log->held_lines += new_lines;
     if (log->held_lines > log->l1_lines) empty_l1(log);
 }
 
@@ -246,7 +258,7 @@ void log_write_parameters(request_log *log, memory_port port, uint64_t address, 
         log_append(log, (request){.kind = REQUEST_WRITE_ONCE,
                                   .resource = port.resource,
                                   .stream = (uint8_t)port.stream,
-                                  .cached = {page, lines_in_page(page, first, last)}});
+                                  .cached = {page, lines_in_page(page, first, last), UINT64_MAX}});
 }
 
 void log_direct(request_log *log, memory_port port, uint64_t address, uint64_t size_bytes, bool write) {

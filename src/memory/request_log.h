@@ -195,10 +195,15 @@ HOT_INLINE i32x8 merge_lanes(i32x8 pages, i32x8 lines) {
                               (i32x8){0, 0, -1, -1, 0, 0, -1, -1});
 }
 
+/* What is left for the next page of `lines`, which begin at `place` in theirs. */
+HOT_INLINE i32x8 lines_beyond_page(i32x8 lines, i32x8 place) {
+    return (i32x8)((u32x8)lines >> 1 >> (u32x8)(place ^ (PAGE_LINES - 1)));
+}
+
 /* As log_read_lines() for every lane. */
 HOT_INLINE void log_read_each(request_log *log, memory_port port, i32x8 first, i32x8 lines) {
     const i32x8 shift = first & (PAGE_LINES - 1), pages = first >> PAGE_SHIFT;
-    const i32x8 beyond = (i32x8)((u32x8)lines >> 1 >> (u32x8)(shift ^ (PAGE_LINES - 1)));
+    const i32x8 beyond = lines_beyond_page(lines, shift);
     log_make_room(log);
     log_read_pages(log, port, pages, merge_lanes(pages, i32x8_shift_left(lines, shift)));
     if (any_lane(-beyond)) log_read_pages(log, port, pages + 1, beyond);

@@ -36,9 +36,8 @@ static void test_stencil(tile_worker *worker, const draw_state *state, const qua
     const tbdr_stencil_state *const desc = &state->pipeline->desc.stencil;
     int32_t *const plane = tile_plane(&worker->tile, DEPTH_SLOT, 1, sample);
     const i32x8 stored = load_pair(plane, pair), reference = i32x8_splat(state->dynamic.stencil_reference);
-    const uint32_t back_lanes =
-        (entry_faces_back(worker->triangles.items[pair->triangles[0]].entry) ? 0x0fu : 0) |
-        (entry_faces_back(worker->triangles.items[pair->triangles[1]].entry) ? 0xf0u : 0);
+    const uint32_t back_lanes = (entry_faces_back(entry_of(worker, pair->triangles[0])) ? 0x0fu : 0) |
+                                (entry_faces_back(entry_of(worker, pair->triangles[1])) ? 0xf0u : 0);
     i32x8 updated = stored;
     for (uint32_t back = back_lanes == ALL_LANES; back <= (back_lanes != 0); back++) {
         const tbdr_stencil_face *const face = back ? &desc->back : &desc->front;

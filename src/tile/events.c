@@ -16,9 +16,10 @@ tbdr_tile_event describe_tile(const tile_worker *worker) {
 }
 
 tbdr_triangle_event describe_tile_triangle(const tile_worker *worker, uint32_t triangle) {
-    const tile_triangle *const record = &worker->triangles.items[triangle];
-    return describe_triangle(chunk_of(worker, record->entry),
-                             worker->render->parameters->entry_triangles.items[record->list_place]);
+    const parameter_buffer *const parameters = worker->render->parameters;
+    const uint32_t list_place = parameters->list_starts.items[worker->tile.index] + triangle - 1;
+    return describe_triangle(chunk_of(worker, entry_of(worker, triangle)),
+                             parameters->entry_triangles.items[list_place]);
 }
 
 void tell_quad(const tile_worker *worker, const quad_pair *pair, const pair_results *results, uint32_t half,

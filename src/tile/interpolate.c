@@ -131,8 +131,7 @@ void load_built_ins(tbdr_shader_context *context) {
                     f32x8_clamp(group_depth(&planes), dynamic->min_depth, dynamic->max_depth));
         f32x8_store(&rows[TBDR_ROW_FRAG_COORD + 3][lane], group_inverse_w(&planes));
         UNROLLED for (size_t half = 0; half < 2; half++) {
-            const int32_t front =
-                entry_faces_back(worker->triangles.items[run_triangle(run, 2 * group + half)].entry) - 1;
+            const int32_t front = entry_faces_back(entry_of(worker, run_triangle(run, 2 * group + half))) - 1;
             i32x4_store(&rows[TBDR_ROW_FRONT_FACING][lane + half * QUAD_LANES],
                         (i32x4){front, front, front, front});
         }

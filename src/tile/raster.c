@@ -13,6 +13,7 @@ typedef struct raster_mode {
     uint32_t samples;
     fragment_path path;
     bool uses_depth;
+    bool tall; /* each visit is to a block and the one below it, which share the loads of their triangle */
 } raster_mode;
 
 typedef enum edge_kind { NO_EDGES, SHORT_EDGES, ANY_EDGES } edge_kind;
@@ -29,21 +30,35 @@ typedef struct raster_targets {
     int32_t *written_depth; /* the same, or planes that nothing reads */
     int32_t *owners;
     size_t plane_words;
+    size_t row_blocks;
 } raster_targets;
+
+/* What a visit knows of a block before it looks at tile memory. */
+typedef struct block_values {
+    i32x8 uncovered[MAX_SAMPLES];
+    f32x8 centre_depth;
+} block_values;
+
+HOT_INLINE block_values values_in_block(const tile_worker *worker, size_t lane, size_t block,
+                                        raster_mode mode, edge_kind kind) {
+    const block_edges edges =
+        kind == SHORT_EDGES ? short_edges_in_block(worker, lane, block) : edges_in_block(worker, lane, block);
+    block_values values = {.centre_depth = depth_of_lane(worker, lane, block)};
+    UNROLLED for (uint32_t sample = 0; sample < mode.samples; sample++) values.uncovered[sample] =
+        kind == NO_EDGES ? i32x8_splat(0) : uncovered_lanes(worker, &edges, lane, sample);
+    return values;
+}
 
 /* Tests one block, and for a queued draw gives each quad's passing samples. */
 HOT_INLINE void test_block(const tile_worker *worker, const raster_targets *targets, size_t lane,
-                           size_t block, raster_mode mode, edge_kind kind, raster_counts *counts,
+                           size_t block, raster_mode mode, const block_values *values, raster_counts *counts,
                            sample_mask quads[2]) {
-    const block_edges edges =
-        kind == SHORT_EDGES ? short_edges_in_block(worker, lane, block) : edges_in_block(worker, lane, block);
-    const f32x8 centre_depth = depth_of_lane(worker, lane, block);
+    const f32x8 centre_depth = values->centre_depth;
     const i32x8 owner = i32x8_splat(worker->setup.numbers[lane]);
     i32x8 none_covered = i32x8_splat(-1), any_passed = {0};
     UNROLLED for (uint32_t sample = 0; sample < mode.samples; sample++) {
         const size_t place = sample * targets->plane_words + block * TBDR_LANES;
-        const i32x8 uncovered =
-            kind == NO_EDGES ? i32x8_splat(0) : uncovered_lanes(worker, &edges, lane, sample);
+        const i32x8 uncovered = values->uncovered[sample];
         i32x8 passed = ~uncovered;
         none_covered &= uncovered;
         if (mode.uses_depth) {
@@ -71,26 +86,29 @@ HOT_INLINE void queue_block(tile_worker *worker, size_t lane, size_t block, cons
 }
 
 /* Lists the blocks of a triangle's box. Of a larger box, it leaves out those that one edge excludes. */
-HOT_INLINE size_t list_blocks(const tile_worker *worker, uint32_t lane, uint32_t *visits) {
+HOT_INLINE size_t list_blocks(const tile_worker *worker, uint32_t lane, bool tall, uint32_t *visits) {
     const triangle_setup *const setup = &worker->setup;
-    const uint32_t *const offsets = worker->box_blocks[setup->box_columns[lane] - 1];
-    const int32_t total = setup->box_blocks[lane], tag = (int32_t)lane << VISIT_LANE_SHIFT;
+    const uint32_t *const offsets = worker->box_blocks[tall][setup->box_columns[lane] - 1];
+    const int32_t total = setup->boxes[tall].count[lane], tag = (int32_t)lane << VISIT_LANE_SHIFT;
     if (total <= MOST_UNSIFTED_BLOCKS || (setup->covers_tile >> lane & 1)) {
         int32_t first = 0;
-        do i32x8_store(&visits[first], i32x8_load(&offsets[first]) + (setup->first_block[lane] | tag));
+        do
+            i32x8_store(&visits[first],
+                        i32x8_load(&offsets[first]) + (setup->boxes[tall].first_block[lane] | tag));
         while ((first += TBDR_LANES) < total);
         return (size_t)total;
     }
     const uint32_t row_shift = worker->tile.quad_row_shift - 1;
     size_t count = 0;
     for (int32_t first = 0; first < total; first += TBDR_LANES) {
-        const i32x8 blocks = i32x8_load(&offsets[first]) + setup->first_block[lane];
+        const i32x8 blocks = i32x8_load(&offsets[first]) + setup->boxes[tall].first_block[lane];
         const i32x8 x = (blocks & (int32_t)low_bits(row_shift)) << 2, y = blocks >> row_shift << 1;
         i32x8 excluded = total - 1 - first - i32x8_lane_numbers();
         UNROLLED for (uint32_t n = 0; n < 3; n++) excluded |=
             i32x8_add(i32x8_add(i32x8_mul(x, i32x8_splat(setup->steps_x[n][lane])),
                                 i32x8_mul(y, i32x8_splat(setup->steps_y[n][lane]))),
-                      i32x8_splat(setup->best_in_block[n][lane]));
+                      i32x8_splat(setup->best_in_block[n][lane] +
+                                  (tall ? 2 * max_i32(setup->steps_y[n][lane], 0) : 0)));
         const uint32_t kept = i32x8_sign_bits(excluded) ^ ALL_LANES;
         i32x8_store(&visits[count], i32x8_permute(blocks | tag, packing_order(kept)));
         count += count_bits(kept);
@@ -103,7 +121,11 @@ HOT_INLINE void visit_blocks(tile_worker *worker, const raster_targets *targets,
     for (size_t i = 0; i < count; i++) {
         const size_t lane = visits[i] >> VISIT_LANE_SHIFT, block = visits[i] & 0xffff;
         sample_mask quads[2] = {0};
-        test_block(worker, targets, lane, block, mode, kind, counts, quads);
+        block_values values[2];
+        UNROLLED for (size_t row = 0; row <= mode.tall; row++) values[row] =
+            values_in_block(worker, lane, block + row * targets->row_blocks, mode, kind);
+        UNROLLED for (size_t row = 0; row <= mode.tall; row++) test_block(
+            worker, targets, lane, block + row * targets->row_blocks, mode, &values[row], counts, quads);
         if (mode.path == PATH_QUEUED) queue_block(worker, lane, block, quads);
     }
 }
@@ -113,14 +135,17 @@ HOT_INLINE void rasterize_in_mode(tile_worker *worker, uint32_t first_lane, uint
                                   raster_mode mode) {
     const tile_memory *const tile = &worker->tile;
     const draw_state *const state = worker->draw->state;
-    const raster_targets targets = {depth_unit_of(worker, state), tile->planes[DEPTH_SLOT],
+    const raster_targets targets = {depth_unit_of(worker, state),
+                                    tile->planes[DEPTH_SLOT],
                                     state->pipeline->desc.depth.write ? tile->planes[DEPTH_SLOT]
                                                                       : tile->spare,
-                                    tile->owners, tile->pixels};
+                                    tile->owners,
+                                    tile->pixels,
+                                    (size_t)1 << (tile->quad_row_shift - 1)};
     uint32_t visits[TBDR_LANES * MAX_TILE_BLOCKS + TBDR_LANES];
     size_t visit_count = 0;
     for (uint32_t lane = first_lane; lane < end_lane; lane++)
-        visit_count += list_blocks(worker, lane, &visits[visit_count]);
+        visit_count += list_blocks(worker, lane, mode.tall, &visits[visit_count]);
 
     const uint32_t lanes = (1u << end_lane) - (1u << first_lane);
     raster_counts counts = {0};
@@ -131,13 +156,17 @@ HOT_INLINE void rasterize_in_mode(tile_worker *worker, uint32_t first_lane, uint
     else
         visit_blocks(worker, &targets, visits, visit_count, mode, SHORT_EDGES, &counts);
     count(worker, TBDR_COUNTER_FRAGMENTS_RASTERIZED,
-          visit_count * TBDR_LANES - sum_across_lanes(-counts.missed));
+          (visit_count * TBDR_LANES << mode.tall) - sum_across_lanes(-counts.missed));
     count(worker, TBDR_COUNTER_FRAGMENTS_PASSED, sum_across_lanes(-counts.passed));
 }
 
 #define RASTERIZER(name, samples, path, uses_depth) \
     static void name(tile_worker *worker, uint32_t first_lane, uint32_t end_lane) { \
-        rasterize_in_mode(worker, first_lane, end_lane, (raster_mode){samples, path, uses_depth}); \
+        if ((samples) == 1 && (path) != PATH_QUEUED && worker->setup.favours_pairs) \
+            rasterize_in_mode(worker, first_lane, end_lane, (raster_mode){samples, path, uses_depth, true}); \
+        else \
+            rasterize_in_mode(worker, first_lane, end_lane, \
+                              (raster_mode){samples, path, uses_depth, false}); \
     }
 RASTERIZER(depth_only_1x, 1, PATH_DEPTH_ONLY, true)
 RASTERIZER(deferred_1x, 1, PATH_DEFERRED, true)

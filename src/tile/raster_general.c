@@ -95,11 +95,11 @@ void rasterize_in_general(tile_worker *worker, uint32_t first_lane, uint32_t end
             const tbdr_triangle_event event = describe_tile_triangle(worker, setup->first_triangle + lane);
             worker->core->observer->tile_triangle(worker->core->observer->user, &event);
         }
-        for (int32_t n = 0; n < setup->box_blocks[lane]; n++) {
+        for (int32_t n = 0; n < setup->boxes[0].count[lane]; n++) {
             quad_pair pair;
             cover_block(worker, lane,
-                        (uint32_t)setup->first_block[lane] +
-                            worker->box_blocks[setup->box_columns[lane] - 1][n],
+                        (uint32_t)setup->boxes[0].first_block[lane] +
+                            worker->box_blocks[0][setup->box_columns[lane] - 1][n],
                         &pair);
             if ((pair.covered[0] | pair.covered[1]) == 0) continue;
             count(worker, TBDR_COUNTER_FRAGMENTS_RASTERIZED, pixel_count(pair.covered));

@@ -17,59 +17,57 @@ typedef struct lane_vertices {
     i32x8x4 bounds; /* each one's pixel_bounds */
 } lane_vertices;
 
-/* What the host will need of the entry a batch ahead, which may be the next tile's. */
-HOT_INLINE void prefetch_entry(const tile_worker *worker, list_entry entry) {
-    const screen_vertex *const vertices = chunk_of(worker, entry)->vertices;
-    __builtin_prefetch(&vertices[entry_vertex(entry, 0)]);
-    __builtin_prefetch(&vertices[entry_vertex(entry, 2)]);
+/* Finds the vertices of eight entries, and has the host fetch them. The last may be the next tile's. */
+HOT_INLINE void locate_entries(tile_worker *worker, uint32_t list_place) {
+    const parameter_buffer *const parameters = worker->render->parameters;
+    const chunk_output *const chunks = parameters->chunks.items;
+    const lane_entries entries = load_entries(&parameters->entries.items[list_place]);
+    entry_batch *const batch = &worker->next_entries;
+    uint32_t numbers[TBDR_LANES];
+    i32x8_store(numbers, entries.chunks);
+    UNROLLED for (uint32_t n = 0; n < 3; n++)
+        i32x8_store(batch->corners[n], entries.corners[n] * (int32_t)sizeof(screen_vertex));
+    keep_in_memory(numbers);
+    keep_in_memory(batch->corners);
+    UNROLLED for (uint32_t lane = 0; lane < TBDR_LANES; lane++) {
+        const chunk_output *const chunk = &chunks[numbers[lane]];
+        const uint8_t *const vertices = batch->vertices[lane] = (const uint8_t *)chunk->vertices;
+        batch->states[lane] = chunk->state;
+        batch->position_offsets[lane] = chunk->position_offset;
+        __builtin_prefetch(vertices + batch->corners[0][lane]);
+        __builtin_prefetch(vertices + batch->corners[2][lane]);
+    }
+    batch->list_place = list_place;
 }
 
-/* Lanes beyond `count` repeat the first triangle. Bit n of *biased says that triangle n has a depth bias. */
+/* Lanes beyond `count` get the triangles that follow. Bit n of *biased says that triangle n has a depth bias.
+ */
 HOT_INLINE lane_vertices read_entries(tile_worker *worker, uint32_t list_place, uint32_t count,
                                       uint32_t *biased) {
-    const parameter_buffer *const parameters = worker->render->parameters;
-    const list_entry *const entries = &parameters->entries.items[list_place];
-    const size_t ahead = list_place + (uint64_t)2 * TBDR_LANES <= parameters->entry_count ? TBDR_LANES : 0;
-    tile_triangle *const triangles = &worker->triangles.items[worker->triangles.count];
-    const uint8_t *vertices[3][TBDR_LANES], *bounds[TBDR_LANES];
-    uint32_t offsets[TBDR_LANES];
-    if (count == 0) __builtin_unreachable();
-    for (uint32_t lane = 0; lane < count; lane++) {
-        const list_entry entry = entries[lane];
-        const chunk_output *const chunk = chunk_of(worker, entry);
-        tile_triangle *const triangle = &triangles[lane];
-        prefetch_entry(worker, entries[lane + ahead]);
-        UNROLLED for (uint32_t n = 0; n < 3; n++) {
-            const uint32_t vertex = entry_vertex(entry, n);
-            vertices[n][lane] = (const uint8_t *)&chunk->vertices[vertex];
-            triangle->varyings[n] = chunk->varyings + (size_t)vertex * chunk->host_floats;
-        }
-        __builtin_prefetch(triangle->varyings[0]);
-        __builtin_prefetch(triangle->varyings[2]);
-        triangle->entry = entry;
-        triangle->list_place = list_place + lane;
-        triangle->varying_offset = chunk->varying_offset;
-        triangle->varyings_read = false;
-        bounds[lane] = (const uint8_t *)&chunk->state->bounds;
-        offsets[lane] = chunk->position_offset;
-        *biased |= (uint32_t)chunk->state->biases_depth << lane;
-    }
-    for (uint32_t lane = count; lane < TBDR_LANES; lane++) {
-        UNROLLED for (uint32_t n = 0; n < 3; n++) vertices[n][lane] = vertices[n][0];
-        bounds[lane] = bounds[0];
-        offsets[lane] = offsets[0];
-    }
-
+    const entry_batch *const batch = &worker->next_entries;
+    if (batch->list_place != list_place) locate_entries(worker, list_place);
     lane_vertices v;
-    v.bounds = load_records(bounds, 0);
+    const uint8_t *records[TBDR_LANES];
+    i32x8 corners[3];
     UNROLLED for (uint32_t n = 0; n < 3; n++) {
-        const i32x8x4 fields = load_records(vertices[n], 0);
+        UNROLLED for (uint32_t lane = 0; lane < TBDR_LANES; lane++) records[lane] =
+            batch->vertices[lane] + batch->corners[n][lane];
+        const i32x8x4 fields = load_records(records, 0);
         v.corners.x[n] = fields.v[0];
         v.corners.y[n] = fields.v[1];
         v.depth[n] = (f32x8)fields.v[2];
         v.inverse_w[n] = (f32x8)fields.v[3];
+        corners[n] =
+            i32x8_shift_right_unsigned(i32x8_load(batch->corners[n]), highest_bit(sizeof(screen_vertex)));
     }
-    if (!is_immediate(worker)) bill_vertices(worker, entries, offsets, count, POSITION_BYTES);
+    UNROLLED for (uint32_t lane = 0; lane < TBDR_LANES; lane++) {
+        records[lane] = (const uint8_t *)&batch->states[lane]->bounds;
+        *biased |= (uint32_t)batch->states[lane]->biases_depth << lane;
+    }
+    *biased &= (uint32_t)low_bits(count);
+    v.bounds = load_records(records, 0);
+    if (!is_immediate(worker))
+        bill_vertices(worker, corners, i32x8_load(batch->position_offsets), count, POSITION_BYTES);
     return v;
 }
 
@@ -133,18 +131,31 @@ HOT_INLINE void set_up_edges(tile_worker *worker, const lane_triangles *corners,
     setup->covers_tile = ~i32x8_sign_bits(outside_somewhere);
 }
 
-HOT_INLINE void set_up_boxes(tile_worker *worker, const lane_boxes *boxes) {
+HOT_INLINE void set_up_boxes(tile_worker *worker, const lane_boxes *boxes, const i32x8 limits[4],
+                             uint32_t count) {
     triangle_setup *const setup = &worker->setup;
     const tile_memory *const tile = &worker->tile;
-    const i32x8 left = (boxes->min[0] - (int32_t)tile->rect.x) >> 2,
-                top = (boxes->min[1] - (int32_t)tile->rect.y) >> 1;
-    const i32x8 columns = ((boxes->max[0] - (int32_t)tile->rect.x) >> 2) - left + 1,
-                rows = ((boxes->max[1] - (int32_t)tile->rect.y) >> 1) - top + 1;
-    i32x8_store(setup->first_block, (top << (tile->quad_row_shift - 1)) + left);
+    const int32_t x = (int32_t)tile->rect.x, y = (int32_t)tile->rect.y;
+    const uint32_t row_shift = tile->quad_row_shift - 1;
+    const i32x8 left = (boxes->min[0] - x) >> 2, top = (boxes->min[1] - y) >> 1;
+    const i32x8 columns = ((boxes->max[0] - x) >> 2) - left + 1, rows = ((boxes->max[1] - y) >> 1) - top + 1;
+    const i32x8 blocks = columns * rows;
     i32x8_store(setup->box_columns, columns);
-    i32x8_store(setup->box_blocks, columns * rows);
+    i32x8_store(setup->boxes[0].first_block, i32x8_shift_left_by(top, row_shift) + left);
+    i32x8_store(setup->boxes[0].count, blocks);
     setup->covers_tile &=
-        i32x8_sign_bits(i32x8_equal(columns * rows, i32x8_splat((int32_t)tile->pixels / TBDR_LANES)));
+        i32x8_sign_bits(i32x8_equal(blocks, i32x8_splat((int32_t)tile->pixels / TBDR_LANES))) &
+        (uint32_t)low_bits(count);
+
+    /* An odd row's partner lies below it, or above if that is the last in the scissor. A pair takes about two
+     * thirds of the time of two blocks. */
+    const i32x8 pair_rows = (rows + 1) >> 1, pairs = columns * pair_rows;
+    const i32x8 pair_top = i32x8_min(top, ((limits[3] - y) >> 1) + 1 - 2 * pair_rows);
+    const i32x8 on = i32x8_less(i32x8_lane_numbers(), i32x8_splat((int32_t)count));
+    i32x8_store(setup->boxes[1].first_block, i32x8_shift_left_by(pair_top, row_shift) + left);
+    i32x8_store(setup->boxes[1].count, pairs);
+    setup->favours_pairs = !any_lane((pair_top - ((limits[1] - y) >> 1)) & on) &&
+                           (int32_t)sum_across_lanes((3 * pairs - 2 * blocks) & on) < 0;
 }
 
 /* WebGPU's rule: some of the format's smallest steps, plus some of the steepest slope. */
@@ -162,12 +173,11 @@ HOT_INLINE f32x8 depth_bias(const tile_worker *worker, const tbdr_depth_state *d
 
 HOT_INLINE f32x8 biased_depth(const tile_worker *worker, uint32_t biased, const f32x8 depth[3],
                               const f32x8 slopes[2]) {
-    const tile_triangle *const triangles = &worker->triangles.items[worker->triangles.count];
-    const draw_state *state = NULL;
+    const draw_state *const *const states = worker->next_entries.states, *state = NULL;
     f32x8 result = depth[0];
     FOR_EACH_BIT (lane, biased) {
-        if (state == chunk_of(worker, triangles[lane].entry)->state) continue;
-        state = chunk_of(worker, triangles[lane].entry)->state;
+        if (state == states[lane]) continue;
+        state = states[lane];
         result =
             f32x8_select(i32x8_mask_of(biased >> lane << lane),
                          depth[0] + depth_bias(worker, &state->pipeline->desc.depth, depth, slopes), result);
@@ -252,11 +262,12 @@ void set_up_triangles(tile_worker *worker, uint32_t list_place, uint32_t count) 
                              i32x8_min(vertices.bounds.v[2], left + ((int32_t)tile->rect.width - 1)),
                              i32x8_min(vertices.bounds.v[3], top + ((int32_t)tile->rect.height - 1))};
     const lane_boxes boxes = lane_boxes_of(&vertices.corners, limits, sample_reach(tile->samples));
-    set_up_edges(worker, &vertices.corners, centre, all_lanes(boxes.small));
-    set_up_boxes(worker, &boxes);
-    worker->setup.covers_tile &= (uint32_t)low_bits(count);
+    set_up_edges(worker, &vertices.corners, centre, (~i32x8_sign_bits(boxes.small) & low_bits(count)) == 0);
+    set_up_boxes(worker, &boxes, limits, count);
     set_up_planes(worker, &vertices, centre, biased);
     worker->setup.first_triangle = (uint32_t)worker->triangles.count;
     i32x8_store(worker->setup.numbers, (int32_t)worker->triangles.count + i32x8_lane_numbers());
+    memset(&worker->has_varyings.items[worker->triangles.count], false, TBDR_LANES);
     worker->triangles.count += count;
+    locate_entries(worker, list_place + count);
 }

@@ -1,6 +1,5 @@
 /* Shades a run of quads: interpolate, run the fragment shader, test late if the draw must, and write. */
 #include "tile/depth_stencil.h"
-#include "tile/parameter_reads.h"
 
 /* ---- Services ---- */
 
@@ -43,25 +42,6 @@ static const char *read_tile(tbdr_shader_context *context, uint32_t group, uint3
 }
 
 /* ---- Preparing a run ---- */
-
-/* A tile reads a triangle's varyings when it first shades it. */
-static void bill_varyings(tile_worker *worker, const quad_run *run) {
-    const uint32_t size_bytes = run->draw->state->pipeline->varyings.parameter_bytes;
-    if (size_bytes == 0 || is_immediate(worker)) return;
-    list_entry entries[RUN_QUADS + TBDR_LANES];
-    uint32_t offsets[RUN_QUADS + TBDR_LANES];
-    uint32_t unread = 0;
-    tile_triangle *const triangles = worker->triangles.items;
-    for (uint32_t i = 0, end = run->solid ? 1 : run->count; i < end; i++) {
-        tile_triangle *const triangle = &triangles[run->triangles[i]];
-        entries[unread] = triangle->entry;
-        offsets[unread] = triangle->varying_offset;
-        unread += !triangle->varyings_read;
-        triangle->varyings_read = true;
-    }
-    for (uint32_t i = 0; i < unread; i += TBDR_LANES)
-        bill_vertices(worker, &entries[i], &offsets[i], unread - i, size_bytes);
-}
 
 /* Every pixel of a quad runs: those that the triangle does not cover as helpers. Returns the live lanes. */
 static uint32_t set_lanes(tbdr_shader_context *context, const quad_run *run, uint32_t groups) {
@@ -146,7 +126,7 @@ uint32_t shade_run(tile_worker *worker, const quad_run *run) {
         run->triangles[run->count] = run->triangles[run->count - 1];
         run->spots[run->count] = make_spot(spot_quad(run->spots[run->count - 1]), 0);
     }
-    bill_varyings(worker, run);
+    fetch_varyings(worker, run);
     interpolate_varyings(worker, run);
     prepare_context(worker, run);
     const uint32_t shaded = set_lanes(&worker->core->context, run, groups);

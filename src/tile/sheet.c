@@ -17,6 +17,19 @@ static bool passes(const draw_state *state, int32_t depth, int32_t stored) {
            state->depth_test.limit;
 }
 
+/* One look at the depths costs far less than testing them. */
+static void tighten_bounds(tile_worker *worker) {
+    const int32_t *const depths = worker->tile.planes[DEPTH_SLOT];
+    i32x8 lowest = i32x8_load(depths), highest = lowest;
+    UNROLLED for (size_t i = 0; i < (size_t)worker->tile.pixels * worker->tile.samples; i += TBDR_LANES) {
+        lowest = i32x8_min(lowest, i32x8_load(&depths[i]));
+        highest = i32x8_max(highest, i32x8_load(&depths[i]));
+    }
+    worker->sheet.lowest_depth = min_across_lanes(lowest);
+    worker->sheet.highest_depth = ~min_across_lanes(~highest);
+    worker->sheet.stale = false;
+}
+
 sheet_verdict judge_sheet(tile_worker *worker, uint32_t lane) {
     sheet_state *const sheet = &worker->sheet;
     const draw_state *const state = worker->draw->state;
@@ -29,20 +42,15 @@ sheet_verdict judge_sheet(tile_worker *worker, uint32_t lane) {
         if (state->tests_depth) {
             if (!sheet->bounded || state->depth_direction == 0 || !(extremes[0] <= extremes[1]))
                 return SHEET_UNDECIDED;
+            if (sheet->stale) tighten_bounds(worker);
             const bool near_passes = passes(state, lowest, sheet->highest_depth),
                        far_passes = passes(state, highest, sheet->lowest_depth);
-            if (near_passes != far_passes) {
-                /* Whichever wins, no sample ends up behind this triangle. */
-                if (state->pipeline->desc.depth.write && state->depth_direction < 0)
-                    sheet->highest_depth = min_i32(sheet->highest_depth, highest);
-                if (state->pipeline->desc.depth.write && state->depth_direction > 0)
-                    sheet->lowest_depth = max_i32(sheet->lowest_depth, lowest);
-                return SHEET_UNDECIDED;
-            }
+            if (near_passes != far_passes) return SHEET_UNDECIDED;
             if (!near_passes) return SHEET_FAILS;
         }
         if (state->pipeline->desc.depth.write) {
             sheet->bounded = extremes[0] <= extremes[1];
+            sheet->stale = false;
             sheet->lowest_depth = lowest;
             sheet->highest_depth = highest;
             sheet->depth_triangle = triangle;

@@ -25,9 +25,7 @@ HOT_INLINE void settle_sheets(tile_worker *worker) {
     if (sheet->depth_triangle) write_depth_sheet(worker);
     if (sheet->owner_triangle) write_owner_sheet(worker);
     sheet->owners_written |= worker->path == PATH_DEFERRED;
-    if (!state->pipeline->desc.depth.write) return;
-    if (state->depth_direction <= 0) sheet->lowest_depth = 0;
-    if (state->depth_direction >= 0) sheet->highest_depth = INT32_MAX;
+    sheet->stale |= state->pipeline->desc.depth.write;
 }
 
 #endif

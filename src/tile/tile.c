@@ -21,7 +21,7 @@ static bool is_ragged(const tile_memory *tile, const pixel_bounds *bounds) {
     return (columns & 3) | (rows & 1);
 }
 
-static void begin_draw(tile_worker *worker, const draw *draw) {
+static void begin_draw(tile_worker *worker, const draw *draw, uint32_t end_triangle) {
     const draw_state *const state = draw->state;
     const bool ragged = is_ragged(&worker->tile, &state->bounds);
     worker->draw = draw;
@@ -30,7 +30,7 @@ static void begin_draw(tile_worker *worker, const draw *draw) {
                              state->reads_tile || !worker->core->shortcuts || worker->core->observer ||
                              is_immediate(worker);
     if (worker->path != PATH_DEFERRED) return;
-    worker->draws.items[worker->draws.count++] = draw;
+    worker->draws.items[worker->draws.count++] = (deferred_draw){draw, end_triangle};
     worker->owned_channels |= state->channels;
     worker->has_owners = true;
 }
@@ -57,14 +57,11 @@ static void draw_stretch(tile_worker *worker, const draw *draw, uint32_t place, 
     const uint32_t *const list = &worker->render->parameters->list_starts.items[worker->tile.index];
     const uint64_t *const rasterized = &worker->core->counts.counters[TBDR_COUNTER_FRAGMENTS_RASTERIZED];
     const uint64_t rasterized_before = *rasterized;
-    begin_draw(worker, draw);
+    begin_draw(worker, draw, end - list[0] + 1);
     while (place < end) {
         const uint32_t first_lane = (place - list[0]) % TBDR_LANES,
                        end_lane = min_u32(first_lane + end - place, TBDR_LANES);
         if (first_lane == 0) set_up_triangles(worker, place, min_u32(list[1] - place, TBDR_LANES));
-        for (uint32_t lane = first_lane; lane < end_lane; lane++)
-            worker->triangles.items[worker->setup.first_triangle + lane].draw_place =
-                (uint32_t)worker->draws.count - 1;
         (worker->general_raster ? rasterize_in_general : rasterize_triangles)(worker, first_lane, end_lane);
         place += end_lane - first_lane;
     }
@@ -76,6 +73,7 @@ static void draw_tile_list(tile_worker *worker) {
     const parameter_buffer *const parameters = worker->render->parameters;
     const uint32_t index = worker->tile.index, first = parameters->list_starts.items[index],
                    end = parameters->list_starts.items[index + 1];
+    worker->list = &parameters->entries.items[first];
     worker->triangles.count = 1;
     worker->draws.count = 0;
     worker->owned_channels = 0;
@@ -129,6 +127,7 @@ void tile_worker_destroy(tile_worker *worker, const tbdr_allocator *heap) {
     turns_destroy(&worker->turns, heap);
     heap_release(heap, worker->tile_storage.items);
     heap_release(heap, worker->triangles.items);
+    heap_release(heap, worker->has_varyings.items);
     heap_release(heap, worker->draws.items);
     heap_release(heap, worker);
 }
@@ -147,7 +146,8 @@ static void fill_tables(tile_worker *worker) {
     const uint32_t row_blocks = 1u << (tile->quad_row_shift - 1);
     for (uint32_t columns = 1; columns <= row_blocks; columns++)
         for (uint32_t n = 0; n < MAX_TILE_BLOCKS; n++)
-            worker->box_blocks[columns - 1][n] = n / columns * row_blocks + n % columns;
+            for (uint32_t tall = 0; tall < 2; tall++)
+                worker->box_blocks[tall][columns - 1][n] = (n / columns << tall) * row_blocks + n % columns;
     worker->tables_grid = tile->pass->grid;
     worker->tables_samples = tile->samples;
 }
@@ -156,9 +156,11 @@ bool tile_worker_prepare(tile_worker *worker, const tbdr_allocator *heap, const 
     const render_pass *const pass = render->pass;
     if (!ARRAY_RESERVE(heap, worker->tile_storage, tile_memory_words(pass)) ||
         !ARRAY_RESERVE(heap, worker->triangles, (size_t)render->longest_list + 1 + TBDR_LANES) ||
+        !ARRAY_RESERVE(heap, worker->has_varyings, worker->triangles.capacity) ||
         !ARRAY_RESERVE(heap, worker->draws, min_u64(render->longest_list, pass->draw_count)))
         return false;
     worker->render = render;
+    worker->next_entries.list_place = UINT32_MAX;
     worker->use = (attachment_use){0};
     tile_memory_init(&worker->tile, pass, worker->tile_storage.items);
     if (worker->tables_grid.shift_x != pass->grid.shift_x ||

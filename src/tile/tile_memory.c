@@ -113,6 +113,26 @@ static uint32_t move_texels(texel_planes planes, uint8_t *image, size_t pitch_by
     return columns * rows * texel_bytes;
 }
 
+/* A shortcut for storing pairs of rows as wide as the tile, at 2 or 4 bytes a texel. */
+HOT_INLINE uint64_t store_whole_rows(const int32_t *quads, uint8_t *row, size_t pitch_bytes, pixel_rect rect,
+                                     size_t texel_bytes) {
+    uint64_t moved_bytes = 0;
+    for (uint32_t y = 0; y < rect.height; y += 2, row += 2 * pitch_bytes) {
+        for (size_t x = 0; x < rect.width; x += TBDR_LANES, quads += (size_t)2 * TBDR_LANES) {
+            const row_pair pair = read_rows(quads);
+            if (texel_bytes == 4) {
+                i32x8_store(row + x * 4, pair.upper);
+                i32x8_store(row + x * 4 + pitch_bytes, pair.lower);
+            } else {
+                i32x4_store(row + x * 2, (i32x4) __builtin_convertvector(pair.upper, u16x8));
+                i32x4_store(row + x * 2 + pitch_bytes, (i32x4) __builtin_convertvector(pair.lower, u16x8));
+            }
+            moved_bytes += texel_bytes * 2 * TBDR_LANES;
+        }
+    }
+    return moved_bytes;
+}
+
 HOT_INLINE uint64_t move_plane(const tile_memory *tile, texel_planes planes, surface s, uint32_t sample,
                                bool out) {
     const pixel_rect rect = tile->rect;
@@ -120,24 +140,22 @@ HOT_INLINE uint64_t move_plane(const tile_memory *tile, texel_planes planes, sur
     const size_t pitch_bytes = (size_t)surface_level(s)->pitch_texels * texel_bytes,
                  row_words = (size_t)QUAD_LANES << tile->quad_row_shift;
     uint8_t *row = surface_texel(s, sample, rect.x, rect.y);
+    if (out && rect.width == 2u << tile->quad_row_shift && rect.height % 2 == 0) {
+        if (texel_bytes == 4) return store_whole_rows(planes.first, row, pitch_bytes, rect, 4);
+        if (texel_bytes == 2) return store_whole_rows(planes.first, row, pitch_bytes, rect, 2);
+    }
     uint64_t moved_bytes = 0;
     for (uint32_t y = 0; y < rect.height; y += 2, row += 2 * pitch_bytes, planes.first += row_words) {
         for (uint32_t x = 0; x < rect.width; x += TBDR_LANES) {
             int32_t *const quads = planes.first + 2 * (size_t)x;
             uint8_t *const image = row + (size_t)x * texel_bytes;
-            if (texel_bytes != 4 || x + TBDR_LANES > rect.width || y + 2 > rect.height) {
+            if (out || texel_bytes != 4 || x + TBDR_LANES > rect.width || y + 2 > rect.height) {
                 moved_bytes +=
                     move_texels((texel_planes){quads, planes.stride_words}, image, pitch_bytes, texel_bytes,
                                 min_u32(rect.width - x, TBDR_LANES), min_u32(rect.height - y, 2), out);
                 continue;
             }
-            if (out) {
-                const row_pair pair = read_rows(quads);
-                i32x8_store(image, pair.upper);
-                i32x8_store(image + pitch_bytes, pair.lower);
-            } else {
-                write_rows(quads, i32x8_load(image), i32x8_load(image + pitch_bytes));
-            }
+            write_rows(quads, i32x8_load(image), i32x8_load(image + pitch_bytes));
             moved_bytes += sizeof(row_pair);
         }
     }

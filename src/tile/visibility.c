@@ -4,7 +4,6 @@
  * a later one may take them over. Owners are shaded when the tile's list ends, or sooner if a fragment needs
  * the colour beneath it. They go draw by draw; within a draw, quad by quad; and within a quad, in the order
  * of each owner's first sample. */
-#include "base/sort.h"
 #include "tile/sheet.h"
 
 /* Lists each owner of a quad with its samples, and takes them away. Returns the list's new length. */
@@ -79,45 +78,65 @@ static uint32_t collect_tile(tile_worker *worker) {
     return count;
 }
 
-static const draw *draw_of(const tile_worker *worker, uint32_t triangle) {
-    return worker->draws.items[worker->triangles.items[triangle].draw_place];
+static const deferred_draw *draw_of(const tile_worker *worker, uint32_t triangle) {
+    const deferred_draw *first = worker->draws.items;
+    for (size_t left = worker->draws.count; left > 1; left -= left / 2)
+        first += first[left / 2 - 1].end_triangle <= triangle ? left / 2 : 0;
+    return first;
 }
 
-static uint32_t shade_quads(tile_worker *worker, uint32_t *triangles, uint32_t *spots, uint32_t count) {
+static uint32_t shade_quads(tile_worker *worker, const draw *draw, uint32_t *triangles, uint32_t *spots,
+                            uint32_t count) {
     uint32_t shaded = 0;
-    /* A run of odd length pads itself with the quad after it, which is the next draw's. */
-    const uint32_t next_triangle = triangles[count], next_spot = spots[count];
     for (uint32_t first = 0; first < count; first += RUN_QUADS)
-        shaded += shade_run(worker, &(quad_run){draw_of(worker, triangles[0]), triangles + first,
-                                                spots + first, min_u32(count - first, RUN_QUADS), false});
-    triangles[count] = next_triangle;
-    spots[count] = next_spot;
+        shaded += shade_run(worker, &(quad_run){draw, triangles + first, spots + first,
+                                                min_u32(count - first, RUN_QUADS), false});
     return shaded;
 }
 
+HOT_INLINE i32x8 lanes_before(uint32_t end, uint32_t first) {
+    return i32x8_less(i32x8_lane_numbers(), i32x8_splat((int32_t)(end - first)));
+}
+
+static uint32_t lowest_owner(const tile_worker *worker, uint32_t count) {
+    i32x8 lowest = i32x8_splat(INT32_MAX);
+    for (uint32_t i = 0; i < count; i += TBDR_LANES)
+        lowest = i32x8_select(lanes_before(count, i),
+                              i32x8_min(lowest, i32x8_load(&worker->owned_triangles[0][i])), lowest);
+    return (uint32_t)min_across_lanes(lowest);
+}
+
+/* Moves the quads of the triangles below `end` to the second list, and closes up the first. Returns how many
+ * moved. */
+static uint32_t take_owners_below(tile_worker *worker, uint32_t count, uint32_t end) {
+    uint32_t lengths[2] = {0, 0};
+    for (uint32_t i = 0; i < count; i += TBDR_LANES) {
+        const i32x8 triangles = i32x8_load(&worker->owned_triangles[0][i]),
+                    spots = i32x8_load(&worker->owned_spots[0][i]);
+        const uint32_t present = i32x8_sign_bits(lanes_before(count, i)),
+                       moving = present & i32x8_sign_bits(i32x8_less(triangles, i32x8_splat((int32_t)end)));
+        UNROLLED for (uint32_t list = 0; list < 2; list++) {
+            const uint32_t lanes = list == 1 ? moving : present ^ moving;
+            i32x8_store(&worker->owned_triangles[list][lengths[list]],
+                        i32x8_permute(triangles, packing_order(lanes)));
+            i32x8_store(&worker->owned_spots[list][lengths[list]],
+                        i32x8_permute(spots, packing_order(lanes)));
+            lengths[list] += count_bits(lanes);
+        }
+    }
+    return lengths[1];
+}
+
 static uint32_t shade_collected(tile_worker *worker, uint32_t count) {
-    if (worker->draws.count == 1)
-        return shade_quads(worker, worker->owned_triangles[0], worker->owned_spots[0], count);
-    uint64_t *keys = worker->sort_keys[0];
-    uint32_t lowest = UINT32_MAX, highest = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const uint32_t place = worker->triangles.items[worker->owned_triangles[0][i]].draw_place;
-        lowest = min_u32(lowest, place);
-        highest = max_u32(highest, place);
-        keys[i] = (uint64_t)place << 32 | i;
-    }
-    if (lowest >= highest)
-        return shade_quads(worker, worker->owned_triangles[0], worker->owned_spots[0], count);
-    keys = radix_sort_keys(keys, worker->sort_keys[1], count, 32, bit_width(highest));
-    uint32_t *const triangles = worker->owned_triangles[1], *const spots = worker->owned_spots[1];
-    for (uint32_t i = 0; i < count; i++) {
-        triangles[i] = worker->owned_triangles[0][(uint32_t)keys[i]];
-        spots[i] = worker->owned_spots[0][(uint32_t)keys[i]];
-    }
     uint32_t shaded = 0;
-    for (uint32_t first = 0, end = 1; first < count; first = end++) {
-        while (end < count && keys[end] >> 32 == keys[first] >> 32) end++;
-        shaded += shade_quads(worker, triangles + first, spots + first, end - first);
+    while (count != 0) {
+        const deferred_draw *const first =
+            worker->draws.count == 1 ? worker->draws.items : draw_of(worker, lowest_owner(worker, count));
+        const bool is_last = first == &worker->draws.items[worker->draws.count - 1];
+        const uint32_t taken = is_last ? count : take_owners_below(worker, count, first->end_triangle);
+        shaded += shade_quads(worker, first->draw, worker->owned_triangles[!is_last],
+                              worker->owned_spots[!is_last], taken);
+        count -= taken;
     }
     return shaded;
 }
@@ -150,8 +169,8 @@ static uint32_t shade_whole_tile(tile_worker *worker) {
     uint32_t owner = take_sole_owner(worker), shaded = 0;
     if (owner == 0) return shade_collected(worker, collect_tile(worker));
     for (uint32_t first = 0; first < tile_quads(&worker->tile); first += RUN_QUADS)
-        shaded += shade_run(worker, &(quad_run){draw_of(worker, owner), &owner, &worker->whole_spots[first],
-                                                RUN_QUADS, true});
+        shaded += shade_run(worker, &(quad_run){draw_of(worker, owner)->draw, &owner,
+                                                &worker->whole_spots[first], RUN_QUADS, true});
     return shaded;
 }
 

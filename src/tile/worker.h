@@ -22,13 +22,23 @@ typedef struct tile_triangle {
     float weight_slopes[4]; /* of the second vertex's weight over w, along x and y; then of the third's */
     float inverse_w_slopes[2];
     float depth_slopes[2];
-    const float *varyings[3];
-    list_entry entry;
-    uint32_t list_place;
-    uint32_t draw_place;     /* in the worker's `draws` */
-    uint32_t varying_offset; /* its chunk's */
-    bool varyings_read;
+    const float *varyings[3]; /* of each vertex, once the triangle has been shaded */
 } tile_triangle;
+
+/* Where the host keeps what set-up needs of eight list entries. */
+typedef struct entry_batch {
+    int32_t corners[3][TBDR_LANES]; /* bytes from `vertices` to each one's vertex */
+    const uint8_t *vertices[TBDR_LANES];
+    const draw_state *states[TBDR_LANES];
+    uint32_t position_offsets[TBDR_LANES];
+    uint32_t list_place; /* of the first */
+} entry_batch;
+
+/* The boxes of blocks to visit, for eight triangles. */
+typedef struct block_boxes {
+    int32_t first_block[TBDR_LANES];
+    int32_t count[TBDR_LANES];
+} block_boxes;
 
 /* Eight triangles, ready to rasterise. Edge values are in units of a pixel's step. */
 typedef struct triangle_setup {
@@ -39,14 +49,14 @@ typedef struct triangle_setup {
     int32_t numbers[TBDR_LANES];       /* in the worker's `triangles` */
     float depth_plane[5][TBDR_LANES];  /* depth, its slopes, and the offsets of tile_triangle */
     float sample_depths[MAX_SAMPLES][TBDR_LANES]; /* from a pixel's centre to each sample */
-    int32_t first_block[TBDR_LANES];              /* the box of blocks to visit */
     int32_t box_columns[TBDR_LANES];
-    int32_t box_blocks[TBDR_LANES];
+    block_boxes boxes[2]; /* in single blocks; and in tall pairs, each a block with the one below it */
     int32_t best_in_block[3][TBDR_LANES]; /* each edge's highest value in the tile's first block */
     float depth_extremes[TBDR_LANES + 1]
                         [4]; /* of a triangle that covers the tile: its lowest and highest there */
     uint32_t covers_tile;    /* bit n: triangle n covers every sample */
     uint32_t short_steps;
+    bool favours_pairs;      /* their boxes keep within the scissor, and are the faster to visit */
     uint32_t first_triangle; /* in the worker's `triangles` */
 } triangle_setup;
 
@@ -108,10 +118,15 @@ typedef struct sheet_state {
     int32_t lowest_depth;
     int32_t highest_depth;
     bool bounded;
+    bool stale;          /* samples have been written since the bounds were found */
     bool owners_written; /* the owner planes may hold something */
 } sheet_state;
 
-typedef const draw *draw_pointer;
+/* A draw that was deferred in this tile. */
+typedef struct deferred_draw {
+    const draw *draw;
+    uint32_t end_triangle; /* its triangles are numbered below this, and after those of the draw before */
+} deferred_draw;
 
 struct tile_worker { /* NOLINT(clang-analyzer-optin.performance.Padding): one a thread, grouped by stage */
     /* By place in a plane: each pixel's position in the tile, in pixels and in subpixels */
@@ -120,8 +135,8 @@ struct tile_worker { /* NOLINT(clang-analyzer-optin.performance.Padding): one a 
     int32_t pixel_pairs[MAX_TILE_PIXELS]; /* x and y as 16 bits each */
     float subpixel_x[MAX_TILE_PIXELS];
     float subpixel_y[MAX_TILE_PIXELS];
-    /* By a box's width less one: its blocks, row by row, counted from its first */
-    uint32_t box_blocks[MAX_TILE_SIZE / 4][MAX_TILE_BLOCKS];
+    /* In single blocks or tall pairs, then by a box's width less one: its blocks, counted from its first */
+    uint32_t box_blocks[2][MAX_TILE_SIZE / 4][MAX_TILE_BLOCKS];
     uint32_t whole_spots[MAX_TILE_QUADS];
     tile_grid tables_grid; /* what these tables were made for */
     uint32_t tables_samples;
@@ -129,14 +144,17 @@ struct tile_worker { /* NOLINT(clang-analyzer-optin.performance.Padding): one a 
     /* A run's barycentric weights of the second and third vertex */
     _Alignas(HEAP_ALIGNMENT) float weights[2][TBDR_RUN_LANES];
     triangle_setup setup;
+    entry_batch next_entries;
     turns turns;
 
     shader_core *core;
     const render *render;
     tile_memory tile;
     ARRAY_OF(int32_t) tile_storage;
-    ARRAY_OF(tile_triangle) triangles; /* number 0 is no triangle */
-    ARRAY_OF(draw_pointer) draws;      /* those of this tile that were deferred */
+    const list_entry *list;            /* this tile's */
+    ARRAY_OF(tile_triangle) triangles; /* number n is entry n - 1 of the list, and 0 is no triangle */
+    ARRAY_OF(uint8_t) has_varyings;    /* by triangle */
+    ARRAY_OF(deferred_draw) draws;
 
     /* The draw being rasterised */
     const draw *draw;
@@ -151,7 +169,6 @@ struct tile_worker { /* NOLINT(clang-analyzer-optin.performance.Padding): one a 
     bool has_owners;         /* false only if no sample has an owner */
     uint32_t owned_triangles[2][MAX_OWNED_QUADS + TBDR_LANES];
     uint32_t owned_spots[2][MAX_OWNED_QUADS + TBDR_LANES];
-    uint64_t sort_keys[2][MAX_OWNED_QUADS];
 
     sheet_state sheet;
     access_record access;
@@ -165,6 +182,10 @@ HOT_INLINE bool is_immediate(const tile_worker *worker) { return worker->tile.pa
 HOT_INLINE memory_port parameter_port(void) { return (memory_port){PARAMETER_SLOT, TBDR_STREAM_PARAMETER}; }
 HOT_INLINE const chunk_output *chunk_of(const tile_worker *worker, list_entry entry) {
     return &worker->render->parameters->chunks.items[entry_chunk(entry)];
+}
+
+HOT_INLINE list_entry entry_of(const tile_worker *worker, uint32_t triangle) {
+    return worker->list[triangle - 1];
 }
 
 /* setup.c: reads `count` list entries from `list_place` into `setup` and `triangles`. */
@@ -211,6 +232,9 @@ void shade_owners(tile_worker *worker, const quad_run *run);
 
 /* shade.c: interpolates, runs the fragment shader and writes the results. Returns the pixels shaded. */
 uint32_t shade_run(tile_worker *worker, const quad_run *run);
+
+/* varyings.c: finds and bills the varyings of the run's triangles that this tile has not shaded yet. */
+void fetch_varyings(tile_worker *worker, const quad_run *run);
 
 /* interpolate.c: each fills the shader's input rows for a run. */
 void interpolate_varyings(tile_worker *worker, const quad_run *run);

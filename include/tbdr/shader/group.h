@@ -117,7 +117,8 @@ TBDR_FOLDED void tbdr_issue_each(TBDR_SITE, const char *name, uint32_t component
 TBDR_FOLDED void tbdr_settle(tbdr_group *lanes) {
     const uint32_t active = lanes->active_bits;
     lanes->issued += !lanes->masked || active ? lanes->unsettled : 0;
-    lanes->used_slots += lanes->unsettled * (uint32_t)__builtin_popcount(active & lanes->live);
+    lanes->used_slots +=
+        lanes->unsettled * (uint32_t)__builtin_popcount(lanes->masked ? active & lanes->live : lanes->live);
     if (lanes->stage == TBDR_STAGE_FRAGMENT)
         lanes->active_slots += lanes->unsettled * (uint32_t)__builtin_popcount(active);
     lanes->unsettled = 0;

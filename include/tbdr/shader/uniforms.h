@@ -62,8 +62,12 @@ TBDR_FOLDED const uint8_t *tbdr_find_uniform(tbdr_uniform_binding *binding, size
     const bool inside = offset < TBDR_MAX_UNIFORM_BYTES && offset + size <= binding->size_bytes;
     const uint64_t units = (uint64_t)1 << (offset / TBDR_UNIFORM_UNIT_BYTES & 63) |
                            (uint64_t)1 << ((offset + size - 1) / TBDR_UNIFORM_UNIT_BYTES & 63);
-    binding->units_read |= inside ? units : 0;
-    return inside ? binding->bytes + offset : zeros;
+    /* By masks, which a compiler lifts out of the loop over the groups. It would leave a branch there. */
+    const uintptr_t if_inside = -(uintptr_t)inside;
+    binding->units_read |= units & if_inside;
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    return (const uint8_t *)((((uintptr_t)binding->bytes + offset) & if_inside) |
+                             ((uintptr_t)zeros & ~if_inside));
 }
 
 TBDR_FOLDED const uint8_t *tbdr_uniform_bytes(tbdr_group *lanes, uint32_t slot, size_t offset, size_t size) {
