@@ -107,7 +107,7 @@ typedef struct tbdr_turn {
     /* A call that leaves a request here also puts the server in the ring, after `last_turn`. When its turn
      * comes again, the request has been served, as by the `texture` service. */
     tbdr_texture_request *request;
-    uint64_t request_kind; /* its slot, op, dimensions and switches, as one word */
+    uint64_t request_kind; /* its slot, op, dimensions and switches, as one word; 0 once it is served */
     const char *failure;
 } tbdr_turn;
 
@@ -138,7 +138,7 @@ struct tbdr_shader_context {
     tbdr_turn *turn; /* of the call that is starting; null if the groups take no turns */
     tbdr_turn *last_turn;
     tbdr_turn *server;
-    uint32_t first_free_group; /* the shader raises it as it takes each group */
+    uint32_t first_free_group; /* a call raises it past its own group before it passes the turn */
     uint32_t fault_group;      /* the lowest group's fault is kept */
 };
 

@@ -65,8 +65,8 @@ HOT_INLINE void bill_fetch(shader_core *core, const attribute_fetch *fetch, i32x
     const i32x8 firsts = i32x8_shift_right_unsigned(starts, log->line_shift);
     const i32x8 lasts = i32x8_shift_right_unsigned(
         i32x8_add(starts, i32x8_splat((int32_t)fetch->size_bytes - 1)), log->line_shift);
-    log_read_lanes(log, fetch->port, firsts + (int32_t)first_line, active);
-    log_read_lanes(log, fetch->port, lasts + (int32_t)first_line, active & i32x8_sign_bits(firsts - lasts));
+    log_read_each(log, fetch->port, firsts + (int32_t)first_line,
+                  (1 + 2 * (lasts - firsts)) & i32x8_mask_of(active));
 }
 
 /* A chunk's vertices lie in short stretches, which the host's own prefetcher is too slow to follow. */

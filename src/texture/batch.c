@@ -6,20 +6,21 @@
 
 enum { SET_GROUPS = 4 };
 
-/* Four groups on their side: lane n holds the first quad of group n, and lane 4 + n its second. A set of
- * fewer repeats its last group, with no lane active. */
-typedef struct quad_set {
-    sample_plan plans[QUAD_LANES]; /* by pixel */
-    tbdr_texture_request *requests[SET_GROUPS];
-    uint32_t at_seam; /* the lanes that repeat across an edge which the plan could only clamp to */
-} quad_set;
-
 typedef struct set_points {
     f32x8 position[QUAD_LANES][2];
     level_choice choice;
     i32x8 layer;
     i32x8 active; /* bit n: pixel n asks */
 } set_points;
+
+/* Four groups on their side: lane n holds the first quad of group n, and lane 4 + n its second. A set of
+ * fewer repeats its last group, with no lane active. */
+typedef struct quad_set {
+    sample_plan plans[QUAD_LANES]; /* by pixel */
+    set_points points;
+    tbdr_texture_request *requests[SET_GROUPS];
+    uint32_t at_seam; /* the lanes that repeat across an edge which the plan could only clamp to */
+} quad_set;
 
 /* The usual texture of a model. Its taps wrap by a mask, and need no test for the edges. */
 static bool wraps_by_mask(const texture_binding *binding) {
@@ -47,8 +48,8 @@ HOT_INLINE i32x8 differs_in_quad(f32x8x4 p) {
 }
 
 /* Fails if a quad asks for several levels or layers, or lies too many repeats away for 32 bits. */
-HOT_INLINE bool place_set(const quad_set *set, const texture_binding *binding, bool wraps,
-                          set_points *points) {
+HOT_INLINE bool place_set(quad_set *restrict set, const texture_binding *binding, bool wraps) {
+    set_points *const points = &set->points;
     const texture *const t = binding->texture;
     const tbdr_texture_request *const request = set->requests[0];
     const f32x8x4 operands[2] = {BY_PIXEL(set, coordinates[0]), BY_PIXEL(set, coordinates[1])};
@@ -94,14 +95,16 @@ HOT_INLINE void prefetch_taps(const texture *t, const quad_set *set, uint32_t co
             : "+r"(set)::"memory"); /* so that the indices come from memory, as keep_in_memory() explains */
     UNROLLED for (uint32_t lane = 0; lane < TBDR_LANES; lane++) {
         __builtin_prefetch(texels + set->plans[0].levels[coarser].index[0][lane] * texel_bytes);
+        __builtin_prefetch(texels + set->plans[3].levels[coarser].index[2][lane] * texel_bytes);
+        if (!wraps || coarser) continue; /* those are read at less than a texel a pixel, or in order */
         __builtin_prefetch(texels + set->plans[0].levels[coarser].index[2][lane] * texel_bytes);
         __builtin_prefetch(texels + set->plans[3].levels[coarser].index[0][lane] * texel_bytes);
-        __builtin_prefetch(texels + set->plans[3].levels[coarser].index[2][lane] * texel_bytes);
     }
 }
 
 HOT_INLINE void plan_level(quad_set *restrict set, request_log *restrict log, const texture_binding *binding,
-                           const set_points *points, uint32_t coarser, bool wraps) {
+                           uint32_t coarser, bool wraps) {
+    const set_points *const points = &set->points;
     const texture *const t = binding->texture;
     lane_images images = images_by_lane(t, whole_level(points->choice.level, coarser) + binding->first_level);
     if (t->desc.layers > 1) images_move_to_layer(&images, points->layer);
@@ -137,36 +140,17 @@ HOT_INLINE void plan_level(quad_set *restrict set, request_log *restrict log, co
     log_quad_lines(log, t, &quads, wraps);
 }
 
-/* `active` has a byte for each group. */
-HOT_INLINE bool plan_set(quad_set *restrict set, texture_unit *unit, const texture_binding *binding,
-                         uint32_t count, uint32_t active, bool wraps) {
-    set_points points;
-    if (!place_set(set, binding, wraps, &points)) return false;
-    const i32x8 first_bits = {0, 8, 16, 24, 4, 12, 20, 28};
-    points.active = i32x8_splat((int32_t)active) >> first_bits & 15;
-    const bool minifies = any_lane(points.choice.minified);
-    count_samples(unit, count, active,
-                  minifies ? or_across_lanes(i32x8_shift_left(points.choice.minified & 15, first_bits)) : 0);
-    const i32x8 fraction = points.choice.level & (FRACTION_ONE - 1);
+HOT_INLINE void plan_set(quad_set *restrict set, request_log *log, const texture_binding *binding,
+                         bool wraps) {
+    const i32x8 fraction = set->points.choice.level & (FRACTION_ONE - 1);
     const bool between_levels = any_lane(-fraction);
     UNROLLED for (uint32_t pixel = 0; pixel < QUAD_LANES; pixel++) {
         set->plans[pixel].level_fraction = fraction;
         set->plans[pixel].between_levels = between_levels;
     }
     set->at_seam = 0;
-    plan_level(set, unit->log, binding, &points, 0, wraps);
-    if (between_levels) plan_level(set, unit->log, binding, &points, 1, wraps);
-    return true;
-}
-
-OUT_OF_LINE static bool plan_wrapping_set(quad_set *restrict set, texture_unit *unit,
-                                          const texture_binding *binding, uint32_t count, uint32_t active) {
-    return plan_set(set, unit, binding, count, active, true);
-}
-
-OUT_OF_LINE static bool plan_clamping_set(quad_set *restrict set, texture_unit *unit,
-                                          const texture_binding *binding, uint32_t count, uint32_t active) {
-    return plan_set(set, unit, binding, count, active, false);
+    plan_level(set, log, binding, 0, wraps);
+    if (between_levels) plan_level(set, log, binding, 1, wraps);
 }
 
 /* ---- Filtering ---- */
@@ -179,25 +163,31 @@ HOT_INLINE void filter_fixed_set(const quad_set *set, const texture *t, bool bet
         set->requests[group]->result, sums[0].v[group], sums[1].v[group], sums[2].v[group], sums[3].v[group]);
 }
 
-static void filter_other_set(const quad_set *set, const texture_binding *binding) {
-    const bool compares = set->requests[0]->compare;
-    f32x8x4 references;
-    if (compares) references = BY_PIXEL(set, reference);
+HOT_INLINE void store_by_group(const quad_set *set, uint32_t channel, f32x8 a, f32x8 b, f32x8 c, f32x8 d) {
+    const i32x8x4 groups = transpose_quads((i32x8)a, (i32x8)b, (i32x8)c, (i32x8)d);
+    UNROLLED for (uint32_t group = 0; group < SET_GROUPS; group++)
+        i32x8_store(set->requests[group]->result[channel], groups.v[group]);
+}
+
+static void compare_set(const quad_set *set, const texture_binding *binding) {
+    f32x8x4 values = BY_PIXEL(set, reference);
+    filter_comparisons(binding, set->plans, QUAD_LANES, values.v);
+    store_by_group(set, 0, values.v[0], values.v[1], values.v[2], values.v[3]);
+}
+
+static void filter_float_set(const quad_set *set, const texture *t) {
     _Alignas(f32x8) float results[QUAD_LANES][4][TBDR_LANES];
-    for (uint32_t pixel = 0; pixel < QUAD_LANES; pixel++)
-        filter_sample(binding, &set->plans[pixel], compares ? (const float *)&references.v[pixel] : NULL,
-                      results[pixel]);
-    for (uint32_t c = 0; c < (compares ? 1 : 4); c++) {
-        const i32x8x4 groups = transpose_quads(i32x8_load(results[0][c]), i32x8_load(results[1][c]),
-                                               i32x8_load(results[2][c]), i32x8_load(results[3][c]));
-        UNROLLED for (uint32_t group = 0; group < SET_GROUPS; group++)
-            i32x8_store(set->requests[group]->result[c], groups.v[group]);
-    }
+    for (uint32_t pixel = 0; pixel < QUAD_LANES; pixel++) filter_float(t, &set->plans[pixel], results[pixel]);
+    for (uint32_t c = 0; c < 4; c++)
+        store_by_group(set, c, f32x8_load(results[0][c]), f32x8_load(results[1][c]),
+                       f32x8_load(results[2][c]), f32x8_load(results[3][c]));
 }
 
 OUT_OF_LINE static void filter_set(const quad_set *set, texture_unit *unit, const texture_binding *binding) {
-    if (!binding->texture->decoded)
-        filter_other_set(set, binding);
+    if (set->requests[0]->compare)
+        compare_set(set, binding);
+    else if (!binding->texture->decoded)
+        filter_float_set(set, binding->texture);
     else if (set->plans[0].between_levels)
         filter_fixed_set(set, binding->texture, true);
     else
@@ -208,30 +198,51 @@ OUT_OF_LINE static void filter_set(const quad_set *set, texture_unit *unit, cons
         sample_by_lane(unit, binding, set->requests[group], &choice);
 }
 
+/* ---- The batch ---- */
+
+HOT_INLINE void count_set(quad_set *set, texture_unit *unit, uint32_t groups) {
+    const i32x8 first_bits = {0, 8, 16, 24, 4, 12, 20, 28}, minified = set->points.choice.minified;
+    uint32_t active = 0;
+    UNROLLED for (uint32_t n = 0; n < SET_GROUPS; n++) active |= set->requests[n]->active << TBDR_LANES * n;
+    active &= UINT32_MAX >> TBDR_LANES * (SET_GROUPS - groups);
+    set->points.active = i32x8_splat((int32_t)active) >> first_bits & 15;
+    count_samples(unit, groups, active,
+                  any_lane(minified) ? or_across_lanes(i32x8_shift_left(minified & 15, first_bits)) : 0);
+}
+
+/* Each step is taken for every set before the next, so that the host can overlap them. */
+HOT_INLINE void serve_sets(texture_unit *unit, const texture_binding *binding,
+                           tbdr_texture_request *const *requests, uint32_t count, bool wraps) {
+    quad_set sets[BATCH_GROUPS / SET_GROUPS], *end = sets;
+    for (uint32_t first = 0; first < count; first += SET_GROUPS) {
+        const uint32_t groups = min_u32(count - first, SET_GROUPS);
+        UNROLLED for (uint32_t n = 0; n < SET_GROUPS; n++) end->requests[n] =
+            requests[first + min_u32(n, groups - 1)];
+        if (LIKELY(place_set(end, binding, wraps)))
+            count_set(end++, unit, groups);
+        else
+            for (uint32_t n = 0; n < groups; n++) texture_unit_serve(unit, binding, requests[first + n]);
+    }
+    for (quad_set *set = sets; set < end; set++) plan_set(set, unit->log, binding, wraps);
+    for (const quad_set *set = sets; set < end; set++) filter_set(set, unit, binding);
+}
+
+OUT_OF_LINE static void serve_wrapping(texture_unit *unit, const texture_binding *binding,
+                                       tbdr_texture_request *const *requests, uint32_t count) {
+    serve_sets(unit, binding, requests, count, true);
+}
+
+OUT_OF_LINE static void serve_clamping(texture_unit *unit, const texture_binding *binding,
+                                       tbdr_texture_request *const *requests, uint32_t count) {
+    serve_sets(unit, binding, requests, count, false);
+}
+
 const char *serve_batch(texture_unit *unit, const texture_binding *binding,
                         tbdr_texture_request *const *requests, uint32_t count) {
     const char *const refusal = check_texture_request(binding, requests[0]);
-    if (refusal || binding->texture->desc.kind == TBDR_TEXTURE_CUBE) {
+    if (refusal || binding->texture->desc.kind == TBDR_TEXTURE_CUBE)
         for (uint32_t i = 0; i < count; i++) texture_unit_serve(unit, binding, requests[i]);
-        return refusal;
-    }
-    const bool wraps = wraps_by_mask(binding);
-    quad_set sets[BATCH_GROUPS / SET_GROUPS];
-    uint32_t planned = 0;
-    for (uint32_t first = 0; first < count; first += SET_GROUPS) {
-        const uint32_t groups = min_u32(count - first, SET_GROUPS);
-        quad_set *const set = &sets[planned];
-        uint32_t active = 0;
-        UNROLLED for (uint32_t n = 0; n < SET_GROUPS; n++) {
-            set->requests[n] = requests[first + min_u32(n, groups - 1)];
-            active |= set->requests[n]->active << TBDR_LANES * n;
-        }
-        active &= (uint32_t)low_bits(TBDR_LANES * groups);
-        if ((wraps ? plan_wrapping_set : plan_clamping_set)(set, unit, binding, groups, active))
-            planned++;
-        else
-            for (uint32_t n = 0; n < groups; n++) texture_unit_serve(unit, binding, set->requests[n]);
-    }
-    for (uint32_t i = 0; i < planned; i++) filter_set(&sets[i], unit, binding);
-    return NULL;
+    else
+        (wraps_by_mask(binding) ? serve_wrapping : serve_clamping)(unit, binding, requests, count);
+    return refusal;
 }

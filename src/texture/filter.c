@@ -56,49 +56,61 @@ void filter_float(const texture *t, const sample_plan *plan, float result[4][TBD
 HOT_INLINE f32x8 compare_depth(uint32_t compare, f32x8 reference, f32x8 depth) {
     /* Counted from NEVER, the values of tbdr_compare are bits: less, equal and greater. */
     const int32_t accepts = (int32_t)compare - TBDR_COMPARE_NEVER;
-    const i32x8 passes = (f32x8_less(reference, depth) & -(accepts & 1)) |
-                         (f32x8_equal(reference, depth) & -(accepts >> 1 & 1)) |
-                         (f32x8_less(depth, reference) & -(accepts >> 2 & 1));
+    const i32x8 passes = compare == TBDR_COMPARE_LESS_EQUAL
+                             ? f32x8_less_equal(reference, depth)
+                             : (f32x8_less(reference, depth) & -(accepts & 1)) |
+                                   (f32x8_equal(reference, depth) & -(accepts >> 1 & 1)) |
+                                   (f32x8_less(depth, reference) & -(accepts >> 2 & 1));
     return (f32x8)(passes & (i32x8)f32x8_splat(1));
 }
 
-HOT_INLINE f32x8 compare_taps(const texture_binding *binding, const format_layout *format,
+/* For values from 0 to 1, which need no care at a fraction of 0. */
+HOT_INLINE f32x8 mix_shares(f32x8 a, f32x8 b, i32x8 fraction) {
+    return f32x8_fma(b - a, f32x8_from_int(fraction) * (1.0f / FRACTION_ONE), a);
+}
+
+HOT_INLINE f32x8 compare_taps(const uint8_t *texels, const format_layout *format, uint32_t compare,
                               const level_taps *taps, f32x8 reference) {
-    const uint8_t *const texels = binding->texture->texels;
     const uint32_t texel_bytes = format->info.block_bytes;
-    if (format->info.normalized) reference = f32x8_clamp(reference, 0, 1);
-    f32x8 passed[4];
-    UNROLLED for (uint32_t tap = 0; tap < 4; tap += 2) {
+    f32x8 rows[2];
+    UNROLLED for (size_t row = 0; row < 2; row++) {
         const uint8_t *records[TBDR_LANES];
         UNROLLED for (uint32_t lane = 0; lane < TBDR_LANES; lane++) records[lane] =
-            texels + (size_t)taps->index[tap][lane] * texel_bytes;
+            texels + (size_t)taps->index[2 * row][lane] * texel_bytes;
         const i32x8x4 words = load_records(records, 0);
         const i32x8 right = !taps->adjacent
-                                ? gather_words(texels, texel_bytes, i32x8_load(taps->index[tap + 1]))
+                                ? gather_words(texels, texel_bytes, i32x8_load(taps->index[2 * row + 1]))
                             : texel_bytes == 2 ? words.v[0] >> 16
                                                : words.v[1];
-        passed[tap] = compare_depth(binding->sampler.compare, reference,
-                                    channel_decode(format->channels[0], words.v[0]));
-        passed[tap + 1] =
-            compare_depth(binding->sampler.compare, reference, channel_decode(format->channels[0], right));
+        rows[row] = mix_shares(
+            compare_depth(compare, reference, channel_decode(format->channels[0], words.v[0])),
+            compare_depth(compare, reference, channel_decode(format->channels[0], right)), taps->fraction[0]);
     }
-    return mix_taps(passed[0], passed[1], passed[2], passed[3], taps);
+    return mix_shares(rows[0], rows[1], taps->fraction[1]);
 }
 
-static void compare_level(const texture_binding *binding, const level_taps *taps, const float *reference,
-                          float result[TBDR_LANES]) {
-    if (binding->texture->desc.format == TBDR_FORMAT_DEPTH16UNORM)
-        f32x8_store(result, compare_taps(binding, &format_layouts[TBDR_FORMAT_DEPTH16UNORM], taps,
-                                         f32x8_load(reference)));
+HOT_INLINE void compare_plans(const texture *t, const format_layout *format, uint32_t compare,
+                              const sample_plan *plans, size_t count, f32x8 *values) {
+    const uint8_t *const texels = t->texels;
+    for (size_t i = 0; i < count; i++) {
+        const f32x8 reference = format->info.normalized ? f32x8_clamp(values[i], 0, 1) : values[i];
+        f32x8 passed = compare_taps(texels, format, compare, &plans[i].levels[0], reference);
+        if (UNLIKELY(plans[i].between_levels))
+            passed = mix_shares(passed, compare_taps(texels, format, compare, &plans[i].levels[1], reference),
+                                plans[i].level_fraction);
+        values[i] = passed;
+    }
+}
+
+/* The usual shadow maps get copies of the loop. */
+void filter_comparisons(const texture_binding *binding, const sample_plan *plans, size_t count,
+                        f32x8 *values) {
+    const texture *const t = binding->texture;
+    const uint32_t compare = binding->sampler.compare, usual = TBDR_COMPARE_LESS_EQUAL;
+    if (compare == usual && t->desc.format == TBDR_FORMAT_DEPTH16UNORM)
+        compare_plans(t, &format_layouts[TBDR_FORMAT_DEPTH16UNORM], usual, plans, count, values);
+    else if (compare == usual && t->desc.format == TBDR_FORMAT_DEPTH32FLOAT)
+        compare_plans(t, &format_layouts[TBDR_FORMAT_DEPTH32FLOAT], usual, plans, count, values);
     else
-        f32x8_store(result, compare_taps(binding, binding->texture->format, taps, f32x8_load(reference)));
-}
-
-void filter_comparison(const texture_binding *binding, const sample_plan *plan, const float *reference,
-                       float result[TBDR_LANES]) {
-    compare_level(binding, &plan->levels[0], reference, result);
-    if (!plan->between_levels) return;
-    float coarser[TBDR_LANES];
-    compare_level(binding, &plan->levels[1], reference, coarser);
-    f32x8_store(result, mix_by_fraction(f32x8_load(result), f32x8_load(coarser), plan->level_fraction));
+        compare_plans(t, t->format, compare, plans, count, values);
 }

@@ -70,18 +70,9 @@ void filter_fixed(const texture *texture, const sample_plan *plan, float result[
 
 void fetch_texels(const texture *texture, const i32x8 *index, f32x8x4 *color);
 void filter_float(const texture *texture, const sample_plan *plan, float result[4][TBDR_LANES]);
-void filter_comparison(const texture_binding *binding, const sample_plan *plan, const float *reference,
-                       float result[TBDR_LANES]);
 
-/* `reference` is null unless the sampler compares. */
-HOT_INLINE void filter_sample(const texture_binding *binding, const sample_plan *plan, const float *reference,
-                              float result[4][TBDR_LANES]) {
-    if (reference)
-        filter_comparison(binding, plan, reference, result[0]);
-    else if (!binding->texture->decoded)
-        filter_float(binding->texture, plan, result);
-    else
-        filter_fixed(binding->texture, plan, result);
-}
+/* Replaces each plan's reference in `values` with the share of its taps that pass. */
+void filter_comparisons(const texture_binding *binding, const sample_plan *plans, size_t count,
+                        f32x8 *values);
 
 #endif

@@ -30,6 +30,7 @@ HOT_INLINE line_map map_lines(const texture *t, const quad_places *quads, uint32
     const i32x8 shifts[2] = {i32x8_splat((int32_t)(FRACTION_BITS + t->line_shift_x)),
                              i32x8_splat((int32_t)(FRACTION_BITS + t->line_shift_y))};
     line_map map = {0};
+    i32x8 origin[2];
     UNROLLED for (uint32_t axis = 0; axis < 2; axis++) {
         i32x8 lowest = quads->fixed[first][axis], highest = lowest;
         UNROLLED for (uint32_t n = first + 1; n < first + count; n++) {
@@ -37,6 +38,7 @@ HOT_INLINE line_map map_lines(const texture *t, const quad_places *quads, uint32
             highest = i32x8_max(highest, quads->fixed[n][axis]);
         }
         map.corner[axis] = lowest >> shifts[axis];
+        origin[axis] = i32x8_shift_left(map.corner[axis], shifts[axis]);
         map.too_wide |=
             i32x8_less(map.corner[axis] + (MAP_SIDE - 1), (highest + (FRACTION_ONE - 1)) >> shifts[axis]);
     }
@@ -44,14 +46,14 @@ HOT_INLINE line_map map_lines(const texture *t, const quad_places *quads, uint32
     UNROLLED for (uint32_t n = first; n < first + count; n++) {
         i32x8 lines[2][2];
         UNROLLED for (uint32_t axis = 0; axis < 2; axis++) {
-            lines[axis][0] = (quads->fixed[n][axis] >> shifts[axis]) - map.corner[axis];
-            lines[axis][1] =
-                ((quads->fixed[n][axis] + (FRACTION_ONE - 1)) >> shifts[axis]) - map.corner[axis];
+            const i32x8 from_corner = i32x8_sub(quads->fixed[n][axis], origin[axis]);
+            lines[axis][0] = from_corner >> shifts[axis];
+            lines[axis][1] = i32x8_add(from_corner, i32x8_splat(FRACTION_ONE - 1)) >> shifts[axis];
         }
         const i32x8 one = active >> n & 1,
                     in_row = i32x8_shift_left(one, lines[0][0]) | i32x8_shift_left(one, lines[0][1]);
-        map.touched |= i32x8_shift_left(in_row, lines[1][0] << MAP_ROW_SHIFT) |
-                       i32x8_shift_left(in_row, lines[1][1] << MAP_ROW_SHIFT);
+        map.touched |= i32x8_shift_left(in_row, i32x8_shift_left_by(lines[1][0], MAP_ROW_SHIFT)) |
+                       i32x8_shift_left(in_row, i32x8_shift_left_by(lines[1][1], MAP_ROW_SHIFT));
     }
     return map;
 }

@@ -130,7 +130,13 @@ void sample_by_lane(texture_unit *unit, const texture_binding *binding, tbdr_tex
     plan.between_levels = between != 0;
     find_taps(unit, binding, &point, 0, request->active, &plan.levels[0]);
     if (between) find_taps(unit, binding, &point, 1, between, &plan.levels[1]);
-    filter_sample(binding, &plan, request->compare ? request->reference : NULL, request->result);
+    if (request->compare) {
+        f32x8 value = f32x8_load(request->reference);
+        filter_comparisons(binding, &plan, 1, &value);
+        f32x8_store(request->result[0], value);
+    } else {
+        (binding->texture->decoded ? filter_fixed : filter_float)(binding->texture, &plan, request->result);
+    }
     *choice = point.choice;
 }
 

@@ -3,8 +3,8 @@
 #include "base/fiber.h"
 
 enum {
-    /* So many chains of arithmetic keep the host busy. More would only confuse its branch predictor. */
-    LOOPING_CALLS = 2,
+    /* So many chains of arithmetic keep the host busy. */
+    LOOPING_CALLS = 4,
     /* A shader with a larger frame stays on the thread's own stack. */
     MOST_SHADER_STACK_BYTES = 64 << 10
 };
@@ -14,6 +14,7 @@ enum {
 /* The shader returns only when it has found no group left, or one has faulted. */
 HOT_INLINE void call_shader(shader_call *call, uint32_t first_group) {
     tbdr_shader_context *const context = &call->turns->core->context;
+    call->turn.failure = NULL;
     context->turn = &call->turn;
     context->first_group = first_group;
     call->turns->shader->run(context);
@@ -21,7 +22,7 @@ HOT_INLINE void call_shader(shader_call *call, uint32_t first_group) {
 }
 
 HOT_INLINE void leave_ring(shader_call *call) {
-    call->finished = true;
+    call->turns->running &= ~call->bit;
     call->turns->core->context.last_turn->next = &call->turns->server.turn;
     tbdr_switch_stacks(&call->turn.stack, &call->turn.next->stack);
 }
@@ -37,13 +38,13 @@ void run_in_turns(turns *self, const tbdr_shader *shader, uint32_t groups) {
     shader_call *const first = &self->calls[0];
     if (!core_begin_groups(self->core, 0, groups)) return;
     self->shader = shader;
-    self->started = 1;
+    self->running = self->linked = first->bit;
+    self->has_started_calls = false;
     self->stack_before_shader = (uintptr_t)__builtin_frame_address(0);
-    first->finished = false;
     first->turn.next = context->server = &self->server.turn;
     context->last_turn = &first->turn;
     call_shader(first, 0);
-    if (self->started > 1) leave_ring(first);
+    if (self->running != first->bit) leave_ring(first);
     context->turn = NULL;
     core_end_groups(self->core, shader, groups);
 }
@@ -54,66 +55,65 @@ void run_in_turns(turns *self, const tbdr_shader *shader, uint32_t groups) {
 HOT_INLINE bool start_calls(turns *self) {
     tbdr_shader_context *const context = &self->core->context;
     const tbdr_turn *const first = &self->calls[0].turn;
-    const uint32_t wanted = min_u32(first->request ? MOST_CALLS : LOOPING_CALLS,
+    const uint32_t wanted = min_u32(first->request_kind ? MOST_CALLS : LOOPING_CALLS,
                                     1 + context->end_group - context->first_free_group);
     if (wanted == 1 ||
         self->stack_before_shader - (uintptr_t)first->stack.stack_pointer > MOST_SHADER_STACK_BYTES)
         return false;
-    for (uint32_t i = 1; i < wanted; i++) {
-        self->calls[i - 1].turn.next = &self->calls[i].turn;
-        self->calls[i].finished = false;
-    }
-    self->started = wanted;
+    UNROLLED for (uint32_t i = 1; i < MOST_CALLS; i++) self->calls[i - 1].turn.next = &self->calls[i].turn;
+    self->running = self->linked = (uint32_t)low_bits(wanted);
+    self->has_started_calls = true;
     context->last_turn = &self->calls[wanted - 1].turn;
     context->last_turn->next = &self->server.turn;
     return true;
 }
 
-/* Serves all the requests of one kind among the `waiting` calls, and returns the others. */
-HOT_INLINE uint32_t serve_kind(turns *self, uint32_t waiting) {
-    const uint64_t kind = self->calls[lowest_bit(waiting)].turn.request_kind;
-    tbdr_texture_request *requests[MOST_CALLS + 1];
-    uint32_t count = 0, served = 0;
-    UNROLLED for (uint32_t i = 0; i < MOST_CALLS; i++) served |=
-        (uint32_t)(self->calls[i].turn.request_kind == kind) << i;
-    served &= waiting;
+/* Serves all the requests of one kind. Returns the kind of some that are left, or 0. */
+HOT_INLINE uint64_t serve_kind(turns *self, uint64_t kind) {
+    tbdr_texture_request *requests[MOST_CALLS];
+    uint32_t count = 0;
+    uint64_t left = 0;
     UNROLLED for (uint32_t i = 0; i < MOST_CALLS; i++) {
-        requests[count] = self->calls[i].turn.request;
-        count += served >> i & 1;
+        tbdr_turn *const turn = &self->calls[i].turn;
+        const bool taken = turn->request_kind == kind;
+        requests[count] = turn->request;
+        count += taken;
+        turn->request_kind &= (uint64_t)taken - 1;
+        left = max_u64(left, turn->request_kind);
     }
+    if (count == 0) return left;
     const char *const failure = serve_batch(
         &self->core->textures, core_texture_binding(self->core, requests[0]->slot), requests, count);
-    FOR_EACH_BIT (i, failure ? served : 0) self->calls[i].turn.failure = failure;
-    return waiting & ~served;
+    for (uint32_t i = 0; UNLIKELY(failure) && i < MOST_CALLS; i++)
+        for (uint32_t n = 0; n < count; n++)
+            if (self->calls[i].turn.request == requests[n]) self->calls[i].turn.failure = failure;
+    return left;
 }
 
 OUT_OF_LINE static void serve_requests(turns *self) {
-    uint32_t waiting = 0;
-    UNROLLED for (uint32_t i = 0; i < MOST_CALLS; i++) {
-        waiting |= (uint32_t)(self->calls[i].turn.request != NULL) << i;
-        self->calls[i].turn.failure = NULL;
-    }
-    while (waiting) waiting = serve_kind(self, waiting);
-    UNROLLED for (uint32_t i = 0; i < MOST_CALLS; i++) self->calls[i].turn.request = NULL;
+    /* No request has the highest kind, so it only finds one that has. */
+    uint64_t kind = self->calls[0].turn.request_kind ? self->calls[0].turn.request_kind : UINT64_MAX;
+    do kind = serve_kind(self, kind);
+    while (kind != 0);
 }
 
-/* Closes a ring of the calls that go on, without the server. With none left, the run goes on to its end. */
+/* Makes a ring of the calls that go on, and returns its first. With none left, the run goes on to its end. */
 HOT_INLINE tbdr_turn *close_ring(turns *self) {
-    tbdr_turn *last = &self->server.turn;
-    last->next = &self->calls[0].turn;
-    for (uint32_t i = 0; i < self->started; i++) {
-        if (self->calls[i].finished) continue;
-        last = last->next = &self->calls[i].turn;
-    }
-    last->next = self->server.turn.next;
+    if (self->running == 0) return &self->calls[0].turn;
+    tbdr_turn *const first = &self->calls[lowest_bit(self->running)].turn,
+                     *const last = &self->calls[highest_bit(self->running)].turn;
+    if (self->linked != self->running)
+        for (uint32_t rest = self->running; rest & (rest - 1); rest &= rest - 1)
+            self->calls[lowest_bit(rest)].turn.next = &self->calls[lowest_bit(rest & (rest - 1))].turn;
+    self->linked = self->running;
     self->core->context.last_turn = last;
-    return last->next;
+    return last->next = first;
 }
 
 static void serve_in_every_run(shader_call *server) {
     for (turns *const self = server->turns;;) {
         tbdr_turn *next = &self->calls[1].turn;
-        if (self->started > 1 || !start_calls(self)) {
+        if (self->has_started_calls || !start_calls(self)) {
             serve_requests(self);
             next = close_ring(self);
         }
@@ -126,14 +126,14 @@ static void serve_in_every_run(shader_call *server) {
 static bool give_stack(turns *self, shader_call *call, const tbdr_allocator *heap, size_t number,
                        void (*function)(shader_call *)) {
     const size_t stack_bytes = MOST_SHADER_STACK_BYTES + FIBER_MARGIN_BYTES + number * FIBER_STAGGER_BYTES;
-    *call = (shader_call){.turns = self, .stack = heap_allocate(heap, stack_bytes)};
+    *call = (shader_call){.turns = self, .bit = 1u << number, .stack = heap_allocate(heap, stack_bytes)};
     if (call->stack) call->turn.stack = stack_entered_at((void *)function, call->stack, stack_bytes);
     return call->stack != NULL;
 }
 
 bool turns_init(turns *self, const tbdr_allocator *heap, shader_core *core) {
     self->core = core;
-    self->calls[0].turns = self;
+    self->calls[0] = (shader_call){.turns = self, .bit = 1};
     for (size_t i = 1; i < MOST_CALLS; i++)
         if (!give_stack(self, &self->calls[i], heap, i, call_in_every_run)) return false;
     return give_stack(self, &self->server, heap, 0, serve_in_every_run);

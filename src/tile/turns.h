@@ -21,7 +21,7 @@ typedef struct shader_call {
     tbdr_turn turn; /* first, so that a new stack is given its call */
     turns *turns;
     void *stack;
-    bool finished;
+    uint32_t bit; /* in `running` */
 } shader_call;
 
 struct turns {
@@ -29,7 +29,9 @@ struct turns {
     shader_call calls[MOST_CALLS]; /* the first is on the thread's own stack */
     shader_core *core;
     const tbdr_shader *shader;
-    uint32_t started; /* calls, in this run */
+    uint32_t running;       /* the calls that have not returned */
+    uint32_t linked;        /* those in the ring */
+    bool has_started_calls; /* in this run */
     uintptr_t stack_before_shader;
 };
 

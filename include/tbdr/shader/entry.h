@@ -87,19 +87,18 @@ TBDR_FOLDED void tbdr_begin_run(tbdr_group *lanes, tbdr_shader_context *context,
 
 TBDR_FOLDED void tbdr_begin_group(tbdr_group *lanes, size_t index) {
     lanes->index = index;
-    if (lanes->stage == TBDR_STAGE_FRAGMENT) lanes->context->first_free_group = (uint32_t)index + 1;
     lanes->live = lanes->context->live[index];
     lanes->present = lanes->stage == TBDR_STAGE_FRAGMENT ? lanes->context->present[index] : lanes->live;
     lanes->active = lanes->in_loop = lanes->in_trip = i32x8_splat(-1);
     lanes->active_bits = lanes->present;
-    lanes->masked = lanes->slow_trip = lanes->skipping = lanes->faulted = false;
+    lanes->has_waited = lanes->masked = lanes->slow_trip = lanes->skipping = lanes->faulted = false;
     lanes->unsettled = lanes->rows_written = 0;
     lanes->unprovided_file = NULL;
     lanes->unprovided_line = 0;
 }
 
 TBDR_FOLDED size_t tbdr_next_group(const tbdr_group *lanes) {
-    return lanes->stage == TBDR_STAGE_FRAGMENT ? lanes->context->first_free_group : lanes->index + 1;
+    return lanes->has_waited ? lanes->context->first_free_group : lanes->index + 1;
 }
 
 /* Zeroes rows in this group, and from the next to the end of the run, so that the later groups need not. */

@@ -44,6 +44,7 @@ typedef struct tbdr_group {
     bool masked;    /* inside a branch, or a loop that some lane has left; until then vset() blends nothing */
     bool skipping;  /* `in_trip` lacks some of `in_loop` */
     bool slow_trip; /* this trip round a loop has issued a slow instruction */
+    bool has_waited; /* it has passed the turn, so other calls may have taken the groups after it */
     bool faulted;
 
     /* The same for the whole run. */
@@ -100,7 +101,9 @@ TBDR_FOLDED void tbdr_issue(TBDR_SITE, const char *name, uint32_t count) {
     if (lanes->tracing) tbdr_trace(lanes->context, name, file, line, lanes->active_bits, lanes->live, count);
 }
 
-TBDR_FOLDED void tbdr_pass_turn(const tbdr_group *lanes) {
+TBDR_FOLDED void tbdr_pass_turn(tbdr_group *lanes) {
+    if (!lanes->has_waited) lanes->context->first_free_group = (uint32_t)lanes->index + 1;
+    lanes->has_waited = true;
     tbdr_switch_stacks(&lanes->turn->stack, &lanes->turn->next->stack);
 }
 

@@ -34,6 +34,13 @@ TBDR_INLINE i32x8 i32x8_equal(i32x8 a, i32x8 b) { return a == b; }
 TBDR_INLINE i32x8 i32x8_min(i32x8 a, i32x8 b) { return (i32x8)_mm256_min_epi32((__m256i)a, (__m256i)b); }
 TBDR_INLINE i32x8 i32x8_max(i32x8 a, i32x8 b) { return (i32x8)_mm256_max_epi32((__m256i)a, (__m256i)b); }
 TBDR_INLINE i32x8 i32x8_select(i32x8 mask, i32x8 a, i32x8 b) {
+#ifndef __clang__
+    /* Given the intrinsic, GCC often compares the mask with zero once more. */
+    if (!__builtin_constant_p(mask[0]) && !__builtin_constant_p(a[0]) && !__builtin_constant_p(b[0])) {
+        __asm__("vblendvps %3, %2, %1, %0" : "=x"(a) : "x"(b), "xm"(a), "x"(mask));
+        return a;
+    }
+#endif
     return (i32x8)_mm256_blendv_ps((__m256)b, (__m256)a, (__m256)mask);
 }
 TBDR_INLINE uint32_t i32x8_sign_bits(i32x8 a) { return (uint32_t)_mm256_movemask_ps((__m256)a); }
