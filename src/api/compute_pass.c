@@ -145,7 +145,7 @@ static tbdr_error run_dispatch(tbdr_device *device, const dispatch *work) {
     const bool runs =
         !device->desc.dry_run && work->workgroups[0] && work->workgroups[1] && work->workgroups[2];
     const compute_machine machine = {&device->desc, &device->compute, &device->cores, &device->memory,
-                                     &device->renderer.tile_logs};
+                                     &device->renderer.tile_logs[0]};
     tbdr_pass_stats *stats;
     if (runs && !prepare_textures(device, work)) return refuse_memory(device, pass_subject(device));
     RETURN_IF_ERROR(open_counters(device, work, &stats));

@@ -17,10 +17,10 @@ static tbdr_error begin_copy(tbdr_device *device, subject who, tbdr_pass_stats *
 }
 
 static tbdr_error end_copy(tbdr_device *device, subject who, tbdr_pass_stats *pass) {
-    const request_span requests = log_take(copy_log(device), &device->renderer.tile_logs);
+    const request_span requests = log_take(copy_log(device), &device->renderer.tile_logs[0]);
     const bool complete = !copy_log(device)->out_of_memory;
     if (complete) memory_replay(&device->memory, device->cores.pool, &requests, 1);
-    arena_reset(&device->renderer.tile_logs);
+    arena_reset(&device->renderer.tile_logs[0]);
     if (complete) return frame_close_pass(device, pass);
     frame_abandon_pass(device);
     return refuse_memory(device, who);

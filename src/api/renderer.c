@@ -13,7 +13,8 @@ enum {
 
 void renderer_init(renderer *r, const tbdr_device_desc *desc, memory_system *memory, core_array *cores) {
     *r = (renderer){.desc = desc, .heap = &desc->allocator, .memory = memory, .cores = cores};
-    arena *const arenas[] = {&r->outputs[0], &r->outputs[1], &r->geometry_logs, &r->tile_logs};
+    arena *const arenas[] = {&r->outputs[0], &r->outputs[1], &r->geometry_logs, &r->tile_logs[0],
+                             &r->tile_logs[1]};
     for (size_t i = 0; i < COUNT_OF(arenas); i++) arena_init(arenas[i], r->heap);
 }
 
@@ -28,7 +29,8 @@ void renderer_destroy(renderer *r) {
                             p->chunks.items,      p->entries.items, p->entry_triangles.items,
                             p->list_starts.items, p->cursors.items};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) heap_release(r->heap, arrays[i]);
-    arena *const arenas[] = {&r->outputs[0], &r->outputs[1], &r->geometry_logs, &r->tile_logs};
+    arena *const arenas[] = {&r->outputs[0], &r->outputs[1], &r->geometry_logs, &r->tile_logs[0],
+                             &r->tile_logs[1]};
     for (size_t i = 0; i < COUNT_OF(arenas); i++) arena_destroy(arenas[i]);
 }
 
@@ -224,7 +226,8 @@ tbdr_error run_render_pass(renderer *r, const render_pass *pass, render_result *
 
     r->parameters.chunks.count = r->spans.count = r->fetches.count = 0;
     r->parameters.vertex_bytes = r->parameters.entry_count = 0;
-    arena *const arenas[] = {&r->outputs[0], &r->outputs[1], &r->geometry_logs, &r->tile_logs};
+    arena *const arenas[] = {&r->outputs[0], &r->outputs[1], &r->geometry_logs, &r->tile_logs[0],
+                             &r->tile_logs[1]};
     for (size_t i = 0; i < COUNT_OF(arenas); i++) arena_reset(arenas[i]);
     return error;
 }

@@ -1,6 +1,6 @@
 /* Runs a recorded render pass: geometry into the parameter buffer, then the tiles.
  *
- * Both phases go in *waves*. The threads run a wave's work items in any order, and then its logs are replayed
+ * Both phases go in *waves*. The threads run a wave's work items in any order, and its logs are then replayed
  * through the L2 in the model's order. How long a wave is changes no count; it only bounds the host's memory.
  */
 #ifndef TBDR_API_RENDERER_H
@@ -28,7 +28,7 @@ typedef struct renderer {
      * turns. */
     arena outputs[2];
     arena geometry_logs;
-    arena tile_logs;
+    arena tile_logs[2];           /* one wave's are replayed while the next one's are written */
     ARRAY_OF(request_span) spans; /* waiting to be replayed */
     /* Under imr */
     ARRAY_OF(batch_requests) fetches; /* of the chunks since the last render */

@@ -7,7 +7,11 @@ enum {
     WAVE_ENTRIES = 1 << 20,
     /* A job is a run of neighbouring tiles, which share lines of the host's own cache. */
     MOST_TILES_A_JOB = 16,
-    FEWEST_JOBS_A_THREAD = 24
+    FEWEST_JOBS_A_THREAD = 24,
+    /* The last of a wave's jobs are this much shorter, so that the threads finish together. */
+    SHORT_JOBS_A_LONG_ONE = 4,
+    /* Replaying takes about a tenth of a frame, and every share must read all the logs to find its own. */
+    THREADS_A_SHARE = 4
 };
 
 typedef struct tile_wave {
@@ -16,43 +20,76 @@ typedef struct tile_wave {
     uint32_t first;
     uint32_t end;
     uint32_t tiles_a_job;
+    uint32_t long_jobs;
+    request_span *spans; /* by job */
+    arena *logs;
+    replay before; /* of the wave before, whose shares are this wave's first jobs */
 } tile_wave;
 
-static void run_tiles_job(void *user, uint32_t job, uint32_t thread) {
-    const tile_wave *const wave = user;
+static uint32_t first_tile_of_job(const tile_wave *wave, uint32_t job) {
+    const uint32_t long_jobs = min_u32(job, wave->long_jobs);
+    return min_u32(wave->first + long_jobs * wave->tiles_a_job +
+                       (job - long_jobs) * divide_up(wave->tiles_a_job, SHORT_JOBS_A_LONG_ONE),
+                   wave->end);
+}
+
+static void run_wave_job(void *user, uint32_t number, uint32_t thread) {
+    tile_wave *const wave = user;
+    if (number < wave->before.shares) {
+        replay_share(&wave->before, thread);
+        return;
+    }
     renderer *const r = wave->renderer;
     shader_core *const core = &r->cores->cores[thread];
     const uint32_t *const starts = r->parameters.list_starts.items;
     const bool skips_empty_tiles =
         wave->render->pass->arch == TBDR_ARCH_IMR && !wave->render->first && !wave->render->last;
-    const uint32_t first = wave->first + job * wave->tiles_a_job;
-    for (uint32_t tile = first;
-         tile < min_u32(first + wave->tiles_a_job, wave->end) && core_begin_work(core, tile); tile++)
+    const uint32_t job = number - wave->before.shares, end = first_tile_of_job(wave, job + 1);
+    for (uint32_t tile = first_tile_of_job(wave, job); tile < end && core_begin_work(core, tile); tile++)
         if (!skips_empty_tiles || starts[tile] != starts[tile + 1])
             render_tile(r->threads.items[thread].tiles, tile);
-    r->spans.items[job] = log_take(&core->log, &r->tile_logs);
+    wave->spans[job] = log_take(&core->log, wave->logs);
 }
 
+/* Moves the wave on to the tiles that come next, and returns the number of their jobs. */
+static uint32_t plan_next_wave(tile_wave *wave, uint32_t tile_count) {
+    const uint32_t *const starts = wave->renderer->parameters.list_starts.items,
+                          threads = wave->renderer->cores->count;
+    wave->first = wave->end;
+    wave->end = min_u32(wave->first + WAVE_TILES_A_THREAD * threads, tile_count);
+    while (wave->end - wave->first > 2 * threads && starts[wave->end] - starts[wave->first] > WAVE_ENTRIES)
+        wave->end -= (wave->end - wave->first) / 2;
+    const uint32_t tiles = wave->end - wave->first;
+    wave->tiles_a_job = min_u32(tiles / (threads * FEWEST_JOBS_A_THREAD) + 1, MOST_TILES_A_JOB);
+    wave->long_jobs = max_u32(tiles / wave->tiles_a_job, threads) - threads;
+    return wave->long_jobs + divide_up(tiles - wave->long_jobs * wave->tiles_a_job,
+                                       divide_up(wave->tiles_a_job, SHORT_JOBS_A_LONG_ONE));
+}
+
+/* Under imr the logs stay in the first arena, for replay_batches(). */
 static tbdr_error run_tile_waves(pass_run *run, const render *render) {
     renderer *const r = run->renderer;
-    const uint32_t *const starts = r->parameters.list_starts.items, tiles = pass_tile_count(run->pass);
-    for (tile_wave wave = {r, render, 0, 0, 0}; wave.end < tiles; wave.first = wave.end) {
-        wave.end = min_u32(wave.first + WAVE_TILES_A_THREAD * r->cores->count, tiles);
-        while (wave.end - wave.first > 2 * r->cores->count &&
-               starts[wave.end] - starts[wave.first] > WAVE_ENTRIES)
-            wave.end -= (wave.end - wave.first) / 2;
-        wave.tiles_a_job =
-            min_u32((wave.end - wave.first) / (r->cores->count * FEWEST_JOBS_A_THREAD) + 1, MOST_TILES_A_JOB);
-        const uint32_t jobs = divide_up(wave.end - wave.first, wave.tiles_a_job);
-        if (!ARRAY_RESERVE(r->heap, r->spans, jobs)) return TBDR_ERROR_OUT_OF_MEMORY;
-        thread_pool_run(r->cores->pool, jobs, run_tiles_job, &wave);
+    const bool immediate = run->pass->arch == TBDR_ARCH_IMR;
+    const size_t most_jobs = (size_t)WAVE_TILES_A_THREAD * r->cores->count;
+    if (!ARRAY_RESERVE(r->heap, r->spans, 2 * most_jobs)) return TBDR_ERROR_OUT_OF_MEMORY;
+    tile_wave wave = {.renderer = r, .render = render};
+    uint32_t jobs = 0;
+    for (uint32_t turn = 0, tile_count = pass_tile_count(run->pass); wave.end < tile_count;
+         turn ^= !immediate) {
+        replay_begin(&wave.before, r->memory, wave.spans, immediate ? 0 : jobs,
+                     divide_up(r->cores->count, THREADS_A_SHARE));
+        jobs = plan_next_wave(&wave, tile_count);
+        wave.spans = &r->spans.items[turn * most_jobs];
+        wave.logs = &r->tile_logs[turn];
+        thread_pool_run(r->cores->pool, wave.before.shares + jobs, run_wave_job, &wave);
+        replay_end(&wave.before);
+        arena_reset(&r->tile_logs[turn ^ 1]);
         const tbdr_error error = cores_check(r->cores, &run->result->fault);
         if (error) return error;
-        if (run->pass->arch == TBDR_ARCH_IMR) continue;
-        r->spans.count = jobs;
-        replay_spans(r);
-        arena_reset(&r->tile_logs);
     }
+    if (immediate) return TBDR_OK;
+    memory_replay(r->memory, r->cores->pool, wave.spans, jobs);
+    arena_reset(wave.logs);
     return TBDR_OK;
 }
 
@@ -102,7 +139,7 @@ static void replay_batches(pass_run *run) {
     for (size_t i = 0; i < r->batches.count; i++)
         if (items[i].span.count != 0) r->spans.items[starts[items[i].batch]++] = items[i].span;
     replay_spans(r);
-    arena_reset(&r->tile_logs);
+    arena_reset(&r->tile_logs[0]);
     r->fetches.count = run->batch_count = 0;
 }
 
@@ -126,7 +163,7 @@ tbdr_error run_tile_phase(pass_run *run, bool last) {
                      .parameters = &r->parameters,
                      .first = run->renders == 0,
                      .last = last,
-                     .logs = &r->tile_logs};
+                     .logs = &r->tile_logs[0]};
     if (!prepare_render(run, &render)) return TBDR_ERROR_OUT_OF_MEMORY;
     run->renders++;
     const tbdr_error error = run_tile_waves(run, &render);

@@ -1,5 +1,6 @@
 /* Builds the tile lists with a counting sort. The chunks are cut into slices, one for a thread: each counts
- * its entries by tile, the counts become places, and each then writes its entries there. */
+ * its entries by tile, the counts become places, and each then writes its entries there. Where the lists
+ * are too short for that, the screen is cut into bands instead. */
 #include "geometry/edges.h"
 
 /* With shorter lists, the slices would take turns at the same lines of the host's cache. */
@@ -9,6 +10,7 @@ typedef struct list_job {
     parameter_buffer *parameters;
     const render_pass *pass;
     size_t first_chunks[MAX_SLICES + 1];
+    uint32_t bands; /* 1 if there are several slices */
     bool observed;
 } list_job;
 
@@ -35,27 +37,55 @@ static void corners_of(const chunk_output *chunk, list_entry entry, screen_point
     }
 }
 
-HOT_INLINE void visit_large_triangle(const list_visit *visit, const render_pass *pass,
+/* One job's share. Rows are counted through all the views. */
+typedef struct list_part {
+    uint32_t slice;
+    uint32_t first_row;
+    uint32_t end_row;
+} list_part;
+
+static list_part part_of_job(const list_job *job, uint32_t number) {
+    const uint32_t rows = job->pass->grid.rows * job->pass->views, band = number % job->bands;
+    return (list_part){number / job->bands, rows * band / job->bands, rows * (band + 1) / job->bands};
+}
+
+HOT_INLINE void visit_large_triangle(const list_visit *visit, const render_pass *pass, list_part part,
                                      const chunk_output *chunk, bool writes) {
     screen_point corners[3];
     corners_of(chunk, visit->entry, corners);
     tile_walk walk;
     tile_walk_init(&walk, corners, pass, &chunk->draw->state->bounds);
-    for (int32_t row = walk.min[1]; row <= walk.max[1]; row++) {
+    const int32_t rows_before = (int32_t)(chunk->view * pass->grid.rows);
+    const int32_t last_row = min_i32(walk.max[1], (int32_t)part.end_row - 1 - rows_before);
+    for (int32_t row = max_i32(walk.min[1], (int32_t)part.first_row - rows_before); row <= last_row; row++) {
         const tile_span span = tile_walk_row(&walk, row);
-        const uint32_t row_start = (chunk->view * pass->grid.rows + (uint32_t)row) * pass->grid.columns;
+        const uint32_t row_start = (uint32_t)(rows_before + row) * pass->grid.columns;
         for (int32_t column = span.first; column <= span.last; column++)
             visit_tile(visit, row_start + (uint32_t)column, writes);
     }
 }
 
-HOT_INLINE void visit_slice(const list_job *job, uint32_t slice, bool writes) {
+/* The bits of a small cover whose rows lie in the band. */
+HOT_INLINE uint32_t tiles_in_band(tile_cover cover, list_part part, uint32_t columns) {
+    uint32_t rows = 0;
+    UNROLLED for (uint32_t y = 0; y < 4; y++) rows |=
+        (15u << 4 * y) *
+        (cover.first_tile + (y - part.first_row) * columns < (part.end_row - part.first_row) * columns);
+    return cover.tiles & rows;
+}
+
+HOT_INLINE void visit_part(const list_job *job, list_part part, bool writes) {
     const parameter_buffer *const parameters = job->parameters;
     const uint32_t columns = job->pass->grid.columns;
-    list_visit visit = {.cursors = &parameters->cursors.items[(size_t)slice * pass_tile_count(job->pass)],
+    const bool banded = job->bands > 1;
+    list_visit visit = {.cursors =
+                            &parameters->cursors.items[(size_t)part.slice * pass_tile_count(job->pass)],
                         .entries = parameters->entries.items,
                         .entry_triangles = job->observed ? parameters->entry_triangles.items : NULL};
-    for (size_t c = job->first_chunks[slice]; c < job->first_chunks[slice + 1]; c++) {
+    if (!writes)
+        memset(&visit.cursors[(size_t)part.first_row * columns], 0,
+               (size_t)(part.end_row - part.first_row) * columns * sizeof *visit.cursors);
+    for (size_t c = job->first_chunks[part.slice]; c < job->first_chunks[part.slice + 1]; c++) {
         const chunk_output chunk = parameters->chunks.items[c];
         const chunk_output *const next =
             &parameters->chunks.items[min_u64(c + 1, parameters->chunks.count - 1)];
@@ -64,9 +94,10 @@ HOT_INLINE void visit_slice(const list_job *job, uint32_t slice, bool writes) {
             const binned_triangle triangle = chunk.triangles[visit.triangle];
             visit.entry = triangle.entry | (uint64_t)c << ENTRY_CHUNK_SHIFT;
             if (UNLIKELY(triangle.cover.tiles & LARGE_COVER))
-                visit_large_triangle(&visit, job->pass, &parameters->chunks.items[c], writes);
+                visit_large_triangle(&visit, job->pass, part, &parameters->chunks.items[c], writes);
             else
-                FOR_EACH_BIT (bit, triangle.cover.tiles)
+                FOR_EACH_BIT (bit,
+                              banded ? tiles_in_band(triangle.cover, part, columns) : triangle.cover.tiles)
                     visit_tile(&visit,
                                triangle.cover.first_tile + (uint32_t)bit / 4 * columns + (uint32_t)bit % 4,
                                writes);
@@ -74,17 +105,14 @@ HOT_INLINE void visit_slice(const list_job *job, uint32_t slice, bool writes) {
     }
 }
 
-static void count_slice(void *user, uint32_t slice, uint32_t thread) {
+static void count_part(void *user, uint32_t number, uint32_t thread) {
     (void)thread;
-    const list_job *const job = user;
-    const size_t tiles = pass_tile_count(job->pass);
-    memset(&job->parameters->cursors.items[slice * tiles], 0, tiles * sizeof(uint32_t));
-    visit_slice(job, slice, false);
+    visit_part(user, part_of_job(user, number), false);
 }
 
-static void write_slice(void *user, uint32_t slice, uint32_t thread) {
+static void write_part(void *user, uint32_t number, uint32_t thread) {
     (void)thread;
-    visit_slice(user, slice, true);
+    visit_part(user, part_of_job(user, number), true);
 }
 
 static void cut_slices(list_job *job, uint32_t slices) {
@@ -123,11 +151,13 @@ bool build_tile_lists(parameter_buffer *parameters, const render_pass *pass, con
         !ARRAY_RESERVE(heap, parameters->list_starts, tiles + 1) ||
         !ARRAY_RESERVE(heap, parameters->cursors, tiles * slices))
         return false;
-    list_job job = {.parameters = parameters, .pass = pass, .observed = observed};
+    list_job job = {.parameters = parameters, .pass = pass, .bands = 1, .observed = observed};
+    if (slices == 1 && parameters->entry_count > FEWEST_ENTRIES_A_SLICE)
+        job.bands = min_u32(threads, MAX_SLICES);
     cut_slices(&job, slices);
-    thread_pool_run(pool, slices, count_slice, &job);
+    thread_pool_run(pool, slices * job.bands, count_part, &job);
     place_lists(parameters, tiles, slices);
-    thread_pool_run(pool, slices, write_slice, &job);
+    thread_pool_run(pool, slices * job.bands, write_part, &job);
     /* Set-up reads eight entries at a time, so those past the end name the first chunk's first vertex. */
     memset(&parameters->entries.items[parameters->entry_count], 0, TBDR_LANES * sizeof(list_entry));
     return true;

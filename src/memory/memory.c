@@ -1,7 +1,5 @@
 #include "memory/memory.h"
 
-#include <stdatomic.h>
-
 /* Below this, waking other threads costs more than the replay. */
 enum { FEWEST_SHARED_REQUESTS = 512 };
 
@@ -62,14 +60,6 @@ static void bill_direct(teller *teller, const request *request, uint64_t line_by
     }
 }
 
-typedef struct replay {
-    memory_system *memory;
-    const request_span *spans;
-    size_t span_count;
-    uint32_t shares;
-    atomic_uint taken_shares;
-} replay;
-
 /* A thread takes the same share each time if it can, because its host cache holds those sets already. */
 static uint32_t take_share(replay *job, uint32_t thread) {
     uint32_t share = thread % job->shares;
@@ -79,16 +69,15 @@ static uint32_t take_share(replay *job, uint32_t thread) {
 
 /* A share is a range of the L2's slices, and the direct transfers of every n-th span. Whose a request is
  * cannot be predicted, so a share first picks out its own without a branch. */
-static void replay_share(void *user, uint32_t number, uint32_t thread) {
-    (void)number;
+void replay_share(replay *job, uint32_t thread) {
     enum { BATCH_REQUESTS = 256 };
-    replay *const job = user;
     const uint32_t share = take_share(job, thread);
     l2_cache *const l2 = &job->memory->l2;
     const l2_cache shape = *l2;
     teller *const teller = &job->memory->tellers[share];
     const uint32_t first_slice = l2->slices * share / job->shares;
     const uint32_t slice_count = l2->slices * (share + 1) / job->shares - first_slice;
+    const bool takes_all = job->shares == 1, observed = teller->ledger->observer != NULL;
     const request *batch[BATCH_REQUESTS];
     size_t count = 0;
     for (size_t s = 0; s < job->span_count; s++) {
@@ -98,9 +87,10 @@ static void replay_share(void *user, uint32_t number, uint32_t thread) {
             const request *const request = &span.requests[i];
             const bool cached = request->kind <= REQUEST_WRITE;
             batch[count] = request;
-            if (cached) count += l2_slice(&shape, request->cached.page) - first_slice < slice_count;
+            if (cached)
+                count += takes_all || l2_slice(&shape, request->cached.page) - first_slice < slice_count;
             /* Only an observer can tell where a direct transfer falls among the cached ones. */
-            if (count == BATCH_REQUESTS || (!cached && teller->ledger->observer)) {
+            if (count == BATCH_REQUESTS || (!cached && observed)) {
                 l2_serve(l2, teller, batch, count);
                 count = 0;
             }
@@ -115,16 +105,32 @@ static void replay_share(void *user, uint32_t number, uint32_t thread) {
     l2_serve(l2, teller, batch, count);
 }
 
-void memory_replay(memory_system *memory, thread_pool *pool, const request_span *spans, size_t count) {
+void replay_begin(replay *job, memory_system *memory, const request_span *spans, size_t count,
+                  uint32_t most_shares) {
     size_t requests = 0;
     for (size_t s = 0; s < count; s++) requests += spans[s].count;
-    const bool shared = pool && !memory->ledger.observer && requests >= FEWEST_SHARED_REQUESTS;
-    replay job = {memory, spans, count, shared ? memory->teller_count : 1, 0};
-    thread_pool_run(pool, job.shares, replay_share, &job);
-    for (uint32_t i = 0; i < job.shares; i++) {
-        memory->l2.may_be_dirty |= memory->tellers[i].has_written;
-        memory->tellers[i].has_written = false;
+    const bool shared = !memory->ledger.observer && requests >= FEWEST_SHARED_REQUESTS;
+    *job = (replay){memory, spans, count, shared ? min_u32(memory->teller_count, most_shares) : requests != 0,
+                    0};
+}
+
+void replay_end(const replay *job) {
+    for (uint32_t i = 0; i < job->shares; i++) {
+        job->memory->l2.may_be_dirty |= job->memory->tellers[i].has_written;
+        job->memory->tellers[i].has_written = false;
     }
+}
+
+static void run_share_job(void *user, uint32_t number, uint32_t thread) {
+    (void)number;
+    replay_share(user, thread);
+}
+
+void memory_replay(memory_system *memory, thread_pool *pool, const request_span *spans, size_t count) {
+    replay job;
+    replay_begin(&job, memory, spans, count, pool ? MAX_TELLERS : 1);
+    thread_pool_run(pool, job.shares, run_share_job, &job);
+    replay_end(&job);
 }
 
 void memory_sweep(memory_system *memory, l2_sweep_kind kind, address_range range) {

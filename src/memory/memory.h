@@ -2,6 +2,8 @@
 #ifndef TBDR_MEMORY_MEMORY_H
 #define TBDR_MEMORY_MEMORY_H
 
+#include <stdatomic.h>
+
 #include "base/thread_pool.h"
 #include "memory/l2.h"
 
@@ -34,6 +36,20 @@ void memory_note_peak(memory_system *memory, uint64_t extra_bytes);
 
 /* Sends the logged requests through the L2 in the order given. `pool` may be null. */
 void memory_replay(memory_system *memory, thread_pool *pool, const request_span *spans, size_t count);
+
+/* The same in steps, for a caller with other jobs to run beside it. Each of the `shares` is one job. */
+typedef struct replay {
+    memory_system *memory;
+    const request_span *spans;
+    size_t span_count;
+    uint32_t shares;
+    atomic_uint taken_shares;
+} replay;
+
+void replay_begin(replay *job, memory_system *memory, const request_span *spans, size_t count,
+                  uint32_t most_shares);
+void replay_share(replay *job, uint32_t thread);
+void replay_end(const replay *job);
 
 void memory_sweep(memory_system *memory, l2_sweep_kind kind, address_range range);
 

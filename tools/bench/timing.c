@@ -19,7 +19,7 @@ void timed_pool_run(thread_pool *pool, uint32_t count, thread_job *job,
                     void *user) __asm__("__wrap_thread_pool_run");
 void plain_pool_run(thread_pool *pool, uint32_t count, thread_job *job,
                     void *user) __asm__("__real_thread_pool_run");
-static double shared_ms;
+static _Thread_local double shared_ms;
 
 void timed_pool_run(thread_pool *pool, uint32_t count, thread_job *job, void *user) {
     bool shared = pool && count > 1;
