@@ -112,17 +112,15 @@ TBDR_FOLDED void tbdr_end_block(tbdr_block *block) {
     tbdr_switch_mask(lanes, block->outer & lanes->in_trip, block->outer_masked || some_left);
 }
 
-TBDR_FOLDED bool tbdr_next_side(tbdr_group *lanes, tbdr_block *branch) {
-    if (branch->trips == 0) {
-        branch->trips = 1;
-        if (tbdr_switch_mask(lanes, branch->outer & branch->condition, true)) return true;
-    }
-    if (branch->trips == 1) {
-        branch->trips = 2;
-        if (tbdr_switch_mask(lanes, branch->outer & ~branch->condition, true)) return true;
-    }
-    branch->ended = true;
-    return false;
+TBDR_FOLDED bool tbdr_has_next_side(tbdr_block *branch) {
+    branch->ended = branch->trips == 2;
+    return !branch->ended;
+}
+
+/* Returns whether any lane takes the side. */
+TBDR_FOLDED bool tbdr_enter_side(tbdr_group *lanes, const tbdr_block *branch) {
+    return tbdr_switch_mask(
+        lanes, branch->outer & (branch->trips == 0 ? branch->condition : ~branch->condition), true);
 }
 
 TBDR_FOLDED tbdr_block tbdr_begin_loop(TBDR_SITE) {
@@ -198,12 +196,14 @@ struct tbdr_loop_scope {
     _Static_assert((T | TBDR_CODE(VALUE)) == T, TBDR_ANY_RULE); \
     TBDR_BY_CODE(T, TBDR_ANY_CASES(tbdr_set))(lanes, TO, TBDR_AS(T, VALUE)); })
 
-/* The loop runs the `if` once for each side, so that it pairs with C's own `else`. */
+/* The loop runs the last `if` once for each side, so that it pairs with C's own `else`. It only counts to two,
+ * so the compiler unrolls it and drops a side that is not there. */
 #define TBDR_IF(condition, branch) \
     for (tbdr_block branch __attribute__((cleanup(tbdr_end_block))) = \
              tbdr_begin_block(TBDR_HERE, TBDR_TO_vbool(condition).raw); \
-         tbdr_next_side(lanes, &branch); tbdr_settle(lanes)) \
-        if (TBDR_ENTER(tbdr_masked_scope), branch.trips == 1)
+         tbdr_has_next_side(&branch); tbdr_settle(lanes), branch.trips++) \
+        if (!tbdr_enter_side(lanes, &branch)) {} \
+        else if (TBDR_ENTER(tbdr_masked_scope), branch.trips == 0)
 
 /* The outer `for` makes one trip, and only holds the block. */
 #define TBDR_LOOP(start, test, step, loop) \
