@@ -91,14 +91,16 @@ static tbdr_profile random_profile(test_random *random) {
 }
 
 /* Over a span of pages somewhat larger than the cache, with half of them near the one before. */
-static void random_requests(test_random *random, request *requests, uint32_t first_page, uint32_t pages) {
+static void random_requests(test_random *random, request *requests, uint32_t first_page, uint32_t pages,
+                            uint32_t first_write) {
     static const uint64_t byte_masks[] = {UINT64_MAX, 0xffffffff, 0xffffffff00000000, 0xf0, ~(uint64_t)0xf0};
     static const tbdr_stream streams[] = {TBDR_STREAM_TEXTURE, TBDR_STREAM_STORAGE, TBDR_STREAM_PARAMETER};
     uint32_t page = 0;
     for (request *next = requests; next < requests + REQUESTS; next++) {
         page = (page + random_below(random, random_one_in(random, 2) ? 2 : pages)) % pages;
         *next = (request){.resource = PARAMETER_SLOT, .stream = (uint8_t)RANDOM_PICK(random, streams)};
-        next->kind = random_one_in(random, 3) ? REQUEST_WRITE : REQUEST_READ;
+        next->kind =
+            random_one_in(random, 3) && next >= requests + first_write ? REQUEST_WRITE : REQUEST_READ;
         next->cached.page = first_page + page;
         next->cached.lines =
             random_one_in(random, 2) ? 1u << random_below(random, 32) : random_bits(random) | 1;
@@ -132,12 +134,13 @@ static void assert_same_bill(memory_system *memory, const simulator *cache) {
 }
 
 /* Three rounds of requests. The first ends by dropping some lines, as a discard does. */
-static void run_rounds(memory_system *memory, thread_pool *pool, simulator *cache, test_random *random) {
+static void run_rounds(memory_system *memory, thread_pool *pool, simulator *cache, test_random *random,
+                       uint32_t first_write) {
     uint64_t line_bytes = cache->profile.line_bytes, first_line = PARAMETER_ADDRESS / line_bytes;
     uint32_t pages = 2 + (uint32_t)(cache->profile.l2_bytes / line_bytes / 16);
     request *requests = test_allocate(REQUESTS, sizeof *requests);
     for (int round = 0; round < 3; round++) {
-        random_requests(random, requests, (uint32_t)(first_line / 32), pages);
+        random_requests(random, requests, (uint32_t)(first_line / 32), pages, round == 0 ? first_write : 0);
         const request_span spans[] = {{requests, 100}, {requests + 100, REQUESTS - 100}};
         memory_replay(memory, pool, spans, TEST_COUNT_OF(spans));
         for (size_t i = 0; i < REQUESTS; i++) simulate(cache, &requests[i]);
@@ -150,9 +153,13 @@ static void run_rounds(memory_system *memory, thread_pool *pool, simulator *cach
     free(requests);
 }
 
-static void compare(uint32_t seed, uint32_t threads) {
+/* Before the request `first_write` there are only reads. A cache that starts so has 8 ways, for its shortcut.
+ */
+static void compare(uint32_t seed, uint32_t threads, uint32_t first_write) {
     test_random random = {seed};
     simulator cache = {.profile = random_profile(&random)};
+    if (first_write != 0)
+        cache.profile = (tbdr_profile){.line_bytes = 64, .l2_ways = 8, .l2_bytes = 16384u << seed % 6};
     cache.set_count = cache.profile.l2_bytes / cache.profile.l2_ways / cache.profile.line_bytes;
     cache.ways = test_allocate(cache.set_count * cache.profile.l2_ways, sizeof *cache.ways);
     counting_heap heap = {0};
@@ -164,7 +171,7 @@ static void compare(uint32_t seed, uint32_t threads) {
     tbdr_observer observer = trace_observer(&trace);
     if (threads == 1) memory.ledger.observer = &observer;
 
-    run_rounds(&memory, pool, &cache, &random);
+    run_rounds(&memory, pool, &cache, &random, first_write);
     if (threads == 1) assert_same_transfers(&trace, &cache.trace, seed);
     memory_end_phase(&memory);
     sweep(&cache, 0, UINT64_MAX, true);
@@ -179,17 +186,23 @@ static void compare(uint32_t seed, uint32_t threads) {
 }
 
 TEST(the_l2_makes_the_simulators_transfers_in_its_order) {
-    for (uint32_t seed = 0; seed < test_seed_count(30); seed++) compare(seed, 1);
+    for (uint32_t seed = 0; seed < test_seed_count(30); seed++) compare(seed, 1, 0);
 }
 
 TEST(a_replay_shared_between_threads_gives_the_simulators_bill) {
-    for (uint32_t seed = 0; seed < test_seed_count(20); seed++) compare(seed, 2 + seed % 4);
+    for (uint32_t seed = 0; seed < test_seed_count(20); seed++) compare(seed, 2 + seed % 4, 0);
+}
+
+TEST(the_shortcut_of_a_clean_l2_gives_the_simulators_bill) {
+    for (uint32_t seed = 0; seed < test_seed_count(18); seed++)
+        compare(seed, 2 + seed % 2, 1000 + 40 * (seed % 18));
 }
 
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_l2_makes_the_simulators_transfers_in_its_order),
         cmocka_unit_test(a_replay_shared_between_threads_gives_the_simulators_bill),
+        cmocka_unit_test(the_shortcut_of_a_clean_l2_gives_the_simulators_bill),
     };
     return RUN_TESTS(tests, argc, argv);
 }
