@@ -147,10 +147,7 @@ void log_end_run(request_log *log) {
     log->has_reads = false;
     uint64_t *const missing = log->sort_keys.items;
     const size_t count = list_missing_pages(log, missing);
-    if (!ARRAY_RESERVE(log->heap, log->requests, log->requests.count + count)) {
-        log->out_of_memory = true;
-        return;
-    }
+    if (!log_reserve(log, count)) return;
     l1_page *const pages = log->pages;
     request *const requests = &log->requests.items[log->requests.count];
     uint32_t new_lines = 0;

@@ -114,12 +114,19 @@ void log_end_run(request_log *log);
 /* Ends the last run and moves all that was logged into the arena. */
 request_span log_take(request_log *log, arena *arena);
 
+/* The capacity stays a power of two. Otherwise two logs that match each other would each double past the
+ * other. */
+HOT_INLINE bool log_reserve(request_log *log, size_t count) {
+    const size_t needed = log->requests.count + count;
+    if (LIKELY(needed <= log->requests.capacity)) return true;
+    const bool reserved = ARRAY_RESERVE(log->heap, log->requests, (size_t)2 << highest_bit(needed));
+    log->out_of_memory |= !reserved;
+    return reserved;
+}
+
 /* Field by field: a copy of the whole struct would have to wait for every store before it. */
 HOT_INLINE void log_append(request_log *log, request entry) {
-    if (UNLIKELY(!ARRAY_RESERVE(log->heap, log->requests, log->requests.count + 1))) {
-        log->out_of_memory = true;
-        return;
-    }
+    if (!log_reserve(log, 1)) return;
     request *const place = &log->requests.items[log->requests.count++];
     place->resource = entry.resource;
     place->kind = entry.kind;

@@ -272,7 +272,7 @@ TEST(the_lowest_groups_fault_is_reported_and_the_device_goes_on) {
     tbdr_destroy_device(device);
 }
 
-TEST(a_shader_with_a_large_frame_stays_on_its_threads_stack) { compare_trials(&deep, true, 4); }
+TEST(a_shader_with_a_large_frame_stays_on_its_threads_stack) { compare_trials(&deep, true, 25); }
 
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
