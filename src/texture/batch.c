@@ -96,7 +96,7 @@ HOT_INLINE void prefetch_taps(const texture *t, const quad_set *set, uint32_t co
     UNROLLED for (uint32_t lane = 0; lane < TBDR_LANES; lane++) {
         __builtin_prefetch(texels + set->plans[0].levels[coarser].index[0][lane] * texel_bytes);
         __builtin_prefetch(texels + set->plans[3].levels[coarser].index[2][lane] * texel_bytes);
-        if (!wraps || coarser) continue; /* those are read at less than a texel a pixel, or in order */
+        if (!wraps) continue; /* such textures are mostly read in order */
         __builtin_prefetch(texels + set->plans[0].levels[coarser].index[2][lane] * texel_bytes);
         __builtin_prefetch(texels + set->plans[3].levels[coarser].index[0][lane] * texel_bytes);
     }

@@ -27,8 +27,35 @@ void fetch_texels(const texture *t, const i32x8 *index, f32x8x4 *color) {
     texels_decode(t->desc.format, &words, color);
 }
 
+/* A shortcut for adjacent taps of 4 or 8 bytes: one load has a row's two. */
+HOT_INLINE void filter_rows(const texture *t, const format_layout *format, const level_taps *taps,
+                            f32x8x4 *color) {
+    const uint32_t second = format_words(format);
+    f32x8x4 rows[2];
+    UNROLLED for (size_t row = 0; row < 2; row++) {
+        const i32x8x4 words =
+            gather_records(t->texels, format->info.block_bytes, i32x8_load(taps->index[2 * row]));
+        const f32x8x4 left = texels_decode_inline(format, &words),
+                      right =
+                          texels_decode_inline(format, &(i32x8x4){{words.v[second], words.v[second + 1]}});
+        UNROLLED for (uint32_t c = 0; c < 4; c++) rows[row].v[c] =
+            mix_by_fraction(left.v[c], right.v[c], taps->fraction[0]);
+    }
+    UNROLLED for (uint32_t c = 0; c < 4; c++) color->v[c] =
+        mix_by_fraction(rows[0].v[c], rows[1].v[c], taps->fraction[1]);
+}
+
 static void filter_level(const texture *t, const level_taps *taps, f32x8x4 *color) {
     const uint32_t count = any_lane(-(taps->fraction[0] | taps->fraction[1])) ? 4 : 1;
+    /* The usual formats of a scene's light. */
+    const bool halves = t->desc.format == TBDR_FORMAT_RGBA16FLOAT;
+    if (count == 4 && taps->adjacent && (halves || t->desc.format == TBDR_FORMAT_RG11B10FLOAT)) {
+        if (halves)
+            filter_rows(t, &format_layouts[TBDR_FORMAT_RGBA16FLOAT], taps, color);
+        else
+            filter_rows(t, &format_layouts[TBDR_FORMAT_RG11B10FLOAT], taps, color);
+        return;
+    }
     f32x8x4 texels[4];
     for (uint32_t tap = 0; tap < count; tap++) {
         const i32x8 index = tap_index(taps, tap);

@@ -18,6 +18,7 @@
         FOUR_FORMAT_CASES(0, statement) \
         FOUR_FORMAT_CASES(4, statement) \
         FOUR_FORMAT_CASES(8, statement) \
+        FOUR_FORMAT_CASES(12, statement) \
     default: { \
         const format_layout *const layout = &format_layouts[format]; \
         statement; \

@@ -23,7 +23,8 @@ typedef struct color_mode {
     const format_layout *format; /* null for any */
     bool blends;
     const tbdr_blend *blend; /* null for any */
-    bool solid;              /* whole quads in a row, every channel, one sample */
+    bool single_sample;
+    bool solid; /* whole quads in a row, every channel, one sample */
 } color_mode;
 
 HOT_INLINE i32x8 load_group(const int32_t *plane, const uint32_t spots[2], bool solid) {
@@ -61,7 +62,7 @@ HOT_INLINE i32x8x4 blend_sample(const color_job *job, color_mode mode, const f32
 HOT_INLINE void write_groups(const color_job *shared_job, color_mode mode) {
     const color_job job = *shared_job;
     const format_layout *const format = mode.format ? mode.format : &format_layouts[job.format];
-    const uint32_t word_count = format_words(format), samples = mode.solid ? 1 : job.samples;
+    const uint32_t word_count = format_words(format), samples = mode.single_sample ? 1 : job.samples;
     const i32x8 first_sample_bits = (i32x8){1, 2, 4, 8, 1, 2, 4, 8} << SPOT_SAMPLES_SHIFT;
     for (size_t group = job.first_group; group < job.end_group; group++) {
         const uint32_t spots[2] = {job.spots[2 * group], job.spots[2 * group + 1]};
@@ -111,7 +112,12 @@ static const tbdr_blend alpha_blend = TBDR_BLEND_ALPHA;
 typedef void color_writer(const color_job *job);
 
 #define COLOR_WRITER(name, format, blends, blend, solid) \
-    static void name(const color_job *job) { write_run(job, (color_mode){format, blends, blend, solid}); }
+    static void name(const color_job *job) { \
+        if ((solid) || job->samples == 1) \
+            write_run(job, (color_mode){format, blends, blend, true, solid}); \
+        else \
+            write_run(job, (color_mode){format, blends, blend, false, false}); \
+    }
 #define COLOR_WRITERS(name, format) \
     COLOR_WRITER(name##_plain, format, false, NULL, false) \
     COLOR_WRITER(name##_plain_solid, format, false, NULL, true) \

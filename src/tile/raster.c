@@ -1,4 +1,4 @@
-/* The rasteriser's shortcut, for draws that need only an early depth test and whose scissor cuts no block.
+/* The rasteriser's shortcut, for draws without stencil whose scissor cuts no block.
  * It gives the same samples and counts as raster_general.c.
  *
  * Small triangles make short loops whose ends the host cannot predict. So the blocks of all eight triangles
@@ -13,7 +13,8 @@ typedef struct raster_mode {
     uint32_t samples;
     fragment_path path;
     bool uses_depth;
-    bool tall; /* each visit is to a block and the one below it, which share the loads of their triangle */
+    bool waits; /* a queued draw that tests late or reads the tile */
+    bool tall;  /* each visit is to a block and the one below it, which share the loads of their triangle */
 } raster_mode;
 
 typedef enum edge_kind { NO_EDGES, SHORT_EDGES, ANY_EDGES } edge_kind;
@@ -79,10 +80,11 @@ HOT_INLINE void test_block(const tile_worker *worker, const raster_targets *targ
     counts->passed += any_passed;
 }
 
-HOT_INLINE void queue_block(tile_worker *worker, size_t lane, size_t block, const sample_mask quads[2]) {
+HOT_INLINE void queue_block(tile_worker *worker, size_t lane, size_t block, const sample_mask quads[2],
+                            const sample_mask covered[2]) {
     UNROLLED for (uint32_t half = 0; half < 2; half++) if (quads[half])
         queue_quad(worker, worker->setup.first_triangle + (uint32_t)lane, 2 * (uint32_t)block + half,
-                   quads[half], quads[half]);
+                   quads[half], covered[half]);
 }
 
 /* Lists the blocks of a triangle's box. Of a larger box, it leaves out those that one edge excludes. */
@@ -120,13 +122,18 @@ HOT_INLINE void visit_blocks(tile_worker *worker, const raster_targets *targets,
                              size_t count, raster_mode mode, edge_kind kind, raster_counts *counts) {
     for (size_t i = 0; i < count; i++) {
         const size_t lane = visits[i] >> VISIT_LANE_SHIFT, block = visits[i] & 0xffff;
-        sample_mask quads[2] = {0};
+        sample_mask quads[2] = {0}, covered[2] = {0};
         block_values values[2];
         UNROLLED for (size_t row = 0; row <= mode.tall; row++) values[row] =
             values_in_block(worker, lane, block + row * targets->row_blocks, mode, kind);
+        if (mode.waits) {
+            UNROLLED for (uint32_t sample = 0; sample < mode.samples; sample++)
+                add_sample_lanes(covered, ~values[0].uncovered[sample], sample);
+            wait_for_earlier_fragments(worker, 2 * block, covered);
+        }
         UNROLLED for (size_t row = 0; row <= mode.tall; row++) test_block(
             worker, targets, lane, block + row * targets->row_blocks, mode, &values[row], counts, quads);
-        if (mode.path == PATH_QUEUED) queue_block(worker, lane, block, quads);
+        if (mode.path == PATH_QUEUED) queue_block(worker, lane, block, quads, mode.waits ? covered : quads);
     }
 }
 
@@ -135,13 +142,13 @@ HOT_INLINE void rasterize_in_mode(tile_worker *worker, uint32_t first_lane, uint
                                   raster_mode mode) {
     const tile_memory *const tile = &worker->tile;
     const draw_state *const state = worker->draw->state;
-    const raster_targets targets = {depth_unit_of(worker, state),
-                                    tile->planes[DEPTH_SLOT],
-                                    state->pipeline->desc.depth.write ? tile->planes[DEPTH_SLOT]
-                                                                      : tile->spare,
-                                    tile->owners,
-                                    tile->pixels,
-                                    (size_t)1 << (tile->quad_row_shift - 1)};
+    const raster_targets targets = {
+        depth_unit_of(worker, state),
+        tile->planes[DEPTH_SLOT],
+        state->pipeline->desc.depth.write && !state->tests_late ? tile->planes[DEPTH_SLOT] : tile->spare,
+        tile->owners,
+        tile->pixels,
+        (size_t)1 << (tile->quad_row_shift - 1)};
     uint32_t visits[TBDR_LANES * MAX_TILE_BLOCKS + TBDR_LANES];
     size_t visit_count = 0;
     for (uint32_t lane = first_lane; lane < end_lane; lane++)
@@ -157,40 +164,45 @@ HOT_INLINE void rasterize_in_mode(tile_worker *worker, uint32_t first_lane, uint
         visit_blocks(worker, &targets, visits, visit_count, mode, SHORT_EDGES, &counts);
     count(worker, TBDR_COUNTER_FRAGMENTS_RASTERIZED,
           (visit_count * TBDR_LANES << mode.tall) - sum_across_lanes(-counts.missed));
-    count(worker, TBDR_COUNTER_FRAGMENTS_PASSED, sum_across_lanes(-counts.passed));
+    if (!state->tests_late) count(worker, TBDR_COUNTER_FRAGMENTS_PASSED, sum_across_lanes(-counts.passed));
 }
 
-#define RASTERIZER(name, samples, path, uses_depth) \
+#define RASTERIZER(name, samples, path, uses_depth, waits) \
     static void name(tile_worker *worker, uint32_t first_lane, uint32_t end_lane) { \
         if ((samples) == 1 && (path) != PATH_QUEUED && worker->setup.favours_pairs) \
-            rasterize_in_mode(worker, first_lane, end_lane, (raster_mode){samples, path, uses_depth, true}); \
+            rasterize_in_mode(worker, first_lane, end_lane, \
+                              (raster_mode){samples, path, uses_depth, waits, true}); \
         else \
             rasterize_in_mode(worker, first_lane, end_lane, \
-                              (raster_mode){samples, path, uses_depth, false}); \
+                              (raster_mode){samples, path, uses_depth, waits, false}); \
     }
-RASTERIZER(depth_only_1x, 1, PATH_DEPTH_ONLY, true)
-RASTERIZER(deferred_1x, 1, PATH_DEFERRED, true)
-RASTERIZER(queued_1x, 1, PATH_QUEUED, true)
-RASTERIZER(deferred_untested_1x, 1, PATH_DEFERRED, false)
-RASTERIZER(queued_untested_1x, 1, PATH_QUEUED, false)
-RASTERIZER(depth_only_4x, MAX_SAMPLES, PATH_DEPTH_ONLY, true)
-RASTERIZER(deferred_4x, MAX_SAMPLES, PATH_DEFERRED, true)
-RASTERIZER(queued_4x, MAX_SAMPLES, PATH_QUEUED, true)
-RASTERIZER(deferred_untested_4x, MAX_SAMPLES, PATH_DEFERRED, false)
-RASTERIZER(queued_untested_4x, MAX_SAMPLES, PATH_QUEUED, false)
+#define RASTERIZERS(suffix, samples) \
+    RASTERIZER(depth_only_##suffix, samples, PATH_DEPTH_ONLY, true, false) \
+    RASTERIZER(deferred_##suffix, samples, PATH_DEFERRED, true, false) \
+    RASTERIZER(queued_##suffix, samples, PATH_QUEUED, true, false) \
+    RASTERIZER(waiting_##suffix, samples, PATH_QUEUED, true, true) \
+    RASTERIZER(deferred_untested_##suffix, samples, PATH_DEFERRED, false, false) \
+    RASTERIZER(queued_untested_##suffix, samples, PATH_QUEUED, false, false) \
+    RASTERIZER(waiting_untested_##suffix, samples, PATH_QUEUED, false, true)
+RASTERIZERS(1x, 1)
+RASTERIZERS(4x, MAX_SAMPLES)
+
+HOT_INLINE bool must_wait(const draw_state *state) { return state->tests_late || state->reads_tile; }
 
 static void test_samples(tile_worker *worker, uint32_t first_lane, uint32_t end_lane) {
-    /* By samples, then whether depth is used, then by path. A draw that does nothing at all is not worth a
-     * copy. */
-    static void (*const rasterizers[2][2][3])(tile_worker *, uint32_t, uint32_t) = {
-        {{rasterize_in_general, deferred_untested_1x, queued_untested_1x},
-         {depth_only_1x, deferred_1x, queued_1x}},
-        {{rasterize_in_general, deferred_untested_4x, queued_untested_4x},
-         {depth_only_4x, deferred_4x, queued_4x}},
+    /* By samples, then whether depth is used, then by path, and last for a draw that waits. A draw that does
+     * nothing at all is not worth a copy. */
+    static void (*const rasterizers[2][2][4])(tile_worker *, uint32_t, uint32_t) = {
+        {{rasterize_in_general, deferred_untested_1x, queued_untested_1x, waiting_untested_1x},
+         {depth_only_1x, deferred_1x, queued_1x, waiting_1x}},
+        {{rasterize_in_general, deferred_untested_4x, queued_untested_4x, waiting_untested_4x},
+         {depth_only_4x, deferred_4x, queued_4x, waiting_4x}},
     };
+    const draw_state *const state = worker->draw->state;
+    const bool waits = worker->path == PATH_QUEUED && must_wait(state);
+    const bool uses_depth = state->uses_depth && !(waits && (state->fragment->flags & TBDR_WRITES_DEPTH));
     settle_sheets(worker);
-    rasterizers[worker->tile.samples > 1][worker->draw->state->uses_depth][worker->path](worker, first_lane,
-                                                                                         end_lane);
+    rasterizers[worker->tile.samples > 1][uses_depth][worker->path + waits](worker, first_lane, end_lane);
 }
 
 /* Runs that start empty and take whole quads of one triangle are shaded as solid. */
@@ -206,7 +218,8 @@ static void queue_whole_tile(tile_worker *worker, uint32_t triangle) {
 }
 
 static void cover_tile(tile_worker *worker, uint32_t lane) {
-    const sheet_verdict verdict = judge_sheet(worker, lane);
+    const sheet_verdict verdict =
+        must_wait(worker->draw->state) ? SHEET_UNDECIDED : judge_sheet(worker, lane);
     if (verdict == SHEET_UNDECIDED) {
         test_samples(worker, lane, lane + 1);
         return;

@@ -41,16 +41,6 @@ static void note_owner(tile_worker *worker, const quad_pair *pair, const sample_
     }
 }
 
-/* A fragment that tests late waits for earlier ones at its samples; one that reads the tile, at its quad. */
-static void wait_for_earlier_fragments(tile_worker *worker, const quad_pair *pair) {
-    const draw_state *const state = worker->draw->state;
-    for (uint32_t half = 0; half < 2; half++) {
-        const sample_mask needed =
-            state->reads_tile && pair->covered[half] ? worker->tile.all_samples : pair->covered[half];
-        if (worker->queue.waiting[pair->quads[half]] & needed) shade_queue(worker);
-    }
-}
-
 /* A sample that is sure to fail need not be shaded, unless failing has an effect or the shader sets the
  * depth. */
 static bool can_reject_early(const draw_state *state) {
@@ -103,7 +93,8 @@ void rasterize_in_general(tile_worker *worker, uint32_t first_lane, uint32_t end
                         &pair);
             if ((pair.covered[0] | pair.covered[1]) == 0) continue;
             count(worker, TBDR_COUNTER_FRAGMENTS_RASTERIZED, pixel_count(pair.covered));
-            if (state->tests_late || state->reads_tile) wait_for_earlier_fragments(worker, &pair);
+            if (state->tests_late || state->reads_tile)
+                wait_for_earlier_fragments(worker, pair.quads[0], pair.covered);
             if (state->tests_late)
                 queue_for_late_test(worker, &pair);
             else

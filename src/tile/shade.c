@@ -3,6 +3,24 @@
 
 /* ---- Services ---- */
 
+HOT_INLINE i32x8 load_quads_of(const int32_t *plane, const uint32_t spots[2]) {
+    return i32x8_load_quads(&plane[(size_t)spot_quad(spots[0]) * QUAD_LANES],
+                            &plane[(size_t)spot_quad(spots[1]) * QUAD_LANES]);
+}
+
+/* A pixel reads its lowest covered sample. A helper keeps sample 0. */
+static void take_lowest_covered(const tile_worker *worker, uint32_t group, uint32_t slot, uint32_t word_count,
+                                i32x8x4 *words) {
+    const uint32_t *const spots = &worker->run->spots[2 * (size_t)group];
+    const sample_mask covered[2] = {covered_samples(worker, 2 * group),
+                                    covered_samples(worker, 2 * group + 1)};
+    for (uint32_t sample = MAX_SAMPLES; sample-- > 0;)
+        for (uint32_t word = 0; word < word_count; word++)
+            words->v[word] = i32x8_select(lanes_of_sample(covered[0], covered[1], sample),
+                                          load_quads_of(tile_plane(&worker->tile, slot, word, sample), spots),
+                                          words->v[word]);
+}
+
 static const char *read_tile(tbdr_shader_context *context, uint32_t group, uint32_t slot,
                              float result[4][TBDR_LANES]) {
     tile_worker *const worker = context->stage_context;
@@ -14,21 +32,10 @@ static const char *read_tile(tbdr_shader_context *context, uint32_t group, uint3
     const format_layout *const format = &format_layouts[tile->formats[slot]];
     const uint32_t *const spots = &worker->run->spots[2 * (size_t)group];
     const uint32_t word_count = format->info.stencil ? 2 : format_words(format);
-    /* A pixel reads its lowest covered sample, and a helper sample 0. */
-    const sample_mask covered[2] = {covered_samples(worker, 2 * group),
-                                    covered_samples(worker, 2 * group + 1)};
-    i32x8x4 words = {0};
-    i32x8 settled = {0};
-    for (uint32_t sample = 0; sample < tile->samples; sample++) {
-        const i32x8 here = lanes_of_sample(covered[0], covered[1], sample);
-        for (uint32_t word = 0; word < word_count; word++) {
-            const int32_t *const plane = tile_plane(tile, slot, word, sample);
-            const i32x8 values = i32x8_load_quads(&plane[(size_t)spot_quad(spots[0]) * QUAD_LANES],
-                                                  &plane[(size_t)spot_quad(spots[1]) * QUAD_LANES]);
-            words.v[word] = sample == 0 ? values : i32x8_select(here & ~settled, values, words.v[word]);
-        }
-        settled |= here;
-    }
+    i32x8x4 words;
+    for (uint32_t word = 0; word < word_count; word++)
+        words.v[word] = load_quads_of(tile_plane(tile, slot, word, 0), spots);
+    if (tile->samples > 1) take_lowest_covered(worker, group, slot, word_count, &words);
     if (format->info.stencil) words.v[0] |= i32x8_shift_left_by(words.v[1], STENCIL_SHIFT);
     f32x8x4 color;
     texels_decode(tile->formats[slot], &words, &color);

@@ -26,9 +26,8 @@ static void begin_draw(tile_worker *worker, const draw *draw, uint32_t end_trian
     const bool ragged = is_ragged(&worker->tile, &state->bounds);
     worker->draw = draw;
     choose_path(worker, state);
-    worker->general_raster = ragged || state->pipeline->uses_stencil || state->tests_late ||
-                             state->reads_tile || !worker->core->shortcuts || worker->core->observer ||
-                             is_immediate(worker);
+    worker->general_raster = ragged || state->pipeline->uses_stencil || !worker->core->shortcuts ||
+                             worker->core->observer || is_immediate(worker);
     if (worker->path != PATH_DEFERRED) return;
     worker->draws.items[worker->draws.count++] = (deferred_draw){draw, end_triangle};
     worker->owned_channels |= state->channels;

@@ -160,7 +160,7 @@ struct tile_worker { /* NOLINT(clang-analyzer-optin.performance.Padding): one a 
     const draw *draw;
     fragment_path path;
     bool needs_owners;   /* its fragments need the colours beneath them */
-    bool general_raster; /* it needs more than a depth test */
+    bool general_raster; /* the rasteriser's shortcut does not apply */
     quad_queue queue;
     const quad_run *run; /* the one being shaded */
 
@@ -220,6 +220,17 @@ HOT_INLINE void queue_quad(tile_worker *worker, uint32_t triangle, uint32_t quad
         append_quad(worker, queue->triangles[previous], make_spot(quad, 0), 0);
     if (state->tests_late | state->reads_tile) queue->waiting[quad] |= (uint16_t)samples;
     append_quad(worker, triangle, make_spot(quad, samples), covered);
+}
+
+/* For a block's two quads. A fragment that tests late waits for earlier ones at its samples; one that reads
+ * the tile, at its quad. */
+HOT_INLINE void wait_for_earlier_fragments(tile_worker *worker, size_t first_quad,
+                                           const sample_mask covered[2]) {
+    const bool reads_tile = worker->draw->state->reads_tile;
+    UNROLLED for (size_t half = 0; half < 2; half++) {
+        const sample_mask needed = reads_tile && covered[half] ? worker->tile.all_samples : covered[half];
+        if (worker->queue.waiting[first_quad + half] & needed) shade_queue(worker);
+    }
 }
 
 /* What the rasteriser covered of a quad of the queued run that is being shaded. */

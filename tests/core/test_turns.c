@@ -160,16 +160,17 @@ static uint32_t random_side(test_random *random, bool power_of_two) {
 }
 
 static trial random_trial(uint32_t seed, const tbdr_shader *shader, bool usual) {
-    static const tbdr_format colors[] = {
-        TBDR_FORMAT_RGBA8UNORM,     TBDR_FORMAT_RGBA8UNORM_SRGB, TBDR_FORMAT_R8UNORM,    TBDR_FORMAT_RG8UNORM,
-        TBDR_FORMAT_BC1_RGBA_UNORM, TBDR_FORMAT_RGBA16FLOAT,     TBDR_FORMAT_RGBA32FLOAT};
+    static const tbdr_format colors[] = {TBDR_FORMAT_RGBA8UNORM,     TBDR_FORMAT_RGBA8UNORM_SRGB,
+                                         TBDR_FORMAT_R8UNORM,        TBDR_FORMAT_RG8UNORM,
+                                         TBDR_FORMAT_BC1_RGBA_UNORM, TBDR_FORMAT_RGBA16FLOAT,
+                                         TBDR_FORMAT_RG11B10FLOAT,   TBDR_FORMAT_RGBA32FLOAT};
     static const tbdr_format depths[] = {TBDR_FORMAT_DEPTH16UNORM, TBDR_FORMAT_DEPTH32FLOAT,
                                          TBDR_FORMAT_DEPTH24PLUS_STENCIL8};
     test_random random = {seed};
     trial plan = {.shader = shader, .sampler = random_sampler(&random), .texel_seed = seed};
     tbdr_texture_desc *texture = &plan.texture;
-    texture->format =
-        shader == &comparing ? RANDOM_PICK(&random, depths) : colors[random_below(&random, usual ? 5 : 7)];
+    texture->format = shader == &comparing ? RANDOM_PICK(&random, depths)
+                                           : colors[random_below(&random, usual ? 5 : TEST_COUNT_OF(colors))];
     bool powers_of_two = usual || random_one_in(&random, 3);
     uint32_t block = tbdr_get_format_info(texture->format)->block_size;
     texture->width = (random_side(&random, powers_of_two) + block - 1) / block * block;
