@@ -1,5 +1,6 @@
 /* Fetches attributes, runs the vertex shader, and projects positions to the screen. */
 #include "geometry/worker.h"
+#include "memory/lane_reads.h"
 
 /* ---- Fetching ---- */
 

@@ -1,47 +1,13 @@
 #include "memory/request_log.h"
 
-#include "base/sort.h"
-
 enum { FIRST_TABLE_SHIFT = 12 };
-
-static size_t table_size(const request_log *log) { return (size_t)1 << (32 - log->hash_shift); }
-
-HOT_INLINE uint32_t first_slot(uint32_t key, uint32_t hash_shift) {
-    return (key * 0x9e3779b1u) >> hash_shift;
-}
-
-OUT_OF_LINE static uint32_t slot_of(const request_log *log, uint32_t key) {
-    uint32_t slot = first_slot(key, log->hash_shift);
-    while (log->pages[slot].key != key && log->pages[slot].key != 0)
-        slot = (slot + 1) & (UINT32_MAX >> log->hash_shift);
-    return slot;
-}
-
-static bool resize_table(request_log *log, uint32_t size_shift) {
-    const size_t size = (size_t)1 << size_shift;
-    if (!ARRAY_RESERVE(log->heap, log->used_slots, size / 2) ||
-        !ARRAY_RESERVE(log->heap, log->sort_keys, size / 2))
-        return false;
-    l1_page *const pages = heap_allocate(log->heap, size * sizeof *pages);
-    if (!pages) return false;
-    l1_page *const old_pages = log->pages;
-    log->pages = pages;
-    log->hash_shift = 32 - size_shift;
-    for (size_t i = 0; old_pages && i < log->used_slots.count; i++) {
-        const l1_page page = old_pages[log->used_slots.items[i]];
-        log->used_slots.items[i] = slot_of(log, page.key);
-        pages[log->used_slots.items[i]] = page;
-    }
-    heap_release(log->heap, old_pages);
-    return true;
-}
 
 bool request_log_init(request_log *log, const tbdr_allocator *heap, const tbdr_profile *profile) {
     *log = (request_log){.heap = heap,
                          .line_shift = highest_bit(profile->line_bytes),
                          .l1_lines = profile->l1_bytes / profile->line_bytes,
                          .direct_via_l2 = profile->l2_persist};
-    return resize_table(log, FIRST_TABLE_SHIFT);
+    return l1_resize(log, FIRST_TABLE_SHIFT);
 }
 
 void request_log_destroy(request_log *log) {
@@ -53,129 +19,19 @@ void request_log_destroy(request_log *log) {
 
 /* A failure here loses nothing: the log grows when it has to. */
 void request_log_match(request_log *log, const request_log *other) {
-    if (other->hash_shift < log->hash_shift) resize_table(log, 32 - other->hash_shift);
+    if (other->hash_shift < log->hash_shift) l1_resize(log, 32 - other->hash_shift);
     (void)ARRAY_RESERVE(log->heap, log->requests, other->requests.capacity);
-}
-
-/* Whether a page is new cannot be predicted, so only a collision takes a branch. */
-void log_take_in_reads(request_log *log) {
-    const size_t count = log->reads.count;
-    log->reads.count = 0;
-    if (log->used_slots.count + count + TBDR_LANES > table_size(log) / 2 &&
-        !resize_table(log, 33 - log->hash_shift)) {
-        log->out_of_memory = true;
-        return;
-    }
-    l1_page *const pages = log->pages;
-    const uint32_t hash_shift = log->hash_shift;
-    uint32_t slots[READ_LIST_PAGES + TBDR_LANES], occupants[READ_LIST_PAGES + TBDR_LANES];
-    for (size_t i = 0; i < count; i++) {
-        const uint32_t key = log->reads.keys[i];
-        uint32_t slot = first_slot(key, hash_shift);
-        if (UNLIKELY((uint64_t)pages[slot].key * (pages[slot].key ^ key) != 0)) slot = slot_of(log, key);
-        l1_page *const page = &pages[slot];
-        const uint32_t occupant = page->key;
-        page->key = key;
-        page->wanted |= log->reads.lines[i];
-        page->resource = log->reads.resources[i];
-        slots[i] = slot;
-        occupants[i] = occupant;
-    }
-    log->used_slots.count +=
-        keep_unflagged(&log->used_slots.items[log->used_slots.count], slots, occupants, count);
-    log->has_reads = true;
-}
-
-HOT_INLINE uint32_t missing_lines(const l1_page *page) { return page->wanted & ~page->held; }
-
-static void empty_l1(request_log *log) {
-    for (size_t i = 0; i < log->used_slots.count; i++) log->pages[log->used_slots.items[i]] = (l1_page){0};
-    log->used_slots.count = 0;
-    log->held_lines = 0;
-}
-
-/* Puts the slots in the order of their keys, by counting for each how many keys are smaller. That is
- * quadratic, but eight at a time and without a branch to mispredict, so it beats a real sort on all but long
- * lists. */
-enum { MOST_RANKED_KEYS = 192 };
-
-static void sort_by_rank(const int32_t *keys, const uint32_t *slots, size_t count, uint64_t *sorted) {
-    for (size_t first = 0; first < count; first += (size_t)2 * TBDR_LANES) {
-        const i32x8 own[2] = {i32x8_load(&keys[first]), i32x8_load(&keys[first + TBDR_LANES])};
-        i32x8 low = {0}, high = {0};
-        UNROLLED for (size_t i = 0; i < count; i++) {
-            low -= i32x8_less(i32x8_splat(keys[i]), own[0]);
-            high -= i32x8_less(i32x8_splat(keys[i]), own[1]);
-        }
-        uint32_t ranks[2 * TBDR_LANES];
-        i32x8_store(ranks, low);
-        i32x8_store(ranks + TBDR_LANES, high);
-        for (size_t n = 0; n < min_u64(count - first, COUNT_OF(ranks)); n++)
-            sorted[ranks[n]] = slots[first + n];
-    }
-}
-
-/* Lists, in order, the pages with lines to request. Each slot is in the low half of its item. */
-static size_t list_missing_pages(request_log *log, uint64_t *missing) {
-    const l1_page *const pages = log->pages;
-    const uint32_t *const used = log->used_slots.items;
-    const size_t used_count = log->used_slots.count;
-    size_t count = 0;
-    if (used_count > 4 && used_count <= MOST_RANKED_KEYS) {
-        int32_t keys[MOST_RANKED_KEYS + 2 * TBDR_LANES];
-        uint32_t slots[MOST_RANKED_KEYS];
-        for (size_t i = 0; i < used_count; i++) {
-            const l1_page *const page = &pages[used[i]];
-            keys[count] = (int32_t)page->key;
-            slots[count] = used[i];
-            count += missing_lines(page) != 0;
-        }
-        sort_by_rank(keys, slots, count, missing);
-        return count;
-    }
-    for (size_t i = 0; i < used_count; i++) {
-        missing[count] = (uint64_t)pages[used[i]].key << 32 | used[i];
-        count += missing_lines(&pages[used[i]]) != 0;
-    }
-    sort_keys(missing, count);
-    return count;
-}
-
-void log_end_run(request_log *log) {
-    if (log->reads.count != 0) log_take_in_reads(log);
-    if (!log->has_reads) return;
-    log->has_reads = false;
-    uint64_t *const missing = log->sort_keys.items;
-    const size_t count = list_missing_pages(log, missing);
-    if (!log_reserve(log, count)) return;
-    l1_page *const pages = log->pages;
-    request *const requests = &log->requests.items[log->requests.count];
-    uint32_t new_lines = 0;
-    for (size_t i = 0; i < count; i++) {
-        l1_page *const page = &pages[(uint32_t)missing[i]];
-        const l1_page was = *page;
-        page->held = was.wanted;
-        new_lines += count_bits(missing_lines(&was));
-        requests[i].cached.page = was.key >> STREAM_BITS;
-        requests[i].cached.lines = missing_lines(&was);
-        requests[i].resource = was.resource;
-        requests[i].kind = REQUEST_READ;
-        requests[i].stream = (uint8_t)(was.key & low_bits(STREAM_BITS));
-    }
-    log->requests.count += count;
-    log->held_lines += new_lines;
-    if (log->held_lines > log->l1_lines) empty_l1(log);
 }
 
 void log_begin_work(request_log *log, tbdr_work_kind kind, uint32_t index, uint32_t draw) {
     log_end_run(log);
-    empty_l1(log);
+    l1_empty(log);
     if (log->traced) log_append(log, (request){.kind = REQUEST_WORK, .work = {kind, index, draw}});
 }
 
 request_span log_take(request_log *log, arena *arena) {
     log_end_run(log);
-    empty_l1(log);
+    l1_empty(log);
     const size_t count = log->requests.count;
     log->requests.count = 0;
     if (count == 0) return (request_span){0};

@@ -126,7 +126,8 @@ HOT_INLINE void plan_level(quad_set *restrict set, request_log *restrict log, co
             quads.fixed[pixel][axis] = wraps ? fixed : clamp_to_edges(fixed, images.size[axis]);
             clamped[axis] |= fixed ^ quads.fixed[pixel][axis];
             pairs[axis] = taps_around(quads.fixed[pixel][axis]);
-            UNROLLED for (uint32_t n = 0; wraps && n < 2; n++) pairs[axis].at[n] &= last[axis];
+            if (wraps) UNROLLED
+                for (uint32_t n = 0; n < 2; n++) pairs[axis].at[n] &= last[axis];
             taps->fraction[axis] = pairs[axis].fraction;
         }
         UNROLLED for (uint32_t row = 0; row < 2; row++)

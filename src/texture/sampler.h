@@ -7,6 +7,7 @@
 
 #include <tbdr/shader_abi.h>
 
+#include "memory/lane_reads.h"
 #include "texture/texture.h"
 
 typedef struct sampler_state {

@@ -2,6 +2,7 @@
 #ifndef TBDR_TILE_PARAMETER_READS_H
 #define TBDR_TILE_PARAMETER_READS_H
 
+#include "memory/lane_reads.h"
 #include "tile/worker.h"
 
 /* The fields of eight list entries. */
