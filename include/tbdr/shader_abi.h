@@ -113,7 +113,7 @@ typedef struct tbdr_turn {
 
 struct tbdr_shader_context {
     const tbdr_shader_services *services;
-    uint32_t first_group; /* run groups first_group to end_group - 1, in order, stopping at a fault */
+    uint32_t first_group; /* take groups first_group to end_group - 1, in order, and none after a fault */
     uint32_t end_group;
     uint8_t live[TBDR_RUN_GROUPS];    /* lanes that do real work; a discard clears its lane's bit */
     uint8_t present[TBDR_RUN_GROUPS]; /* live lanes and helpers; the others are idle throughout */

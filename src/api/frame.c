@@ -64,7 +64,8 @@ void frame_start_pass(tbdr_device *device, tbdr_pass_stats *pass) {
 
 void frame_abandon_pass(tbdr_device *device) {
     device->memory.ledger.observer = NULL;
-    memory_end_phase(&device->memory);
+    /* How much of the pass reached the L2 depends on the threads, so even one that persists keeps nothing. */
+    memory_empty_l2(&device->memory);
     memory_total_bill(&device->memory);
     memory_clear_bill(&device->memory);
 }

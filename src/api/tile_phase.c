@@ -74,16 +74,16 @@ static tbdr_error run_tile_waves(pass_run *run, const render *render) {
     if (!ARRAY_RESERVE(r->heap, r->spans, 2 * most_jobs)) return TBDR_ERROR_OUT_OF_MEMORY;
     tile_wave wave = {.renderer = r, .render = render};
     uint32_t jobs = 0;
-    for (uint32_t turn = 0, tile_count = pass_tile_count(run->pass); wave.end < tile_count;
-         turn ^= !immediate) {
+    for (uint32_t half = 0, tile_count = pass_tile_count(run->pass); wave.end < tile_count;
+         half ^= !immediate) {
         replay_begin(&wave.before, r->memory, wave.spans, immediate ? 0 : jobs,
                      divide_up(r->cores->count, THREADS_A_SHARE));
         jobs = plan_next_wave(&wave, tile_count);
-        wave.spans = &r->spans.items[turn * most_jobs];
-        wave.logs = &r->tile_logs[turn];
+        wave.spans = &r->spans.items[half * most_jobs];
+        wave.logs = &r->tile_logs[half];
         thread_pool_run(r->cores->pool, wave.before.shares + jobs, run_wave_job, &wave);
         replay_end(&wave.before);
-        arena_reset(&r->tile_logs[turn ^ 1]);
+        arena_reset(&r->tile_logs[half ^ 1]);
         const tbdr_error error = cores_check(r->cores, &run->result->fault);
         if (error) return error;
     }

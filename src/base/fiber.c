@@ -8,7 +8,7 @@
 #define HAS_FEATURE(name) 0
 #endif
 
-/* ---- The sanitizers keep state for each stack, and must hear of every switch ---- */
+/* ---- The sanitizers keep state for each stack, so a fiber tells them of each switch ---- */
 
 #if defined(__SANITIZE_ADDRESS__) || HAS_FEATURE(address_sanitizer)
 #include <sanitizer/asan_interface.h>
@@ -36,6 +36,11 @@ tbdr_stack stack_entered_at(void *function, void *stack, size_t stack_bytes) {
                         .stack_pointer = end - (uintptr_t)end % 16 - TBDR_ENTRY_FRAME_BYTES};
 }
 
+void stack_abandon(const void *stack, size_t stack_bytes) {
+    (void)stack, (void)stack_bytes;
+    ASAN(__asan_unpoison_memory_region(stack, stack_bytes));
+}
+
 void fiber_adopt_thread(fiber *self) {
     *self = (fiber){0};
     TSAN(self->thread_state = __tsan_get_current_fiber());
@@ -51,7 +56,7 @@ void fiber_init(fiber *self, void *stack, size_t stack_bytes, fiber_function *fu
 }
 
 void fiber_destroy(fiber *self) {
-    ASAN(__asan_unpoison_memory_region(self->stack, self->stack_bytes));
+    stack_abandon(self->stack, self->stack_bytes);
     TSAN(__tsan_destroy_fiber(self->thread_state));
     *self = (fiber){0};
 }

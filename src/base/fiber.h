@@ -37,6 +37,9 @@ struct fiber {
 /* A new stack, whose first switch calls the function. That must never return. */
 tbdr_stack stack_entered_at(void *function, void *stack, size_t stack_bytes);
 
+/* Before such a stack is freed, with frames still on it. */
+void stack_abandon(const void *stack, size_t stack_bytes);
+
 /* Makes `self` stand for the calling thread's own stack. */
 void fiber_adopt_thread(fiber *self);
 

@@ -78,6 +78,38 @@ void *platform_allocate_zeroed(size_t size_bytes) { return calloc(1, size_bytes)
 void platform_release(void *memory) { free(memory); }
 #endif
 
+/* Long, so that a large frame cannot step over it. */
+enum { STACK_GUARD_BYTES = 1 << 20 };
+
+#if defined(_WIN32)
+void *platform_allocate_stack(size_t size_bytes) {
+    uint8_t *const guard = VirtualAlloc(NULL, STACK_GUARD_BYTES + size_bytes, MEM_RESERVE, PAGE_NOACCESS);
+    if (!guard) return NULL;
+    void *const stack = VirtualAlloc(guard + STACK_GUARD_BYTES, size_bytes, MEM_COMMIT, PAGE_READWRITE);
+    if (!stack) VirtualFree(guard, 0, MEM_RELEASE);
+    return stack;
+}
+
+void platform_release_stack(void *stack, size_t size_bytes) {
+    (void)size_bytes;
+    VirtualFree((uint8_t *)stack - STACK_GUARD_BYTES, 0, MEM_RELEASE);
+}
+#else
+void *platform_allocate_stack(size_t size_bytes) {
+    uint8_t *const guard =
+        mmap(NULL, STACK_GUARD_BYTES + size_bytes, PROT_NONE, MAP_PRIVATE | MAP_ANON, -1, 0);
+    if (guard == MAP_FAILED) return NULL; /* NOLINT(performance-no-int-to-ptr): the system's constant */
+    if (mprotect(guard + STACK_GUARD_BYTES, size_bytes, PROT_READ | PROT_WRITE) == 0)
+        return guard + STACK_GUARD_BYTES;
+    munmap(guard, STACK_GUARD_BYTES + size_bytes);
+    return NULL;
+}
+
+void platform_release_stack(void *stack, size_t size_bytes) {
+    munmap((uint8_t *)stack - STACK_GUARD_BYTES, STACK_GUARD_BYTES + size_bytes);
+}
+#endif
+
 void platform_pause(void) {
 #if defined(__x86_64__)
     __builtin_ia32_pause();

@@ -20,6 +20,11 @@ void platform_release(void *memory);
 /* Asks for large pages behind a large block from malloc that is about to be filled. */
 void platform_expect_filling(void *memory, size_t size_bytes);
 
+/* A stack from the system, as a thread's is: its pages take memory only once they are used, and running off
+ * its low end crashes at once. Null without memory. */
+void *platform_allocate_stack(size_t size_bytes);
+void platform_release_stack(void *stack, size_t size_bytes);
+
 /* Tells the CPU that this thread is spinning. */
 void platform_pause(void);
 

@@ -40,7 +40,7 @@ typedef struct l2_cache {
     uint32_t ways;
     uint32_t tag_stride;
     uint32_t line_shift;
-    bool shortcuts;
+    bool shortcuts;    /* on, unless the device turns it off */
     bool may_be_dirty; /* false only if no line was dirty or partial when the running replay began */
 } l2_cache;
 

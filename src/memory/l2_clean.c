@@ -5,19 +5,19 @@
  * takes those through the cache, and the misses are billed afterwards. */
 #include "memory/l2.h"
 
-enum { LIST_LINES = 1024, LIST_STRETCHES = 128, LIST_SLACK = PAGE_LINES + TBDR_LANES };
+enum { LIST_LINES = 1024, LIST_ITEMS = 128, LIST_SLACK = PAGE_LINES + TBDR_LANES };
 
 typedef struct line_list {
     uint32_t lines[LIST_LINES + LIST_SLACK];
     uint32_t sets[LIST_LINES + LIST_SLACK];
     uint32_t misses_before[LIST_LINES + LIST_SLACK];
-    /* A *stretch* is neighbouring requests of one kind, resource and stream. */
-    const request *firsts[LIST_STRETCHES + 1];
-    uint32_t starts[LIST_STRETCHES + 1];
-    size_t stretch_count;
+    /* An *item* of the bill is neighbouring requests of one kind, resource and stream. */
+    const request *firsts[LIST_ITEMS + 1];
+    uint32_t starts[LIST_ITEMS + 1];
+    size_t item_count;
 } line_list;
 
-HOT_INLINE uint64_t stretch_key(const request *request) {
+HOT_INLINE uint64_t item_key(const request *request) {
     return request->resource | (uint64_t)request->kind << 32 | (uint64_t)request->stream << 40;
 }
 
@@ -28,13 +28,13 @@ HOT_INLINE memory_port port_of(const request *request) {
 /* Returns how many requests it took. */
 HOT_INLINE size_t spread_requests(line_list *list, const request *const *requests, size_t count) {
     uint64_t previous = UINT64_MAX;
-    size_t taken = 0, stretches = 0, lines = 0;
-    for (count = min_u64(count, LIST_STRETCHES); taken < count && lines < LIST_LINES; taken++) {
+    size_t taken = 0, items = 0, lines = 0;
+    for (count = min_u64(count, LIST_ITEMS); taken < count && lines < LIST_LINES; taken++) {
         const request *const request = requests[taken];
-        list->firsts[stretches] = request;
-        list->starts[stretches] = (uint32_t)lines;
-        stretches += stretch_key(request) != previous;
-        previous = stretch_key(request);
+        list->firsts[items] = request;
+        list->starts[items] = (uint32_t)lines;
+        items += item_key(request) != previous;
+        previous = item_key(request);
         for (uint32_t rest = request->cached.lines; rest != 0;) {
             const uint32_t lowest = lowest_bit(rest), eight = rest >> lowest & ALL_LANES;
             i32x8_store(&list->lines[lines],
@@ -43,13 +43,13 @@ HOT_INLINE size_t spread_requests(line_list *list, const request *const *request
             rest ^= eight << lowest;
         }
     }
-    list->starts[stretches] = (uint32_t)lines;
-    list->stretch_count = stretches;
+    list->starts[items] = (uint32_t)lines;
+    list->item_count = items;
     return taken;
 }
 
 HOT_INLINE bool keeps_cache_clean(const line_list *list, const teller *teller) {
-    for (size_t i = 0; i < list->stretch_count; i++)
+    for (size_t i = 0; i < list->item_count; i++)
         if (list->firsts[i]->kind == REQUEST_WRITE || needs_each_line(teller, port_of(list->firsts[i])))
             return false;
     return true;
@@ -87,8 +87,8 @@ HOT_INLINE void use_lines(line_list *list, uint32_t *tags, size_t count) {
     list->misses_before[count] = misses;
 }
 
-HOT_INLINE void bill_stretches(const line_list *list, teller *teller, uint32_t line_shift) {
-    for (size_t i = 0; i < list->stretch_count; i++) {
+HOT_INLINE void bill_items(const line_list *list, teller *teller, uint32_t line_shift) {
+    for (size_t i = 0; i < list->item_count; i++) {
         const uint32_t start = list->starts[i], end = list->starts[i + 1];
         if (list->firsts[i]->kind == REQUEST_WRITE_ONCE)
             bill_lines_written_once(teller, port_of(list->firsts[i]), end - start, line_shift);
@@ -107,9 +107,9 @@ size_t l2_serve_while_clean(l2_cache *l2, teller *teller, const request *const *
     while (served < count) {
         const size_t taken = spread_requests(&list, requests + served, count - served);
         if (!keeps_cache_clean(&list, teller)) break;
-        find_sets(&list, l2, list.starts[list.stretch_count]);
-        use_lines(&list, l2->tags, list.starts[list.stretch_count]);
-        bill_stretches(&list, teller, l2->line_shift);
+        find_sets(&list, l2, list.starts[list.item_count]);
+        use_lines(&list, l2->tags, list.starts[list.item_count]);
+        bill_items(&list, teller, l2->line_shift);
         served += taken;
     }
     return served;

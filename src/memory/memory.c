@@ -138,12 +138,15 @@ void memory_sweep(memory_system *memory, l2_sweep_kind kind, address_range range
     l2_sweep(&memory->l2, &memory->tellers[0], kind, range);
 }
 
-void memory_end_phase(memory_system *memory) {
+void memory_empty_l2(memory_system *memory) {
     const address_range everything = {FIRST_RESOURCE_ADDRESS,
                                       ((uint64_t)INT32_MAX << 6) - FIRST_RESOURCE_ADDRESS};
-    if (memory->l2_persists) return;
     memory_sweep(memory, L2_EMPTY, everything);
     memory->l2.may_be_dirty = false;
+}
+
+void memory_end_phase(memory_system *memory) {
+    if (!memory->l2_persists) memory_empty_l2(memory);
 }
 
 const teller *memory_total_bill(memory_system *memory) {

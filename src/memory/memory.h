@@ -53,7 +53,10 @@ void replay_end(const replay *job);
 
 void memory_sweep(memory_system *memory, l2_sweep_kind kind, address_range range);
 
-/* Between a pass's phases and at its end: writes the L2 back and empties it, unless it persists. */
+/* Writes the L2 back and empties it. */
+void memory_empty_l2(memory_system *memory);
+
+/* The same between a pass's phases and at its end, unless the L2 persists. */
 void memory_end_phase(memory_system *memory);
 
 /* Gathers the pass's bill in one teller, to be read and then cleared with memory_clear_bill(). */

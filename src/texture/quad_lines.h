@@ -62,17 +62,17 @@ HOT_INLINE i32x8 row_of_map(i32x8 touched, i32x8 row) {
     return touched >> (row << MAP_ROW_SHIFT) & ((1 << MAP_SIDE) - 1);
 }
 
-/* Neighbouring quads merge best if a row of lines comes in the same turn for all, so even rows go first. */
-HOT_INLINE i32x8 row_in_turn(const line_map *map, uint32_t turn) {
-    return turn < 2 ? (map->corner[1] & 1) ^ (int32_t)turn : i32x8_splat((int32_t)turn);
+/* Neighbouring quads merge best if a row of lines comes at the same step for all, so even rows go first. */
+HOT_INLINE i32x8 row_at_step(const line_map *map, uint32_t step) {
+    return step < 2 ? (map->corner[1] & 1) ^ (int32_t)step : i32x8_splat((int32_t)step);
 }
 
 /* For a map that lies within its image. */
 HOT_INLINE void log_inner_map(request_log *log, memory_port port, const quad_places *quads,
                               const line_map *map) {
-    UNROLLED for (uint32_t turn = 0; turn < MAP_SIDE; turn++) {
-        const i32x8 row = row_in_turn(map, turn), lines = row_of_map(map->touched, row);
-        if (turn == 2 && !any_lane(-lines)) break;
+    UNROLLED for (uint32_t step = 0; step < MAP_SIDE; step++) {
+        const i32x8 row = row_at_step(map, step), lines = row_of_map(map->touched, row);
+        if (step == 2 && !any_lane(-lines)) break;
         log_read_each(log, port,
                       quads->first_line + i32x8_dot_pairs(map->corner[1] + row, quads->lines_per_row) +
                           map->corner[0],
@@ -89,21 +89,21 @@ HOT_INLINE void log_wrapping_map(request_log *log, memory_port port, const quad_
     const i32x8 kept = i32x8_shift_left(i32x8_splat(1), i32x8_min(before_cut, i32x8_splat(MAP_SIDE))) - 1;
     i32x8 starts[MAP_SIDE], beyond[MAP_SIDE];
     log_make_room(log);
-    UNROLLED for (uint32_t turn = 0; turn < MAP_SIDE; turn++) {
-        const i32x8 row = row_in_turn(map, turn), lines = row_of_map(map->touched, row);
-        starts[turn] = quads->first_line +
+    UNROLLED for (uint32_t step = 0; step < MAP_SIDE; step++) {
+        const i32x8 row = row_at_step(map, step), lines = row_of_map(map->touched, row);
+        starts[step] = quads->first_line +
                        i32x8_dot_pairs((map->corner[1] + row) & quads->last_row, quads->lines_per_row);
-        beyond[turn] = lines & ~kept;
-        const i32x8 first = starts[turn] + column, pages = first >> PAGE_SHIFT,
+        beyond[step] = lines & ~kept;
+        const i32x8 first = starts[step] + column, pages = first >> PAGE_SHIFT,
                     in_page = i32x8_shift_left(lines & kept, first & (PAGE_LINES - 1));
-        log_read_pages(log, port, pages, turn < 2 ? merge_lanes(pages, in_page) : in_page);
+        log_read_pages(log, port, pages, step < 2 ? merge_lanes(pages, in_page) : in_page);
     }
     if (!any_lane(-(beyond[0] | beyond[1] | beyond[2]))) return;
     /* In an image one line wide, all that lies beyond is that line again. */
     const i32x8 most = last_column * 2 + 1;
-    UNROLLED for (uint32_t turn = 0; turn < MAP_SIDE; turn++) {
-        const i32x8 first = starts[turn] + ((column + before_cut) & last_column);
-        const i32x8 lines = i32x8_min(beyond[turn] >> i32x8_min(before_cut, i32x8_splat(MAP_SIDE)), most);
+    UNROLLED for (uint32_t step = 0; step < MAP_SIDE; step++) {
+        const i32x8 first = starts[step] + ((column + before_cut) & last_column);
+        const i32x8 lines = i32x8_min(beyond[step] >> i32x8_min(before_cut, i32x8_splat(MAP_SIDE)), most);
         log_read_pages(log, port, first >> PAGE_SHIFT, i32x8_shift_left(lines, first & (PAGE_LINES - 1)));
     }
 }

@@ -17,52 +17,52 @@ HOT_INLINE void locate_entries(tile_worker *worker, uint32_t list_place) {
     const parameter_buffer *const parameters = worker->render->parameters;
     const chunk_output *const chunks = parameters->chunks.items;
     const lane_entries entries = load_entries(&parameters->entries.items[list_place]);
-    entry_batch *const batch = &worker->next_entries;
+    located_entries *const located = &worker->next_entries;
     uint32_t numbers[TBDR_LANES];
     i32x8_store(numbers, entries.chunks);
     UNROLLED for (uint32_t n = 0; n < 3; n++)
-        i32x8_store(batch->corners[n], entries.corners[n] * (int32_t)sizeof(screen_vertex));
+        i32x8_store(located->corners[n], entries.corners[n] * (int32_t)sizeof(screen_vertex));
     keep_in_memory(numbers);
-    keep_in_memory(batch->corners);
+    keep_in_memory(located->corners);
     UNROLLED for (uint32_t lane = 0; lane < TBDR_LANES; lane++) {
         const chunk_output *const chunk = &chunks[numbers[lane]];
-        const uint8_t *const vertices = batch->vertices[lane] = (const uint8_t *)chunk->vertices;
-        batch->states[lane] = chunk->state;
-        batch->position_offsets[lane] = chunk->position_offset;
-        __builtin_prefetch(vertices + batch->corners[0][lane]);
-        __builtin_prefetch(vertices + batch->corners[2][lane]);
+        const uint8_t *const vertices = located->vertices[lane] = (const uint8_t *)chunk->vertices;
+        located->states[lane] = chunk->state;
+        located->position_offsets[lane] = chunk->position_offset;
+        __builtin_prefetch(vertices + located->corners[0][lane]);
+        __builtin_prefetch(vertices + located->corners[2][lane]);
     }
-    batch->list_place = list_place;
+    located->list_place = list_place;
 }
 
 /* Lanes beyond `count` get the triangles that follow. Bit n of *biased says that triangle n has a depth bias.
  */
 HOT_INLINE lane_vertices read_entries(tile_worker *worker, uint32_t list_place, uint32_t count,
                                       uint32_t *biased) {
-    const entry_batch *const batch = &worker->next_entries;
-    if (batch->list_place != list_place) locate_entries(worker, list_place);
+    const located_entries *const located = &worker->next_entries;
+    if (located->list_place != list_place) locate_entries(worker, list_place);
     lane_vertices v;
     const uint8_t *records[TBDR_LANES];
     i32x8 corners[3];
     UNROLLED for (uint32_t n = 0; n < 3; n++) {
         UNROLLED for (uint32_t lane = 0; lane < TBDR_LANES; lane++) records[lane] =
-            batch->vertices[lane] + batch->corners[n][lane];
+            located->vertices[lane] + located->corners[n][lane];
         const i32x8x4 fields = load_records(records, 0);
         v.corners.x[n] = fields.v[0];
         v.corners.y[n] = fields.v[1];
         v.depth[n] = (f32x8)fields.v[2];
         v.inverse_w[n] = (f32x8)fields.v[3];
         corners[n] =
-            i32x8_shift_right_unsigned(i32x8_load(batch->corners[n]), highest_bit(sizeof(screen_vertex)));
+            i32x8_shift_right_unsigned(i32x8_load(located->corners[n]), highest_bit(sizeof(screen_vertex)));
     }
     UNROLLED for (uint32_t lane = 0; lane < TBDR_LANES; lane++) {
-        records[lane] = (const uint8_t *)&batch->states[lane]->bounds;
-        *biased |= (uint32_t)batch->states[lane]->biases_depth << lane;
+        records[lane] = (const uint8_t *)&located->states[lane]->bounds;
+        *biased |= (uint32_t)located->states[lane]->biases_depth << lane;
     }
     *biased &= (uint32_t)low_bits(count);
     v.bounds = load_records(records, 0);
     if (!is_immediate(worker))
-        bill_vertices(worker, corners, i32x8_load(batch->position_offsets), count, POSITION_BYTES);
+        bill_vertices(worker, corners, i32x8_load(located->position_offsets), count, POSITION_BYTES);
     return v;
 }
 

@@ -46,6 +46,7 @@ HOT_INLINE void set_up_edges(tile_worker *worker, const lane_triangles *corners,
         i32x8 high = all_small ? edge.value >> SUBPIXEL_BITS
                                : high_bits(&edge, centre.x - corners->x[n], centre.y - corners->y[n]);
         if (UNLIKELY(!worker->core->shortcuts)) {
+            /* Of a copy, so that the corners themselves can stay in registers. */
             high_bits_by_lane((lane_triangles[1]){*corners}, n, centre, setup->edges[0][n]);
             high = i32x8_load(setup->edges[0][n]);
         }

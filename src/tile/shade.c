@@ -95,13 +95,17 @@ static void prepare_context(tile_worker *worker, const quad_run *run) {
 
 /* ---- Running it ---- */
 
-static void shade_groups(tile_worker *worker, const quad_run *run, uint32_t first, uint32_t end) {
-    if (worker->core->shortcuts && !worker->core->observer)
-        run_in_turns(&worker->turns, run->draw->state->fragment, end);
-    else
-        core_run(worker->core, run->draw->state->fragment, first, end);
+static void write_results(tile_worker *worker, const quad_run *run, uint32_t first, uint32_t end) {
     if (run->draw->state->tests_late) test_late(worker, run, first, end);
     write_colors(worker, run, first, end);
+}
+
+static void shade_groups(tile_worker *worker, const quad_run *run, uint32_t groups) {
+    if (worker->core->shortcuts && !worker->core->observer)
+        run_in_turns(&worker->turns, run->draw->state->fragment, groups);
+    else
+        core_run(worker->core, run->draw->state->fragment, 0, groups);
+    write_results(worker, run, 0, groups);
 }
 
 static void shade_observed_group(tile_worker *worker, const quad_run *run, uint32_t group) {
@@ -123,7 +127,8 @@ static void shade_observed_group(tile_worker *worker, const quad_run *run, uint3
         event.triangles[half] = &triangles[half];
     }
     if (observer->group) observer->group(observer->user, &event);
-    shade_groups(worker, run, group, group + 1);
+    core_run(worker->core, run->draw->state->fragment, group, group + 1);
+    write_results(worker, run, group, group + 1);
     if (observer->group_end) observer->group_end(observer->user, &event);
 }
 
@@ -140,7 +145,7 @@ uint32_t shade_run(tile_worker *worker, const quad_run *run) {
     if (OBSERVES(worker->core, group) || OBSERVES(worker->core, group_end))
         for (uint32_t group = 0; group < groups; group++) shade_observed_group(worker, run, group);
     else
-        shade_groups(worker, run, 0, groups);
+        shade_groups(worker, run, groups);
     core_end_run(worker->core);
     count(worker, TBDR_COUNTER_FRAGMENTS_SHADED, shaded);
     return shaded;

@@ -116,14 +116,14 @@ tile_worker *tile_worker_create(const tbdr_allocator *heap, shader_core *core) {
     tile_worker *const worker = heap_allocate(heap, sizeof *worker);
     if (!worker) return NULL;
     worker->core = core;
-    if (turns_init(&worker->turns, heap, core)) return worker;
+    if (!core->shortcuts || turns_init(&worker->turns, core)) return worker;
     tile_worker_destroy(worker, heap);
     return NULL;
 }
 
 void tile_worker_destroy(tile_worker *worker, const tbdr_allocator *heap) {
     if (!worker) return;
-    turns_destroy(&worker->turns, heap);
+    turns_destroy(&worker->turns);
     heap_release(heap, worker->tile_storage.items);
     heap_release(heap, worker->triangles.items);
     heap_release(heap, worker->has_varyings.items);
@@ -162,6 +162,7 @@ bool tile_worker_prepare(tile_worker *worker, const tbdr_allocator *heap, const 
     worker->next_entries.list_place = UINT32_MAX;
     worker->use = (attachment_use){0};
     tile_memory_init(&worker->tile, pass, worker->tile_storage.items);
+    worker->tile.shortcuts = worker->core->shortcuts;
     if (worker->tables_grid.shift_x != pass->grid.shift_x ||
         worker->tables_grid.shift_y != pass->grid.shift_y || worker->tables_samples != pass->samples)
         fill_tables(worker);

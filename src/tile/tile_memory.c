@@ -140,7 +140,7 @@ HOT_INLINE uint64_t move_plane(const tile_memory *tile, texel_planes planes, sur
     const size_t pitch_bytes = (size_t)surface_level(s)->pitch_texels * texel_bytes,
                  row_words = (size_t)QUAD_LANES << tile->quad_row_shift;
     uint8_t *row = surface_texel(s, sample, rect.x, rect.y);
-    if (out && rect.width == 2u << tile->quad_row_shift && rect.height % 2 == 0) {
+    if (out && tile->shortcuts && rect.width == 2u << tile->quad_row_shift && rect.height % 2 == 0) {
         if (texel_bytes == 4) return store_whole_rows(planes.first, row, pitch_bytes, rect, 4);
         if (texel_bytes == 2) return store_whole_rows(planes.first, row, pitch_bytes, rect, 2);
     }

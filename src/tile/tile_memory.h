@@ -30,7 +30,8 @@ typedef struct tile_memory {
     tbdr_format formats[ATTACHMENT_SLOTS];
     int32_t *planes[ATTACHMENT_SLOTS]; /* by word, then by sample; depth's second word is the stencil */
     int32_t *owners;                   /* by sample: see visibility.c */
-    int32_t *spare;                    /* four planes, for a texel on its way out */
+    bool shortcuts;
+    int32_t *spare; /* four planes, for a texel on its way out */
 
     /* The tile that it holds now */
     uint32_t index;

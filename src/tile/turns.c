@@ -1,12 +1,15 @@
 #include "tile/turns.h"
 
 #include "base/fiber.h"
+#include "base/platform.h"
 
 enum {
     /* So many chains of arithmetic keep the host busy. */
     LOOPING_CALLS = 4,
     /* A shader with a larger frame stays on the thread's own stack. */
-    MOST_SHADER_STACK_BYTES = 64 << 10
+    MOST_SHADER_STACK_BYTES = 256 << 10,
+    /* For the C functions that a shader calls, on top of the margin for ours. */
+    CALLED_STACK_BYTES = 768 << 10
 };
 
 /* ---- Calling the shader ---- */
@@ -123,23 +126,32 @@ static void serve_in_every_run(shader_call *server) {
 
 /* ---- The stacks ---- */
 
-static bool give_stack(turns *self, shader_call *call, const tbdr_allocator *heap, size_t number,
-                       void (*function)(shader_call *)) {
-    const size_t stack_bytes = MOST_SHADER_STACK_BYTES + FIBER_MARGIN_BYTES + number * FIBER_STAGGER_BYTES;
-    *call = (shader_call){.turns = self, .bit = 1u << number, .stack = heap_allocate(heap, stack_bytes)};
+static bool give_stack(turns *self, shader_call *call, size_t number, void (*function)(shader_call *)) {
+    const size_t stack_bytes =
+        MOST_SHADER_STACK_BYTES + CALLED_STACK_BYTES + FIBER_MARGIN_BYTES + number * FIBER_STAGGER_BYTES;
+    *call = (shader_call){.turns = self,
+                          .stack = platform_allocate_stack(stack_bytes),
+                          .stack_bytes = stack_bytes,
+                          .bit = 1u << number};
     if (call->stack) call->turn.stack = stack_entered_at((void *)function, call->stack, stack_bytes);
     return call->stack != NULL;
 }
 
-bool turns_init(turns *self, const tbdr_allocator *heap, shader_core *core) {
+static void release_stack(const shader_call *call) {
+    if (!call->stack) return;
+    stack_abandon(call->stack, call->stack_bytes);
+    platform_release_stack(call->stack, call->stack_bytes);
+}
+
+bool turns_init(turns *self, shader_core *core) {
     self->core = core;
     self->calls[0] = (shader_call){.turns = self, .bit = 1};
     for (size_t i = 1; i < MOST_CALLS; i++)
-        if (!give_stack(self, &self->calls[i], heap, i, call_in_every_run)) return false;
-    return give_stack(self, &self->server, heap, 0, serve_in_every_run);
+        if (!give_stack(self, &self->calls[i], i, call_in_every_run)) return false;
+    return give_stack(self, &self->server, 0, serve_in_every_run);
 }
 
-void turns_destroy(turns *self, const tbdr_allocator *heap) {
-    for (size_t i = 1; i < MOST_CALLS; i++) heap_release(heap, self->calls[i].stack);
-    heap_release(heap, self->server.stack);
+void turns_destroy(turns *self) {
+    for (size_t i = 1; i < MOST_CALLS; i++) release_stack(&self->calls[i]);
+    release_stack(&self->server);
 }

@@ -5,7 +5,9 @@
  * trip round a loop, so that the host can work on several chains of arithmetic at once. Groups share nothing
  * that they write, and the reads of a run have no order, so no result or count depends on the turns.
  *
- * The shader passes the turn itself: see tbdr_turn in shader_abi.h. */
+ * The shader passes the turn itself: see tbdr_turn in shader_abi.h. The sanitizers are not told, since a
+ * shader may be built without them. They still check every access, but a report may show a mixed-up call
+ * stack. */
 #ifndef TBDR_TILE_TURNS_H
 #define TBDR_TILE_TURNS_H
 
@@ -21,6 +23,7 @@ typedef struct shader_call {
     tbdr_turn turn; /* first, so that a new stack is given its call */
     turns *turns;
     void *stack;
+    size_t stack_bytes;
     uint32_t bit; /* in `running` */
 } shader_call;
 
@@ -36,8 +39,8 @@ struct turns {
 };
 
 /* False without memory, after which turns_destroy() is still needed. */
-bool turns_init(turns *turns, const tbdr_allocator *heap, shader_core *core);
-void turns_destroy(turns *turns, const tbdr_allocator *heap);
+bool turns_init(turns *turns, shader_core *core);
+void turns_destroy(turns *turns);
 
 /* As core_run() for a whole run. */
 void run_in_turns(turns *turns, const tbdr_shader *shader, uint32_t groups);

@@ -26,13 +26,13 @@ typedef struct tile_triangle {
 } tile_triangle;
 
 /* Where the host keeps what set-up needs of eight list entries. */
-typedef struct entry_batch {
+typedef struct located_entries {
     int32_t corners[3][TBDR_LANES]; /* bytes from `vertices` to each one's vertex */
     const uint8_t *vertices[TBDR_LANES];
     const draw_state *states[TBDR_LANES];
     uint32_t position_offsets[TBDR_LANES];
     uint32_t list_place; /* of the first */
-} entry_batch;
+} located_entries;
 
 /* The boxes of blocks to visit, for eight triangles. */
 typedef struct block_boxes {
@@ -144,7 +144,7 @@ struct tile_worker { /* NOLINT(clang-analyzer-optin.performance.Padding): one a 
     /* A run's barycentric weights of the second and third vertex */
     _Alignas(HEAP_ALIGNMENT) float weights[2][TBDR_RUN_LANES];
     triangle_setup setup;
-    entry_batch next_entries;
+    located_entries next_entries;
     turns turns;
 
     shader_core *core;

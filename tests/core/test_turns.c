@@ -241,7 +241,7 @@ TBDR_STATIC_FRAGMENT_SHADER(faulting_late) {
 
 /* Its frame is larger than the stack that a group's turn would have. */
 TBDR_STATIC_FRAGMENT_SHADER(deep) {
-    volatile uint8_t ballast[600 << 10];
+    volatile uint8_t ballast[1500 << 10];
     for (size_t at = 0; at < sizeof ballast; at += 1024) ballast[at] = 1;
     const vvec4 color = vtexture(0, mapped(lanes));
     vout_color(0, vmul(color, (float)ballast[1024]));
@@ -273,6 +273,41 @@ TEST(the_lowest_groups_fault_is_reported_and_the_device_goes_on) {
     tbdr_destroy_device(device);
 }
 
+/* Faults half way down a large picture, after sampling. */
+TBDR_STATIC_FRAGMENT_SHADER(faulting_low) {
+    vout_color(0, vtexture(0, vvarying(vvec2, 0)));
+    VIF (vgt(vvarying(vvec2, 0).y, 0.5f)) {
+        vout_color(0, vtexture(1, vvec2(0.0f)));
+    }
+}
+
+static tbdr_frame_stats *bill_after_a_fault(uint32_t threads) {
+    tbdr_device *device = test_device(
+        &(tbdr_device_desc){.threads = threads, .profile = {.l2_persist = true, .l2_bytes = 4 << 20}});
+    tbdr_texture target = test_texture(device, &(tbdr_texture_desc){.width = 512, .height = 512});
+    tbdr_texture texture = test_texture(device, &(tbdr_texture_desc){.width = 64, .height = 64});
+    tbdr_sampler sampler = test_sampler(device, &(tbdr_sampler_desc){0});
+    for (int round = 0; round < 2; round++) {
+        tbdr_render_pipeline_desc desc = full_screen_pipeline(round ? full_screen_textured() : &faulting_low);
+        full_screen_begin(device, test_pipeline(device, &desc), target);
+        tbdr_set_texture(device, 0, texture, sampler);
+        tbdr_error error = full_screen_end(device);
+        if (round == 0) assert_refused(device, error, SHADER_FAULT);
+    }
+    assert_device_ok(device);
+    tbdr_frame_stats *stats = test_copy_stats(device);
+    tbdr_destroy_device(device);
+    return stats;
+}
+
+TEST(a_fault_leaves_nothing_in_an_l2_that_persists) {
+    for (uint32_t threads = 1; threads <= 3; threads++) {
+        tbdr_frame_stats *stats = bill_after_a_fault(threads);
+        assert_int_equal(stats->dram.streams[TBDR_STREAM_TEXTURE].read_bytes, 64 * 64 * 4);
+        free(stats);
+    }
+}
+
 TEST(a_shader_with_a_large_frame_stays_on_its_threads_stack) { compare_trials(&deep, true, 25); }
 
 int main(int argc, char **argv) {
@@ -281,6 +316,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(any_other_texture_samples_as_in_general),
         cmocka_unit_test(comparisons_are_those_of_the_general_path),
         cmocka_unit_test(the_lowest_groups_fault_is_reported_and_the_device_goes_on),
+        cmocka_unit_test(a_fault_leaves_nothing_in_an_l2_that_persists),
         cmocka_unit_test(a_shader_with_a_large_frame_stays_on_its_threads_stack),
     };
     return RUN_TESTS(tests, argc, argv);
