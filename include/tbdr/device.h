@@ -73,7 +73,8 @@ TBDR_API tbdr_profile tbdr_complete_profile(tbdr_profile profile);
 /* Null if the profile can be modelled. Otherwise a sentence that begins with the name of the bad field. */
 TBDR_API const char *tbdr_check_profile(const tbdr_profile *profile);
 
-/* Where host memory comes from. Both functions may be called from any of the device's threads. */
+/* Where host memory comes from, apart from the stacks of threads and of fragment shaders. Both functions may
+ * be called from any of the device's threads. */
 typedef struct tbdr_allocator {
     void *user;
     void *(*allocate_zeroed)(void *user, size_t size_bytes); /* as calloc; null on failure */

@@ -139,6 +139,8 @@ struct tbdr_shader_context {
     tbdr_turn *last_turn;
     tbdr_turn *server;
     uint32_t first_free_group; /* a call raises it past its own group before it passes the turn */
+    bool has_slow_loop;        /* the shader sets it */
+    bool loops_wait;           /* pass the turn after each slow trip, too */
     uint32_t fault_group;      /* the lowest group's fault is kept */
 };
 

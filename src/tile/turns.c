@@ -46,8 +46,15 @@ void run_in_turns(turns *self, const tbdr_shader *shader, uint32_t groups) {
     self->stack_before_shader = (uintptr_t)__builtin_frame_address(0);
     first->turn.next = context->server = &self->server.turn;
     context->last_turn = &first->turn;
+    context->has_slow_loop = false;
+    loop_timing *const timing = find_loop_timing(&self->timings, shader);
+    context->loops_wait = timing && begin_timed_run(timing);
     call_shader(first, 0);
     if (self->running != first->bit) leave_ring(first);
+    if (timing)
+        end_timed_run(timing, context->issued);
+    else if (context->has_slow_loop)
+        add_loop_timing(&self->timings, shader);
     context->turn = NULL;
     core_end_groups(self->core, shader, groups);
 }

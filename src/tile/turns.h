@@ -1,9 +1,9 @@
 /* A host shortcut: the groups of a run take turns, much as a GPU's do.
  *
  * A group that asks for a sample is suspended, and another starts on a stack of its own. When all have had a
- * turn, a *server* hands their samples to the texture unit in batches. A group also steps aside after a slow
- * trip round a loop, so that the host can work on several chains of arithmetic at once. Groups share nothing
- * that they write, and the reads of a run have no order, so no result or count depends on the turns.
+ * turn, a *server* hands their samples to the texture unit in batches. A group may also step aside after a
+ * slow trip round a loop, so that the host can work on several chains of arithmetic at once. Groups share
+ * nothing that they write, and the reads of a run have no order, so no result or count depends on the turns.
  *
  * The shader passes the turn itself: see tbdr_turn in shader_abi.h. The sanitizers are not told, since a
  * shader may be built without them. They still check every access, but a report may show a mixed-up call
@@ -13,6 +13,7 @@
 
 #include "state/shader_core.h"
 #include "texture/batch.h"
+#include "tile/loop_timing.h"
 
 enum { MOST_CALLS = BATCH_GROUPS };
 
@@ -35,6 +36,7 @@ struct turns {
     uint32_t running;       /* the calls that have not returned */
     uint32_t linked;        /* those in the ring */
     bool has_started_calls; /* in this run */
+    loop_timings timings;
     uintptr_t stack_before_shader;
 };
 

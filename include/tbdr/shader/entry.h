@@ -39,16 +39,28 @@
                                         shader##_run, shader##_run_traced}; \
     TBDR_FOLDED void shader##_body(vlanes lanes __attribute__((unused)))
 
+/* Passing the turn would cost a loop its registers even where it never happens, so loops that wait are a copy of
+ * their own. The compiler drops that copy if it finds no slow loop in the first, which then does the work. */
 #define TBDR_RUN(body, shader_stage, shader_flags, traced) \
     tbdr_group group; \
-    const size_t end = context->end_group; \
     tbdr_begin_run(&group, context, shader_stage, shader_flags, traced); \
-    for (size_t index = context->first_group; index < end; index = tbdr_next_group(&group)) { \
+    for (bool waits = group.turn && context->loops_wait;; waits = false) { \
+        TBDR_RUN_GROUPS_BELOW(body, waits ? 0 : context->end_group) \
+        if ((shader_stage) != TBDR_STAGE_FRAGMENT || (traced) || !waits) break; \
+        if (!__builtin_constant_p(group.has_slow_loop) || group.has_slow_loop) { \
+            group.loops_wait = true; \
+            TBDR_RUN_GROUPS_BELOW(body, context->end_group) \
+            break; \
+        } \
+    } \
+    tbdr_end_run(&group)
+
+#define TBDR_RUN_GROUPS_BELOW(body, limit) \
+    for (size_t index = context->first_group, end = limit; index < end; index = tbdr_next_group(&group)) { \
         tbdr_begin_group(&group, index); \
         body(&group); \
         if (!tbdr_end_group(&group)) break; \
-    } \
-    tbdr_end_run(&group)
+    }
 /* NOLINTEND(bugprone-macro-parentheses) */
 /* clang-format on */
 
@@ -70,6 +82,8 @@ TBDR_FOLDED void tbdr_begin_run(tbdr_group *lanes, tbdr_shader_context *context,
                                 uint32_t flags, bool tracing) {
     lanes->context = context;
     lanes->turn = stage == TBDR_STAGE_FRAGMENT && !tracing ? context->turn : NULL;
+    lanes->loops_wait = false;
+    lanes->has_slow_loop = false;
     lanes->inputs = context->inputs;
     lanes->outputs = context->outputs;
     lanes->inputs_provided = context->inputs_provided;
@@ -131,6 +145,7 @@ TBDR_FOLDED bool tbdr_end_group(tbdr_group *lanes) {
 
 TBDR_FOLDED void tbdr_end_run(const tbdr_group *lanes) {
     tbdr_shader_context *context = lanes->context;
+    if (lanes->has_slow_loop) context->has_slow_loop = true;
     context->issued += lanes->issued;
     context->used_slots += lanes->used_slots;
     if (lanes->stage == TBDR_STAGE_FRAGMENT) context->helper_slots += lanes->active_slots - lanes->used_slots;

@@ -155,10 +155,11 @@ TBDR_FOLDED bool tbdr_keep_looping(tbdr_group *lanes, i32x8 condition) {
     return lanes->active_bits != 0;
 }
 
-/* Brings back the lanes that skipped ahead. After a slow trip the next would only wait for it, so another
- * group may go first. */
+/* Brings back the lanes that skipped ahead. After a slow trip the next may have to wait for it, so another
+ * group can go first. */
 TBDR_FOLDED void tbdr_end_trip(tbdr_group *lanes) {
-    if (lanes->slow_trip && lanes->turn) tbdr_pass_turn(lanes);
+    lanes->has_slow_loop |= lanes->slow_trip;
+    if (lanes->slow_trip && lanes->loops_wait) tbdr_pass_turn(lanes);
     if (!lanes->skipping) return;
     lanes->skipping = false;
     lanes->in_trip = lanes->in_loop;

@@ -49,6 +49,8 @@ typedef struct tbdr_group {
 
     /* The same for the whole run. */
     bool tracing;
+    bool loops_wait;
+    bool has_slow_loop; /* in any group so far */
     uint32_t loop_limit;
     tbdr_stage stage;
     uint32_t flags;
