@@ -130,7 +130,7 @@ HOT_INLINE void plan_level(quad_set *restrict set, request_log *restrict log, co
                 for (uint32_t n = 0; n < 2; n++) pairs[axis].at[n] &= last[axis];
             taps->fraction[axis] = pairs[axis].fraction;
         }
-        UNROLLED for (uint32_t row = 0; row < 2; row++)
+        UNROLLED for (size_t row = 0; row < 2; row++)
             i32x8_store(taps->index[2 * row], texel_index(&images, pairs[0].at[0], pairs[1].at[row]));
         taps->adjacent = true;
     }

@@ -41,10 +41,10 @@ struct turns {
 };
 
 /* False without memory, after which turns_destroy() is still needed. */
-bool turns_init(turns *turns, shader_core *core);
-void turns_destroy(turns *turns);
+bool turns_init(turns *self, shader_core *core);
+void turns_destroy(turns *self);
 
 /* As core_run() for a whole run. */
-void run_in_turns(turns *turns, const tbdr_shader *shader, uint32_t groups);
+void run_in_turns(turns *self, const tbdr_shader *shader, uint32_t groups);
 
 #endif

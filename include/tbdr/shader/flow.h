@@ -203,7 +203,7 @@ struct tbdr_loop_scope {
     for (tbdr_block branch __attribute__((cleanup(tbdr_end_block))) = \
              tbdr_begin_block(TBDR_HERE, TBDR_TO_vbool(condition).raw); \
          tbdr_has_next_side(&branch); tbdr_settle(lanes), branch.trips++) \
-        if (!tbdr_enter_side(lanes, &branch)) {} \
+        if (!tbdr_enter_side(lanes, &branch)) { (void)0; } \
         else if (TBDR_ENTER(tbdr_masked_scope), branch.trips == 0)
 
 /* The outer `for` makes one trip, and only holds the block. */
