@@ -78,6 +78,11 @@ HOT_INLINE i32x8x4 gather_records(const uint8_t *base, size_t stride_bytes, i32x
     return load_records(records, 0);
 }
 
+/* The mask of the first `count` lanes; all of them from 8 on. */
+HOT_INLINE i32x8 first_lanes(uint32_t count) {
+    return i32x8_less(i32x8_lane_numbers(), i32x8_splat((int32_t)count));
+}
+
 /* By mask: the numbers of its lanes, a byte each. */
 extern const uint64_t lanes_of_mask[ALL_LANES + 1];
 
@@ -91,9 +96,8 @@ HOT_INLINE size_t keep_unflagged(uint32_t *kept, const uint32_t *values, const u
                                  size_t count) {
     size_t total = 0;
     for (size_t i = 0; i < count; i += 8) {
-        const uint32_t lanes =
-            i32x8_sign_bits(i32x8_equal(i32x8_load(&flags[i]), i32x8_splat(0)) &
-                            i32x8_less(i32x8_lane_numbers(), i32x8_splat((int32_t)(count - i))));
+        const uint32_t lanes = i32x8_sign_bits(i32x8_equal(i32x8_load(&flags[i]), i32x8_splat(0)) &
+                                               first_lanes((uint32_t)(count - i)));
         i32x8_store(&kept[total], i32x8_permute(i32x8_load(&values[i]), packing_order(lanes)));
         total += count_bits(lanes);
     }

@@ -5,9 +5,13 @@ void filter_fixed(const texture *t, const sample_plan *plan, float result[4][TBD
     store_color_sums(result, sums.v[0], sums.v[1], sums.v[2], sums.v[3]);
 }
 
+HOT_INLINE f32x8 mix_finite(f32x8 a, f32x8 b, i32x8 fraction) {
+    return f32x8_fma(b - a, f32x8_from_int(fraction) * (1.0f / FRACTION_ONE), a);
+}
+
 /* Exactly `a` at a fraction of 0, whatever `b` is. */
 HOT_INLINE f32x8 mix_by_fraction(f32x8 a, f32x8 b, i32x8 fraction) {
-    const f32x8 mixed = f32x8_fma(b - a, f32x8_from_int(fraction) * (1.0f / FRACTION_ONE), a);
+    const f32x8 mixed = mix_finite(a, b, fraction);
     return f32x8_select(i32x8_equal(fraction, i32x8_splat(0)), a, mixed);
 }
 
@@ -91,11 +95,6 @@ HOT_INLINE f32x8 compare_depth(uint32_t compare, f32x8 reference, f32x8 depth) {
     return (f32x8)(passes & (i32x8)f32x8_splat(1));
 }
 
-/* For values from 0 to 1, which need no care at a fraction of 0. */
-HOT_INLINE f32x8 mix_shares(f32x8 a, f32x8 b, i32x8 fraction) {
-    return f32x8_fma(b - a, f32x8_from_int(fraction) * (1.0f / FRACTION_ONE), a);
-}
-
 HOT_INLINE f32x8 compare_taps(const uint8_t *texels, const format_layout *format, uint32_t compare,
                               const level_taps *taps, f32x8 reference) {
     const uint32_t texel_bytes = format->info.block_bytes;
@@ -109,11 +108,11 @@ HOT_INLINE f32x8 compare_taps(const uint8_t *texels, const format_layout *format
                                 ? gather_words(texels, texel_bytes, i32x8_load(taps->index[2 * row + 1]))
                             : texel_bytes == 2 ? words.v[0] >> 16
                                                : words.v[1];
-        rows[row] = mix_shares(
+        rows[row] = mix_finite(
             compare_depth(compare, reference, channel_decode(format->channels[0], words.v[0])),
             compare_depth(compare, reference, channel_decode(format->channels[0], right)), taps->fraction[0]);
     }
-    return mix_shares(rows[0], rows[1], taps->fraction[1]);
+    return mix_finite(rows[0], rows[1], taps->fraction[1]);
 }
 
 HOT_INLINE void compare_plans(const texture *t, const format_layout *format, uint32_t compare,
@@ -123,7 +122,7 @@ HOT_INLINE void compare_plans(const texture *t, const format_layout *format, uin
         const f32x8 reference = format->info.normalized ? f32x8_clamp(values[i], 0, 1) : values[i];
         f32x8 passed = compare_taps(texels, format, compare, &plans[i].levels[0], reference);
         if (UNLIKELY(plans[i].between_levels))
-            passed = mix_shares(passed, compare_taps(texels, format, compare, &plans[i].levels[1], reference),
+            passed = mix_finite(passed, compare_taps(texels, format, compare, &plans[i].levels[1], reference),
                                 plans[i].level_fraction);
         values[i] = passed;
     }

@@ -28,9 +28,7 @@ typedef struct color_mode {
 } color_mode;
 
 HOT_INLINE i32x8 load_group(const int32_t *plane, const uint32_t spots[2], bool solid) {
-    const int32_t *const first = &plane[(size_t)spot_quad(spots[0]) * QUAD_LANES];
-    return solid ? i32x8_load(first)
-                 : i32x8_load_quads(first, &plane[(size_t)spot_quad(spots[1]) * QUAD_LANES]);
+    return solid ? i32x8_load(&plane[(size_t)spot_quad(spots[0]) * QUAD_LANES]) : load_at_spots(plane, spots);
 }
 
 /* One quad after the other, so that the later wins where both lie at one place. */

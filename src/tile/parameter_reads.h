@@ -30,7 +30,7 @@ HOT_INLINE void bill_vertices(tile_worker *worker, const i32x8 corners[3], i32x8
     request_log *const log = &worker->core->log;
     const uint32_t line_shift = log->line_shift;
     const int32_t first_page = (int32_t)(PARAMETER_ADDRESS >> line_shift >> PAGE_SHIFT);
-    const i32x8 one = i32x8_less(i32x8_lane_numbers(), i32x8_splat((int32_t)count)) & 1;
+    const i32x8 one = first_lanes(count) & 1;
     i32x8 pages[3], lines[3], beyond[3];
     UNROLLED for (uint32_t n = 0; n < 3; n++) {
         const i32x8 start =

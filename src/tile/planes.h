@@ -12,19 +12,14 @@ typedef struct group_planes {
     f32x8 slopes;
 } group_planes;
 
-HOT_INLINE f32x8 load_at_spots(const float *plane, const uint32_t spots[2]) {
-    return (f32x8)i32x8_load_quads(&plane[(size_t)spot_quad(spots[0]) * QUAD_LANES],
-                                   &plane[(size_t)spot_quad(spots[1]) * QUAD_LANES]);
-}
-
 HOT_INLINE group_planes planes_of(const tile_worker *worker, const tile_triangle *first,
                                   const tile_triangle *second, const uint32_t spots[2]) {
     group_planes planes = {
         .anchor = (f32x8)i32x8_load_quads(&first->offset_x, &second->offset_x),
         .weight_slopes = (f32x8)i32x8_load_quads(first->weight_slopes, second->weight_slopes),
         .slopes = (f32x8)i32x8_load_quads(first->inverse_w_slopes, second->inverse_w_slopes)};
-    planes.x = load_at_spots(worker->subpixel_x, spots) + F32X8_QUAD_SPLAT(planes.anchor, 0);
-    planes.y = load_at_spots(worker->subpixel_y, spots) + F32X8_QUAD_SPLAT(planes.anchor, 1);
+    planes.x = (f32x8)load_at_spots(worker->subpixel_x, spots) + F32X8_QUAD_SPLAT(planes.anchor, 0);
+    planes.y = (f32x8)load_at_spots(worker->subpixel_y, spots) + F32X8_QUAD_SPLAT(planes.anchor, 1);
     return planes;
 }
 

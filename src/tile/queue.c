@@ -15,7 +15,6 @@ void shade_queue(tile_worker *worker) {
     quad_queue *const queue = &worker->queue;
     const draw_state *const state = worker->draw->state;
     shade_queued_run(worker, &(quad_run){worker->draw, queue->triangles, queue->spots, queue->count, false});
-    if (state->tests_late || state->reads_tile)
-        memset(queue->waiting, 0, tile_quads(&worker->tile) * sizeof *queue->waiting);
+    if (must_wait(state)) memset(queue->waiting, 0, tile_quads(&worker->tile) * sizeof *queue->waiting);
     queue->count = 0;
 }

@@ -187,8 +187,6 @@ HOT_INLINE void rasterize_in_mode(tile_worker *worker, uint32_t first_lane, uint
 RASTERIZERS(1x, 1)
 RASTERIZERS(4x, MAX_SAMPLES)
 
-HOT_INLINE bool must_wait(const draw_state *state) { return state->tests_late || state->reads_tile; }
-
 static void test_samples(tile_worker *worker, uint32_t first_lane, uint32_t end_lane) {
     /* By samples, then whether depth is used, then by path, and last for a draw that waits. A draw that does
      * nothing at all is not worth a copy. */

@@ -93,8 +93,7 @@ void rasterize_in_general(tile_worker *worker, uint32_t first_lane, uint32_t end
                         &pair);
             if ((pair.covered[0] | pair.covered[1]) == 0) continue;
             count(worker, TBDR_COUNTER_FRAGMENTS_RASTERIZED, pixel_count(pair.covered));
-            if (state->tests_late || state->reads_tile)
-                wait_for_earlier_fragments(worker, pair.quads[0], pair.covered);
+            if (must_wait(state)) wait_for_earlier_fragments(worker, pair.quads[0], pair.covered);
             if (state->tests_late)
                 queue_for_late_test(worker, &pair);
             else

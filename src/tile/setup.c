@@ -91,7 +91,7 @@ HOT_INLINE void set_up_boxes(tile_worker *worker, const lane_boxes *boxes, const
      * thirds of the time of two blocks. */
     const i32x8 pair_rows = (rows + 1) >> 1, pairs = columns * pair_rows;
     const i32x8 pair_top = i32x8_min(top, ((limits[3] - y) >> 1) + 1 - 2 * pair_rows);
-    const i32x8 on = i32x8_less(i32x8_lane_numbers(), i32x8_splat((int32_t)count));
+    const i32x8 on = first_lanes(count);
     i32x8_store(setup->boxes[1].first_block, i32x8_shift_left_by(pair_top, row_shift) + left);
     i32x8_store(setup->boxes[1].count, pairs);
     setup->favours_pairs = !any_lane((pair_top - ((limits[1] - y) >> 1)) & on) &&

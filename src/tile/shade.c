@@ -3,11 +3,6 @@
 
 /* ---- Services ---- */
 
-HOT_INLINE i32x8 load_quads_of(const int32_t *plane, const uint32_t spots[2]) {
-    return i32x8_load_quads(&plane[(size_t)spot_quad(spots[0]) * QUAD_LANES],
-                            &plane[(size_t)spot_quad(spots[1]) * QUAD_LANES]);
-}
-
 /* A pixel reads its lowest covered sample. A helper keeps sample 0. */
 static void take_lowest_covered(const tile_worker *worker, uint32_t group, uint32_t slot, uint32_t word_count,
                                 i32x8x4 *words) {
@@ -17,7 +12,7 @@ static void take_lowest_covered(const tile_worker *worker, uint32_t group, uint3
     for (uint32_t sample = MAX_SAMPLES; sample-- > 0;)
         for (uint32_t word = 0; word < word_count; word++)
             words->v[word] = i32x8_select(lanes_of_sample(covered[0], covered[1], sample),
-                                          load_quads_of(tile_plane(&worker->tile, slot, word, sample), spots),
+                                          load_at_spots(tile_plane(&worker->tile, slot, word, sample), spots),
                                           words->v[word]);
 }
 
@@ -34,7 +29,7 @@ static const char *read_tile(tbdr_shader_context *context, uint32_t group, uint3
     const uint32_t word_count = format->info.stencil ? 2 : format_words(format);
     i32x8x4 words;
     for (uint32_t word = 0; word < word_count; word++)
-        words.v[word] = load_quads_of(tile_plane(tile, slot, word, 0), spots);
+        words.v[word] = load_at_spots(tile_plane(tile, slot, word, 0), spots);
     if (tile->samples > 1) take_lowest_covered(worker, group, slot, word_count, &words);
     if (format->info.stencil) words.v[0] |= i32x8_shift_left_by(words.v[1], STENCIL_SHIFT);
     f32x8x4 color;

@@ -94,14 +94,10 @@ static uint32_t shade_quads(tile_worker *worker, const draw *draw, uint32_t *tri
     return shaded;
 }
 
-HOT_INLINE i32x8 lanes_before(uint32_t end, uint32_t first) {
-    return i32x8_less(i32x8_lane_numbers(), i32x8_splat((int32_t)(end - first)));
-}
-
 static uint32_t lowest_owner(const tile_worker *worker, uint32_t count) {
     i32x8 lowest = i32x8_splat(INT32_MAX);
     for (uint32_t i = 0; i < count; i += TBDR_LANES)
-        lowest = i32x8_select(lanes_before(count, i),
+        lowest = i32x8_select(first_lanes(count - i),
                               i32x8_min(lowest, i32x8_load(&worker->owned_triangles[0][i])), lowest);
     return (uint32_t)min_across_lanes(lowest);
 }
@@ -113,7 +109,7 @@ static uint32_t take_owners_below(tile_worker *worker, uint32_t count, uint32_t 
     for (uint32_t i = 0; i < count; i += TBDR_LANES) {
         const i32x8 triangles = i32x8_load(&worker->owned_triangles[0][i]),
                     spots = i32x8_load(&worker->owned_spots[0][i]);
-        const uint32_t present = i32x8_sign_bits(lanes_before(count, i)),
+        const uint32_t present = i32x8_sign_bits(first_lanes(count - i)),
                        moving = present & i32x8_sign_bits(i32x8_less(triangles, i32x8_splat((int32_t)end)));
         UNROLLED for (uint32_t list = 0; list < 2; list++) {
             const uint32_t lanes = list == 1 ? moving : present ^ moving;

@@ -68,6 +68,13 @@ HOT_INLINE uint32_t make_spot(uint32_t quad, sample_mask samples) {
 HOT_INLINE uint32_t spot_quad(uint32_t spot) { return spot & 0xffff; }
 HOT_INLINE sample_mask spot_samples(uint32_t spot) { return spot >> SPOT_SAMPLES_SHIFT; }
 
+/* A group's words in a plane, or in any table that is laid out as one. */
+HOT_INLINE i32x8 load_at_spots(const void *plane, const uint32_t spots[2]) {
+    const int32_t *const words = plane;
+    return i32x8_load_quads(&words[(size_t)spot_quad(spots[0]) * QUAD_LANES],
+                            &words[(size_t)spot_quad(spots[1]) * QUAD_LANES]);
+}
+
 /* Up to RUN_QUADS quads of one draw. There is room to add one if the count is odd. */
 typedef struct quad_run {
     const draw *draw;
@@ -221,6 +228,8 @@ HOT_INLINE void queue_quad(tile_worker *worker, uint32_t triangle, uint32_t quad
     if (state->tests_late | state->reads_tile) queue->waiting[quad] |= (uint16_t)samples;
     append_quad(worker, triangle, make_spot(quad, samples), covered);
 }
+
+HOT_INLINE bool must_wait(const draw_state *state) { return state->tests_late || state->reads_tile; }
 
 /* For a block's two quads. A fragment that tests late waits for earlier ones at its samples; one that reads
  * the tile, at its quad. */
