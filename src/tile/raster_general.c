@@ -16,7 +16,8 @@ static void cover_block(const tile_worker *worker, uint32_t lane, uint32_t block
     const uint32_t triangle = worker->setup.first_triangle + lane;
     const block_edges edges = edges_in_block(worker, lane, block);
     const i32x8 in_scissor = lanes_in_scissor(worker, block);
-    const f32x8 depth = depth_of_lane(worker, lane, block);
+    const depth_plane plane = plane_of_lane(worker, lane);
+    const f32x8 depth = depth_in_block(worker, &plane, (size_t)block * TBDR_LANES);
     for (uint32_t half = 0; half < 2; half++) {
         pair->quads[half] = 2 * block + half;
         pair->triangles[half] = triangle;
@@ -76,28 +77,30 @@ static void test_early(tile_worker *worker, const quad_pair *pair) {
     }
 }
 
+static void rasterize_block(tile_worker *worker, uint32_t lane, uint32_t block) {
+    const draw_state *const state = worker->draw->state;
+    quad_pair pair;
+    cover_block(worker, lane, block, &pair);
+    if ((pair.covered[0] | pair.covered[1]) == 0) return;
+    count(worker, TBDR_COUNTER_FRAGMENTS_RASTERIZED, pixel_count(pair.covered));
+    if (must_wait(state)) wait_for_earlier_fragments(worker, pair.quads[0], pair.covered);
+    if (state->tests_late)
+        queue_for_late_test(worker, &pair);
+    else
+        test_early(worker, &pair);
+}
+
 void rasterize_in_general(tile_worker *worker, uint32_t first_lane, uint32_t end_lane) {
     const triangle_setup *const setup = &worker->setup;
-    const draw_state *const state = worker->draw->state;
     settle_sheets(worker);
     for (uint32_t lane = first_lane; lane < end_lane; lane++) {
         if (OBSERVES(worker->core, tile_triangle)) {
             const tbdr_triangle_event event = describe_tile_triangle(worker, setup->first_triangle + lane);
             worker->core->observer->tile_triangle(worker->core->observer->user, &event);
         }
-        for (int32_t n = 0; n < setup->boxes[0].count[lane]; n++) {
-            quad_pair pair;
-            cover_block(worker, lane,
-                        (uint32_t)setup->boxes[0].first_block[lane] +
-                            worker->box_blocks[0][setup->box_columns[lane] - 1][n],
-                        &pair);
-            if ((pair.covered[0] | pair.covered[1]) == 0) continue;
-            count(worker, TBDR_COUNTER_FRAGMENTS_RASTERIZED, pixel_count(pair.covered));
-            if (must_wait(state)) wait_for_earlier_fragments(worker, pair.quads[0], pair.covered);
-            if (state->tests_late)
-                queue_for_late_test(worker, &pair);
-            else
-                test_early(worker, &pair);
-        }
+        for (int32_t y = setup->box_min[1][lane] & ~1; y <= setup->box_max[1][lane]; y += 2)
+            for (int32_t x = setup->box_min[0][lane] & ~3; x <= setup->box_max[0][lane]; x += 4)
+                rasterize_block(worker, lane,
+                                pixel_place(&worker->tile, (uint32_t)x, (uint32_t)y) / TBDR_LANES);
     }
 }

@@ -39,7 +39,7 @@ HOT_INLINE void set_up_edges(tile_worker *worker, const lane_triangles *corners,
     triangle_setup *const setup = &worker->setup;
     const tile_grid grid = worker->tile.pass->grid;
     const i32x8 zero = i32x8_splat(0);
-    i32x8 outside_somewhere = zero, long_steps = zero;
+    i32x8 outside_somewhere = zero;
     UNROLLED for (uint32_t n = 0; n < 3; n++) {
         const lane_edge edge = lane_edge_at(corners, n, i32x8_splat(centre.x), i32x8_splat(centre.y));
         const i32x8 a = edge.a, b = edge.b;
@@ -50,52 +50,34 @@ HOT_INLINE void set_up_edges(tile_worker *worker, const lane_triangles *corners,
             high_bits_by_lane((lane_triangles[1]){*corners}, n, centre, setup->edges[0][n]);
             high = i32x8_load(setup->edges[0][n]);
         }
-        i32x8 lowest = high, highest = high;
+        i32x8 lowest = high;
         if (worker->tile.samples == 1) i32x8_store(setup->edges[0][n], high);
         for (uint32_t sample = 0; worker->tile.samples > 1 && sample < MAX_SAMPLES; sample++) {
             const i32x8 eighths = ((edge.value & (SUBPIXELS - 1)) >> (SUBPIXEL_BITS - 3)) +
                                   a * sample_eighths[sample][0] + b * sample_eighths[sample][1];
             i32x8_store(setup->edges[sample][n], high + (eighths >> 3));
             lowest = i32x8_min(lowest, high + (eighths >> 3));
-            highest = i32x8_max(highest, high + (eighths >> 3));
         }
-        i32x8_store(setup->best_in_block[n], highest + i32x8_max(a, zero) * 3 + i32x8_max(b, zero));
-        i32x8_store(setup->step_pairs[n], (a & 0xffff) | i32x8_shift_left_by(b, 16));
-        long_steps |= (a + 0x8000) | (b + 0x8000);
         i32x8_store(setup->steps_x[n], a);
         i32x8_store(setup->steps_y[n], b);
         outside_somewhere |= lowest + i32x8_min(a, zero) * (int32_t)low_bits(grid.shift_x) +
                              i32x8_min(b, zero) * (int32_t)low_bits(grid.shift_y);
     }
-    setup->short_steps = i32x8_sign_bits(i32x8_equal(long_steps >> 16, zero));
     setup->covers_tile = ~i32x8_sign_bits(outside_somewhere);
 }
 
-HOT_INLINE void set_up_boxes(tile_worker *worker, const lane_boxes *boxes, const i32x8 limits[4],
-                             uint32_t count) {
+HOT_INLINE void set_up_boxes(tile_worker *worker, const lane_boxes *boxes, uint32_t count) {
     triangle_setup *const setup = &worker->setup;
     const tile_memory *const tile = &worker->tile;
-    const int32_t x = (int32_t)tile->rect.x, y = (int32_t)tile->rect.y;
-    const uint32_t row_shift = tile->quad_row_shift - 1;
-    const i32x8 left = (boxes->min[0] - x) >> 2, top = (boxes->min[1] - y) >> 1;
-    const i32x8 columns = ((boxes->max[0] - x) >> 2) - left + 1, rows = ((boxes->max[1] - y) >> 1) - top + 1;
-    const i32x8 blocks = columns * rows;
-    i32x8_store(setup->box_columns, columns);
-    i32x8_store(setup->boxes[0].first_block, i32x8_shift_left_by(top, row_shift) + left);
-    i32x8_store(setup->boxes[0].count, blocks);
-    setup->covers_tile &=
-        i32x8_sign_bits(i32x8_equal(blocks, i32x8_splat((int32_t)tile->pixels / TBDR_LANES))) &
-        (uint32_t)low_bits(count);
-
-    /* An odd row's partner lies below it, or above if that is the last in the scissor. A pair takes about two
-     * thirds of the time of two blocks. */
-    const i32x8 pair_rows = (rows + 1) >> 1, pairs = columns * pair_rows;
-    const i32x8 pair_top = i32x8_min(top, ((limits[3] - y) >> 1) + 1 - 2 * pair_rows);
-    const i32x8 on = first_lanes(count);
-    i32x8_store(setup->boxes[1].first_block, i32x8_shift_left_by(pair_top, row_shift) + left);
-    i32x8_store(setup->boxes[1].count, pairs);
-    setup->favours_pairs = !any_lane((pair_top - ((limits[1] - y) >> 1)) & on) &&
-                           (int32_t)sum_across_lanes((3 * pairs - 2 * blocks) & on) < 0;
+    const int32_t origin[2] = {(int32_t)tile->rect.x, (int32_t)tile->rect.y};
+    const uint32_t shifts[2] = {tile->pass->grid.shift_x, tile->pass->grid.shift_y};
+    i32x8 too_small = {0};
+    UNROLLED for (uint32_t axis = 0; axis < 2; axis++) {
+        i32x8_store(setup->box_min[axis], boxes->min[axis] - origin[axis]);
+        i32x8_store(setup->box_max[axis], boxes->max[axis] - origin[axis]);
+        too_small |= boxes->max[axis] - boxes->min[axis] + (1 - (1 << shifts[axis]));
+    }
+    setup->covers_tile &= ~i32x8_sign_bits(too_small) & ((1u << count) - 1);
 }
 
 /* WebGPU's rule: some of the format's smallest steps, plus some of the steepest slope. */
@@ -203,10 +185,12 @@ void set_up_triangles(tile_worker *worker, uint32_t list_place, uint32_t count) 
                              i32x8_min(vertices.bounds.v[3], top + ((int32_t)tile->rect.height - 1))};
     const lane_boxes boxes = lane_boxes_of(&vertices.corners, limits, sample_reach(tile->samples));
     set_up_edges(worker, &vertices.corners, centre, (~i32x8_sign_bits(boxes.small) & low_bits(count)) == 0);
-    set_up_boxes(worker, &boxes, limits, count);
+    set_up_boxes(worker, &boxes, count);
     set_up_planes(worker, &vertices, centre, biased);
     worker->setup.first_triangle = (uint32_t)worker->triangles.count;
     i32x8_store(worker->setup.numbers, (int32_t)worker->triangles.count + i32x8_lane_numbers());
+    worker->setup.count = count;
+    worker->spans.bands = 0;
     memset(&worker->has_varyings.items[worker->triangles.count], false, TBDR_LANES);
     worker->triangles.count += count;
     locate_entries(worker, list_place + count);

@@ -63,17 +63,16 @@ sheet_verdict judge_sheet(tile_worker *worker, uint32_t lane) {
 
 void write_depth_sheet(tile_worker *worker) {
     const tile_memory *const tile = &worker->tile;
-    const tile_triangle triangle = worker->triangles.items[worker->sheet.depth_triangle];
+    const depth_plane triangle = plane_of_triangle(&worker->triangles.items[worker->sheet.depth_triangle]);
     const depth_unit unit = depth_unit_of(worker, worker->sheet.depth_state);
     for (uint32_t sample = 0; sample < tile->samples; sample++) {
         int32_t *const plane = tile_plane(tile, DEPTH_SLOT, 0, sample);
         const f32x8 to_sample = tile->samples == 1
                                     ? f32x8_splat(0)
-                                    : depth_to_sample(f32x8_splat(triangle.depth_slopes[0]),
-                                                      f32x8_splat(triangle.depth_slopes[1]), sample);
-        for (size_t block = 0, end = tile->pixels / TBDR_LANES; block < end; block++)
-            i32x8_store(&plane[block * TBDR_LANES],
-                        depth_key(&unit, depth_in_block(worker, &triangle, block) + to_sample));
+                                    : depth_to_sample(triangle.slopes[0], triangle.slopes[1], sample);
+        for (size_t place = 0, end = tile->pixels; place < end; place += TBDR_LANES)
+            i32x8_store(&plane[place],
+                        depth_key(&unit, depth_in_block(worker, &triangle, place) + to_sample));
     }
     worker->sheet.depth_triangle = 0;
 }

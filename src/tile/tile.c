@@ -1,4 +1,5 @@
 #include "tile/sheet.h"
+#include "tile/spans.h"
 
 /* ---- Drawing a tile's list ---- */
 
@@ -11,22 +12,11 @@ static void choose_path(tile_worker *worker, const draw_state *state) {
     worker->needs_owners = state->reads_tile || (state->color_slots != 0 && !hides_owners);
 }
 
-/* Whether the scissor cuts through a block, so that single pixels must be tested against it. */
-static bool is_ragged(const tile_memory *tile, const pixel_bounds *bounds) {
-    const int32_t x = (int32_t)tile->rect.x, y = (int32_t)tile->rect.y;
-    const int32_t columns =
-        max_i32(bounds->min[0], x) | min_i32(bounds->max[0] + 1, x + (1 << tile->pass->grid.shift_x));
-    const int32_t rows =
-        max_i32(bounds->min[1], y) | min_i32(bounds->max[1] + 1, y + (1 << tile->pass->grid.shift_y));
-    return (columns & 3) | (rows & 1);
-}
-
 static void begin_draw(tile_worker *worker, const draw *draw, uint32_t end_triangle) {
     const draw_state *const state = draw->state;
-    const bool ragged = is_ragged(&worker->tile, &state->bounds);
     worker->draw = draw;
     choose_path(worker, state);
-    worker->general_raster = ragged || state->pipeline->uses_stencil || !worker->core->shortcuts ||
+    worker->general_raster = state->pipeline->uses_stencil || !worker->core->shortcuts ||
                              worker->core->observer || is_immediate(worker);
     if (worker->path != PATH_DEFERRED) return;
     worker->draws.items[worker->draws.count++] = (deferred_draw){draw, end_triangle};
@@ -136,17 +126,12 @@ static void fill_tables(tile_worker *worker) {
     for (uint32_t place = 0; place < tile->pixels; place++) {
         worker->pixel_x[place] = (int32_t)(quad_x(tile, place / QUAD_LANES) + place % 2);
         worker->pixel_y[place] = (int32_t)(quad_y(tile, place / QUAD_LANES) + place / 2 % 2);
-        worker->pixel_pairs[place] = worker->pixel_x[place] | worker->pixel_y[place] << 16;
+        worker->span_probes[place] = span_probe(worker->pixel_x[place], worker->pixel_y[place]);
         worker->subpixel_x[place] = (float)(worker->pixel_x[place] * SUBPIXELS);
         worker->subpixel_y[place] = (float)(worker->pixel_y[place] * SUBPIXELS);
     }
     for (uint32_t quad = 0; quad < tile_quads(tile); quad++)
         worker->whole_spots[quad] = make_spot(quad, tile->all_samples);
-    const uint32_t row_blocks = 1u << (tile->quad_row_shift - 1);
-    for (uint32_t columns = 1; columns <= row_blocks; columns++)
-        for (uint32_t n = 0; n < MAX_TILE_BLOCKS; n++)
-            for (uint32_t tall = 0; tall < 2; tall++)
-                worker->box_blocks[tall][columns - 1][n] = (n / columns << tall) * row_blocks + n % columns;
     worker->tables_grid = tile->pass->grid;
     worker->tables_samples = tile->samples;
 }

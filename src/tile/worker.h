@@ -34,31 +34,39 @@ typedef struct located_entries {
     uint32_t list_place; /* of the first */
 } located_entries;
 
-/* The boxes of blocks to visit, for eight triangles. */
-typedef struct block_boxes {
-    int32_t first_block[TBDR_LANES];
-    int32_t count[TBDR_LANES];
-} block_boxes;
-
 /* Eight triangles, ready to rasterise. Edge values are in units of a pixel's step. */
 typedef struct triangle_setup {
     int32_t edges[MAX_SAMPLES][3][TBDR_LANES]; /* at each sample of the tile's first pixel */
     int32_t steps_x[3][TBDR_LANES];
     int32_t steps_y[3][TBDR_LANES];
-    int32_t step_pairs[3][TBDR_LANES]; /* both steps as 16 bits each, for the triangles in `short_steps` */
-    int32_t numbers[TBDR_LANES];       /* in the worker's `triangles` */
-    float depth_plane[5][TBDR_LANES];  /* depth, its slopes, and the offsets of tile_triangle */
+    int32_t numbers[TBDR_LANES];                  /* in the worker's `triangles` */
+    float depth_plane[5][TBDR_LANES];             /* depth, its slopes, and the offsets of tile_triangle */
     float sample_depths[MAX_SAMPLES][TBDR_LANES]; /* from a pixel's centre to each sample */
-    int32_t box_columns[TBDR_LANES];
-    block_boxes boxes[2]; /* in single blocks; and in tall pairs, each a block with the one below it */
-    int32_t best_in_block[3][TBDR_LANES]; /* each edge's highest value in the tile's first block */
+    int32_t box_min[2][TBDR_LANES];               /* in pixels of the tile, and within the scissor */
+    int32_t box_max[2][TBDR_LANES];
     float depth_extremes[TBDR_LANES + 1]
                         [4]; /* of a triangle that covers the tile: its lowest and highest there */
     uint32_t covers_tile;    /* bit n: triangle n covers every sample */
-    uint32_t short_steps;
-    bool favours_pairs;      /* their boxes keep within the scissor, and are the faster to visit */
+    uint32_t count;
     uint32_t first_triangle; /* in the worker's `triangles` */
 } triangle_setup;
+
+/* One triangle's work in one block. */
+typedef struct block_visit {
+    uint16_t place; /* in a plane */
+    uint16_t word;  /* in `words`, of the first sample */
+} block_visit;
+
+/* See spans.h. Each triangle's rows and blocks are counted from the first block row of its box. */
+enum { BAND_BLOCKS = 32 };
+typedef struct tile_spans {
+    int32_t words[MAX_SAMPLES][MAX_TILE_SIZE / 2][TBDR_LANES];  /* by block row */
+    uint32_t blocks[MAX_TILE_BLOCKS / BAND_BLOCKS][TBDR_LANES]; /* those that a span may meet, a bit each */
+    uint32_t first_block[TBDR_LANES];
+    block_visit visits[(MAX_TILE_BLOCKS + 1) * TBDR_LANES];
+    uint32_t visit_count;
+    uint32_t bands; /* of `blocks`; 0 until the spans are found */
+} tile_spans;
 
 /* Quads to shade. A *spot* is a quad's place in the tile, with its samples above that. */
 enum { SPOT_SAMPLES_SHIFT = 16 };
@@ -139,19 +147,18 @@ struct tile_worker { /* NOLINT(clang-analyzer-optin.performance.Padding): one a 
     /* By place in a plane: each pixel's position in the tile, in pixels and in subpixels */
     _Alignas(HEAP_ALIGNMENT) int32_t pixel_x[MAX_TILE_PIXELS];
     int32_t pixel_y[MAX_TILE_PIXELS];
-    int32_t pixel_pairs[MAX_TILE_PIXELS]; /* x and y as 16 bits each */
+    int32_t span_probes[MAX_TILE_PIXELS];
     float subpixel_x[MAX_TILE_PIXELS];
     float subpixel_y[MAX_TILE_PIXELS];
-    /* In single blocks or tall pairs, then by a box's width less one: its blocks, counted from its first */
-    uint32_t box_blocks[2][MAX_TILE_SIZE / 4][MAX_TILE_BLOCKS];
     uint32_t whole_spots[MAX_TILE_QUADS];
     tile_grid tables_grid; /* what these tables were made for */
     uint32_t tables_samples;
 
     /* A run's barycentric weights of the second and third vertex */
     _Alignas(HEAP_ALIGNMENT) float weights[2][TBDR_RUN_LANES];
-    triangle_setup setup;
-    located_entries next_entries;
+    _Alignas(HEAP_ALIGNMENT) triangle_setup setup;
+    _Alignas(HEAP_ALIGNMENT) tile_spans spans;
+    _Alignas(HEAP_ALIGNMENT) located_entries next_entries;
     turns turns;
 
     shader_core *core;
