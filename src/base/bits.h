@@ -40,6 +40,12 @@ HOT_INLINE uint32_t divide_up(uint32_t x, uint32_t unit) {
     return (uint32_t)(((uint64_t)x + unit - 1) / unit);
 }
 
+/* Hides how a pointer was made, so that the compiler keeps it whole and adds indices to it. */
+HOT_INLINE const void *opaque_pointer(const void *pointer) {
+    __asm__("" : "+r"(pointer));
+    return pointer;
+}
+
 /* Runs the statement with `bit` set to the number of each set bit, from the lowest. */
 /* NOLINTBEGIN(bugprone-macro-parentheses): `bit` is being declared */
 #define FOR_EACH_BIT(bit, bits) \

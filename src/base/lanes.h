@@ -104,8 +104,6 @@ HOT_INLINE size_t keep_unflagged(uint32_t *kept, const uint32_t *values, const u
     return total;
 }
 
-HOT_INLINE i32x8 swap_quads(i32x8 a) { return i32x8_join(i32x8_high(a), i32x8_low(a)); }
-
 /* In every lane, the OR of its quad. */
 HOT_INLINE i32x8 or_across_quad(i32x8 a) {
     a |= I32X8_QUAD_SHUFFLE(a, a, 1, 0, 3, 2);
@@ -120,7 +118,7 @@ HOT_INLINE uint32_t or_across_lanes(i32x8 a) {
 HOT_INLINE int32_t min_across_lanes(i32x8 a) {
     a = i32x8_min(a, I32X8_QUAD_SHUFFLE(a, a, 1, 0, 3, 2));
     a = i32x8_min(a, I32X8_QUAD_SHUFFLE(a, a, 2, 3, 0, 1));
-    return i32x8_min(a, swap_quads(a))[0];
+    return i32x8_min(a, i32x8_swap_quads(a))[0];
 }
 
 HOT_INLINE uint32_t sum_across_lanes(i32x8 a) {

@@ -4,12 +4,10 @@
 
 static size_t table_size(const request_log *log) { return (size_t)1 << (32 - log->hash_shift); }
 
-HOT_INLINE uint32_t first_slot(uint32_t key, uint32_t hash_shift) {
-    return (key * 0x9e3779b1u) >> hash_shift;
-}
+#define HASH_FACTOR 0x9e3779b1u
 
 OUT_OF_LINE static uint32_t slot_of(const request_log *log, uint32_t key) {
-    uint32_t slot = first_slot(key, log->hash_shift);
+    uint32_t slot = key * HASH_FACTOR >> log->hash_shift;
     while (log->pages[slot].key != key && log->pages[slot].key != 0)
         slot = (slot + 1) & (UINT32_MAX >> log->hash_shift);
     return slot;
@@ -46,17 +44,22 @@ void l1_take_in_reads(request_log *log) {
     l1_page *const pages = log->pages;
     const uint32_t hash_shift = log->hash_shift;
     uint32_t slots[READ_LIST_PAGES + TBDR_LANES], occupants[READ_LIST_PAGES + TBDR_LANES];
+    for (size_t i = 0; i < count; i += TBDR_LANES)
+        i32x8_store(&slots[i], (i32x8)((u32x8)i32x8_load(&log->reads.keys[i]) * HASH_FACTOR >> hash_shift));
+    const read_list *const reads = &log->reads;
     for (size_t i = 0; i < count; i++) {
-        const uint32_t key = log->reads.keys[i];
-        uint32_t slot = first_slot(key, hash_shift);
-        if (UNLIKELY((uint64_t)pages[slot].key * (pages[slot].key ^ key) != 0)) slot = slot_of(log, key);
-        l1_page *const page = &pages[slot];
-        const uint32_t occupant = page->key;
-        page->key = key;
-        page->wanted |= log->reads.lines[i];
-        page->resource = log->reads.resources[i];
-        slots[i] = slot;
+        const uint32_t key = reads->keys[i];
+        l1_page *page = &pages[slots[i]];
+        uint32_t occupant = page->key;
+        if (UNLIKELY(min_u32(occupant, occupant ^ key) != 0)) {
+            slots[i] = slot_of(log, key);
+            page = &pages[slots[i]];
+            occupant = page->key;
+        }
         occupants[i] = occupant;
+        page->key = key;
+        page->wanted |= reads->lines[i];
+        page->resource = reads->resources[i];
     }
     log->used_slots.count +=
         keep_unflagged(&log->used_slots.items[log->used_slots.count], slots, occupants, count);

@@ -25,7 +25,7 @@ HOT_INLINE i32x8 merge_with_partner(i32x8 pages, i32x8 lines, i32x8 their_pages,
 
 /* Neighbouring lanes mostly read one page, so this leaves fewer to list. */
 HOT_INLINE i32x8 merge_lanes(i32x8 pages, i32x8 lines) {
-    lines = merge_with_partner(pages, lines, swap_quads(pages), swap_quads(lines),
+    lines = merge_with_partner(pages, lines, i32x8_swap_quads(pages), i32x8_swap_quads(lines),
                                (i32x8){0, 0, 0, 0, -1, -1, -1, -1});
     lines =
         merge_with_partner(pages, lines, I32X8_QUAD_SHUFFLE(pages, pages, 1, 0, 3, 2),

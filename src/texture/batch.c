@@ -10,15 +10,23 @@ typedef struct set_points {
     f32x8 position[QUAD_LANES][2];
     level_choice choice;
     i32x8 layer;
-    i32x8 active; /* bit n: pixel n asks */
+    i32x8 asking[QUAD_LANES]; /* by pixel */
 } set_points;
+
+/* A pixel's four taps in one level are two texels of one row, and the two below them. */
+typedef struct set_level {
+    quad_places quads;
+    uint32_t upper_left[QUAD_LANES][TBDR_LANES];
+    uint32_t pitch_texels[TBDR_LANES];
+} set_level;
 
 /* Four groups on their side: lane n holds the first quad of group n, and lane 4 + n its second. A set of
  * fewer repeats its last group, with no lane active. */
 typedef struct quad_set {
-    sample_plan plans[QUAD_LANES]; /* by pixel */
+    set_level levels[2]; /* the finer and the coarser */
     set_points points;
-    tbdr_texture_request *requests[SET_GROUPS];
+    tbdr_texture_request *const *requests;
+    bool between_levels;
     uint32_t at_seam; /* the lanes that repeat across an edge which the plan could only clamp to */
 } quad_set;
 
@@ -87,20 +95,24 @@ HOT_INLINE bool place_set(quad_set *restrict set, const texture_binding *binding
 /* ---- Finding the taps ---- */
 
 /* The rows of a quad's first and last pixel are most of what it reads. */
-HOT_INLINE void prefetch_taps(const texture *t, const quad_set *set, uint32_t coarser, bool wraps) {
+HOT_INLINE void prefetch_taps(const texture *t, const set_level *level, bool wraps) {
     const bool decoded = wraps || t->decoded;
     const uint8_t *const texels = decoded ? (const uint8_t *)t->decoded : t->texels;
     const size_t texel_bytes = decoded ? DECODED_TEXEL_BYTES : t->format->info.block_bytes;
-    __asm__(""
-            : "+r"(set)::"memory"); /* so that the indices come from memory, as keep_in_memory() explains */
+    /* So that the indices come from memory, as keep_in_memory() explains. */
+    __asm__("" : "+r"(level)::"memory");
     UNROLLED for (uint32_t lane = 0; lane < TBDR_LANES; lane++) {
-        __builtin_prefetch(texels + set->plans[0].levels[coarser].index[0][lane] * texel_bytes);
-        __builtin_prefetch(texels + set->plans[3].levels[coarser].index[2][lane] * texel_bytes);
+        const size_t first = level->upper_left[0][lane], last = level->upper_left[3][lane];
+        const uint8_t *const below = opaque_pointer(texels + level->pitch_texels[lane] * texel_bytes);
+        __builtin_prefetch(texels + first * texel_bytes);
+        __builtin_prefetch(below + last * texel_bytes);
         if (!wraps) continue; /* such textures are mostly read in order */
-        __builtin_prefetch(texels + set->plans[0].levels[coarser].index[2][lane] * texel_bytes);
-        __builtin_prefetch(texels + set->plans[3].levels[coarser].index[0][lane] * texel_bytes);
+        __builtin_prefetch(below + first * texel_bytes);
+        __builtin_prefetch(texels + last * texel_bytes);
     }
 }
+
+HOT_INLINE i32x8 level_fraction(const quad_set *set) { return set->points.choice.level & (FRACTION_ONE - 1); }
 
 HOT_INLINE void plan_level(quad_set *restrict set, request_log *restrict log, const texture_binding *binding,
                            uint32_t coarser, bool wraps) {
@@ -111,57 +123,95 @@ HOT_INLINE void plan_level(quad_set *restrict set, request_log *restrict log, co
     const i32x8 last[2] = {images.size[0] - 1, images.size[1] - 1};
     const i32x8 *const nearest =
         !wraps && has_nearest_filter(binding->sampler) ? &points->choice.nearest : NULL;
-    quad_places quads;
-    quads.active =
-        coarser ? points->active & i32x8_less(i32x8_splat(0), set->plans[0].level_fraction) : points->active;
-    quads.first_line = images.first_line;
-    quads.lines_per_row = images.lines_per_row;
-    quads.last_row = last[1] >> t->line_shift_y;
+    set_level *const level = &set->levels[coarser];
+    quad_places *const quads = &level->quads;
+    quads->wanted = coarser ? i32x8_less(i32x8_splat(0), level_fraction(set)) : i32x8_splat(-1);
+    quads->first_line = images.first_line;
+    quads->lines_per_row = images.lines_per_row;
+    quads->last_row = last[1] >> t->line_shift_y;
+    i32x8_store(level->pitch_texels, images.pitch_texels);
     i32x8 clamped[2] = {{0}, {0}};
     UNROLLED for (uint32_t pixel = 0; pixel < QUAD_LANES; pixel++) {
-        level_taps *const taps = &set->plans[pixel].levels[coarser];
-        tap_pair pairs[2];
+        i32x8 texel[2];
         UNROLLED for (uint32_t axis = 0; axis < 2; axis++) {
             const i32x8 fixed = fixed_position(points->position[pixel][axis], images.size[axis], nearest);
-            quads.fixed[pixel][axis] = wraps ? fixed : clamp_to_edges(fixed, images.size[axis]);
-            clamped[axis] |= fixed ^ quads.fixed[pixel][axis];
-            pairs[axis] = taps_around(quads.fixed[pixel][axis]);
-            if (wraps) UNROLLED
-                for (uint32_t n = 0; n < 2; n++) pairs[axis].at[n] &= last[axis];
-            taps->fraction[axis] = pairs[axis].fraction;
+            quads->fixed[pixel][axis] = wraps ? fixed : clamp_to_edges(fixed, images.size[axis]);
+            clamped[axis] |= fixed ^ quads->fixed[pixel][axis];
+            texel[axis] = quads->fixed[pixel][axis] >> FRACTION_BITS;
+            if (wraps) texel[axis] &= last[axis];
         }
-        UNROLLED for (size_t row = 0; row < 2; row++)
-            i32x8_store(taps->index[2 * row], texel_index(&images, pairs[0].at[0], pairs[1].at[row]));
-        taps->adjacent = true;
+        i32x8_store(level->upper_left[pixel], texel_index(&images, texel[0], texel[1]));
     }
     for (uint32_t axis = 0; !wraps && axis < 2; axis++)
         if (binding->sampler.address[axis] == TBDR_ADDRESS_REPEAT)
             set->at_seam |= i32x8_sign_bits(clamped[axis] | -clamped[axis]);
-    prefetch_taps(t, set, coarser, wraps);
-    log_quad_lines(log, t, &quads, wraps);
+    prefetch_taps(t, level, wraps);
+    log_quad_lines(log, t, quads, points->asking, wraps);
 }
 
 HOT_INLINE void plan_set(quad_set *restrict set, request_log *log, const texture_binding *binding,
                          bool wraps) {
-    const i32x8 fraction = set->points.choice.level & (FRACTION_ONE - 1);
-    const bool between_levels = any_lane(-fraction);
-    UNROLLED for (uint32_t pixel = 0; pixel < QUAD_LANES; pixel++) {
-        set->plans[pixel].level_fraction = fraction;
-        set->plans[pixel].between_levels = between_levels;
-    }
+    set->between_levels = any_lane(-level_fraction(set));
     set->at_seam = 0;
     plan_level(set, log, binding, 0, wraps);
-    if (between_levels) plan_level(set, log, binding, 1, wraps);
+    if (set->between_levels) plan_level(set, log, binding, 1, wraps);
 }
 
 /* ---- Filtering ---- */
 
-HOT_INLINE void filter_fixed_set(const quad_set *set, const texture *t, bool between_levels) {
-    color_sums sums[QUAD_LANES];
-    for (uint32_t pixel = 0; pixel < QUAD_LANES; pixel++)
-        sums[pixel] = sum_fixed_taps(t, &set->plans[pixel], between_levels, true);
-    UNROLLED for (uint32_t group = 0; group < SET_GROUPS; group++) store_color_sums(
-        set->requests[group]->result, sums[0].v[group], sums[1].v[group], sums[2].v[group], sums[3].v[group]);
+/* Adds one level's taps to the sums of a group's pixels. */
+HOT_INLINE void add_group_taps(i32x8 sums[QUAD_LANES], const uint8_t *texels, const set_level *level,
+                               const tap_weights weights[QUAD_LANES], uint32_t group) {
+    const uint32_t lanes[2] = {group, SET_GROUPS + group};
+    const uint8_t *below[2];
+    UNROLLED for (uint32_t quad = 0; quad < 2; quad++) below[quad] =
+        opaque_pointer(texels + (size_t)level->pitch_texels[lanes[quad]] * DECODED_TEXEL_BYTES);
+    UNROLLED for (uint32_t pixel = 0; pixel < QUAD_LANES; pixel++) {
+        const size_t first = (size_t)level->upper_left[pixel][lanes[0]] * DECODED_TEXEL_BYTES,
+                     second = (size_t)level->upper_left[pixel][lanes[1]] * DECODED_TEXEL_BYTES;
+        sums[pixel] +=
+            sum_taps(i32x8_load_quads(texels + first, texels + second),
+                     i32x8_load_quads(below[0] + first, below[1] + second), &weights[pixel], group);
+    }
+}
+
+HOT_INLINE void filter_fixed_set(const quad_set *set, const texture *t, uint32_t levels) {
+    const uint8_t *const texels = (const uint8_t *)t->decoded;
+    tap_weights weights[2][QUAD_LANES];
+    UNROLLED for (uint32_t coarser = 0; coarser < levels; coarser++) {
+        const i32x8 weight = level_weight(level_fraction(set), coarser);
+        const quad_places *const quads = &set->levels[coarser].quads;
+        UNROLLED for (uint32_t pixel = 0; pixel < QUAD_LANES; pixel++) weights[coarser][pixel] =
+            weigh_taps(weight, quads->fixed[pixel][0], quads->fixed[pixel][1]);
+    }
+    keep_in_memory(weights);
+    UNROLLED for (uint32_t group = 0; group < SET_GROUPS; group++) {
+        if (group != 0 && set->requests[group] == set->requests[group - 1]) break;
+        i32x8 sums[QUAD_LANES] = {{0}};
+        UNROLLED for (uint32_t coarser = 0; coarser < levels; coarser++)
+            add_group_taps(sums, texels, &set->levels[coarser], weights[coarser], group);
+        store_color_sums(set->requests[group]->result, sums[0], sums[1], sums[2], sums[3]);
+    }
+}
+
+/* The other filters take a pixel's taps as the general path gives them. */
+HOT_INLINE void plan_pixels(const quad_set *set, sample_plan plans[QUAD_LANES]) {
+    UNROLLED for (uint32_t pixel = 0; pixel < QUAD_LANES; pixel++) {
+        plans[pixel].level_fraction = level_fraction(set);
+        plans[pixel].between_levels = set->between_levels;
+    }
+    for (uint32_t coarser = 0; coarser <= set->between_levels; coarser++) {
+        const set_level *const level = &set->levels[coarser];
+        UNROLLED for (uint32_t pixel = 0; pixel < QUAD_LANES; pixel++) {
+            level_taps *const taps = &plans[pixel].levels[coarser];
+            const i32x8 upper_left = i32x8_load(level->upper_left[pixel]);
+            i32x8_store(taps->index[0], upper_left);
+            i32x8_store(taps->index[2], i32x8_add(upper_left, i32x8_load(level->pitch_texels)));
+            UNROLLED for (uint32_t axis = 0; axis < 2; axis++) taps->fraction[axis] =
+                level->quads.fixed[pixel][axis] & (FRACTION_ONE - 1);
+            taps->adjacent = true;
+        }
+    }
 }
 
 HOT_INLINE void store_by_group(const quad_set *set, uint32_t channel, f32x8 a, f32x8 b, f32x8 c, f32x8 d) {
@@ -172,13 +222,17 @@ HOT_INLINE void store_by_group(const quad_set *set, uint32_t channel, f32x8 a, f
 
 static void compare_set(const quad_set *set, const texture_binding *binding) {
     f32x8x4 values = BY_PIXEL(set, reference);
-    filter_comparisons(binding, set->plans, QUAD_LANES, values.v);
+    sample_plan plans[QUAD_LANES];
+    plan_pixels(set, plans);
+    filter_comparisons(binding, plans, QUAD_LANES, values.v);
     store_by_group(set, 0, values.v[0], values.v[1], values.v[2], values.v[3]);
 }
 
 static void filter_float_set(const quad_set *set, const texture *t) {
     _Alignas(f32x8) float results[QUAD_LANES][4][TBDR_LANES];
-    for (uint32_t pixel = 0; pixel < QUAD_LANES; pixel++) filter_float(t, &set->plans[pixel], results[pixel]);
+    sample_plan plans[QUAD_LANES];
+    plan_pixels(set, plans);
+    for (uint32_t pixel = 0; pixel < QUAD_LANES; pixel++) filter_float(t, &plans[pixel], results[pixel]);
     for (uint32_t c = 0; c < 4; c++)
         store_by_group(set, c, f32x8_load(results[0][c]), f32x8_load(results[1][c]),
                        f32x8_load(results[2][c]), f32x8_load(results[3][c]));
@@ -189,10 +243,10 @@ OUT_OF_LINE static void filter_set(const quad_set *set, texture_unit *unit, cons
         compare_set(set, binding);
     else if (!binding->texture->decoded)
         filter_float_set(set, binding->texture);
-    else if (set->plans[0].between_levels)
-        filter_fixed_set(set, binding->texture, true);
+    else if (set->between_levels)
+        filter_fixed_set(set, binding->texture, 2);
     else
-        filter_fixed_set(set, binding->texture, false);
+        filter_fixed_set(set, binding->texture, 1);
     /* The lines billed for a clamped tap are among those of the true ones. */
     level_choice choice;
     FOR_EACH_BIT (group, (set->at_seam | set->at_seam >> SET_GROUPS) & low_bits(SET_GROUPS))
@@ -206,7 +260,9 @@ HOT_INLINE void count_set(quad_set *set, texture_unit *unit, uint32_t groups) {
     uint32_t active = 0;
     UNROLLED for (uint32_t n = 0; n < SET_GROUPS; n++) active |= set->requests[n]->active << TBDR_LANES * n;
     active &= UINT32_MAX >> TBDR_LANES * (SET_GROUPS - groups);
-    set->points.active = i32x8_splat((int32_t)active) >> first_bits & 15;
+    const i32x8 by_quad = i32x8_splat((int32_t)active) >> first_bits;
+    UNROLLED for (uint32_t pixel = 0; pixel < QUAD_LANES; pixel++) set->points.asking[pixel] =
+        i32x8_shift_left_by(by_quad, 31 - pixel) >> 31;
     count_samples(unit, groups, active,
                   any_lane(minified) ? or_across_lanes(i32x8_shift_left(minified & 15, first_bits)) : 0);
 }
@@ -217,8 +273,7 @@ HOT_INLINE void serve_sets(texture_unit *unit, const texture_binding *binding,
     quad_set sets[BATCH_GROUPS / SET_GROUPS], *end = sets;
     for (uint32_t first = 0; first < count; first += SET_GROUPS) {
         const uint32_t groups = min_u32(count - first, SET_GROUPS);
-        UNROLLED for (uint32_t n = 0; n < SET_GROUPS; n++) end->requests[n] =
-            requests[first + min_u32(n, groups - 1)];
+        end->requests = &requests[first];
         if (LIKELY(place_set(end, binding, wraps)))
             count_set(end++, unit, groups);
         else

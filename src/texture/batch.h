@@ -11,8 +11,8 @@
 
 enum { BATCH_GROUPS = 8 };
 
-/* Takes up to BATCH_GROUPS samples that differ only in their group, lanes and operands. Returns why they
- * cannot be served, or null. */
+/* Takes up to BATCH_GROUPS samples that differ only in their group, lanes and operands. The rest of the
+ * BATCH_GROUPS places repeat the last. Returns why they cannot be served, or null. */
 const char *serve_batch(texture_unit *unit, const texture_binding *binding,
                         tbdr_texture_request *const *requests, uint32_t count);
 

@@ -61,6 +61,8 @@ static void decode_rows(void *user, uint32_t job, uint32_t thread) {
         }
         if (is_power_of_two(level->width))
             memcpy(row + (size_t)level->width * DECODED_TEXEL_BYTES, row, DECODED_TEXEL_BYTES);
+        const size_t pitch_bytes = (size_t)level->pitch_texels * DECODED_TEXEL_BYTES;
+        if (y == 0) memcpy(row + level->height * pitch_bytes, row, pitch_bytes);
     }
 }
 

@@ -1,8 +1,26 @@
 #include "texture/filter.h"
 
+HOT_INLINE i32x4 load_two_texels(const texture *t, const level_taps *taps, uint32_t row, uint32_t lane) {
+    int64_t texels[2];
+    UNROLLED for (uint32_t n = 0; n < 2; n++)
+        memcpy(&texels[n],
+               (const uint8_t *)t->decoded + (size_t)taps->index[2 * row + n][lane] * DECODED_TEXEL_BYTES,
+               DECODED_TEXEL_BYTES);
+    typedef int64_t i64x2 __attribute__((vector_size(16)));
+    return (i32x4)(i64x2){texels[0], texels[1]};
+}
+
 void filter_fixed(const texture *t, const sample_plan *plan, float result[4][TBDR_LANES]) {
-    const color_sums sums = sum_fixed_taps(t, plan, plan->between_levels, plan->levels[0].adjacent);
-    store_color_sums(result, sums.v[0], sums.v[1], sums.v[2], sums.v[3]);
+    i32x8 sums[QUAD_LANES] = {{0}};
+    for (uint32_t coarser = 0; coarser <= plan->between_levels; coarser++) {
+        const level_taps *const taps = &plan->levels[coarser];
+        const tap_weights weights =
+            weigh_taps(level_weight(plan->level_fraction, coarser), taps->fraction[0], taps->fraction[1]);
+        UNROLLED for (uint32_t n = 0; n < QUAD_LANES; n++) sums[n] += sum_taps(
+            i32x8_join(load_two_texels(t, taps, 0, n), load_two_texels(t, taps, 0, n + 4)),
+            i32x8_join(load_two_texels(t, taps, 1, n), load_two_texels(t, taps, 1, n + 4)), &weights, n);
+    }
+    store_color_sums(result, sums[0], sums[1], sums[2], sums[3]);
 }
 
 HOT_INLINE f32x8 mix_finite(f32x8 a, f32x8 b, i32x8 fraction) {

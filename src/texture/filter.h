@@ -12,49 +12,36 @@
 
 enum { WEIGHT_ONE = 1 << 14 };
 
-/* v[n] holds the R, G, B and A sums of each quad's lane n. */
-typedef i32x8x4 color_sums;
+/* Each holds the upper tap's weight, and above it the lower tap's. */
+typedef struct tap_weights {
+    i32x8 left;
+    i32x8 right;
+} tap_weights;
 
-HOT_INLINE i32x4 load_two_texels(const uint8_t *texels, uint32_t left, uint32_t right, bool adjacent) {
-    if (adjacent) return i32x4_load(texels + (size_t)left * DECODED_TEXEL_BYTES);
-    typedef int64_t i64x2 __attribute__((vector_size(16)));
-    int64_t first, second;
-    memcpy(&first, texels + (size_t)left * DECODED_TEXEL_BYTES, sizeof first);
-    memcpy(&second, texels + (size_t)right * DECODED_TEXEL_BYTES, sizeof second);
-    return (i32x4)(i64x2){first, second};
+/* Shares a level's weight among its taps. */
+HOT_INLINE tap_weights weigh_taps(i32x8 weight, i32x8 fraction_x, i32x8 fraction_y) {
+    const i32x8 bottom = i32x8_scale_pairs(weight, fraction_y), rows = (weight - bottom) | bottom << 16;
+    const i32x8 right = i32x8_scale_pairs(rows, fraction_x);
+    return (tap_weights){rows - right, right};
 }
 
-HOT_INLINE void add_fixed_rows(color_sums *sums, const texture *t, const level_taps *taps, i32x8 weight,
-                               bool adjacent) {
-    /* Each holds the upper row's weight, and above it the lower row's. */
-    const i32x8 bottom = i32x8_scale_pairs(weight, taps->fraction[1]),
-                rows = (weight - bottom) | bottom << 16;
-    const i32x8 right = i32x8_scale_pairs(rows, taps->fraction[0]), left = rows - right;
-    const uint8_t *const texels = (const uint8_t *)t->decoded;
-    const uint32_t(*const at)[TBDR_LANES] = taps->index;
-#define ADD_LANE(n) \
-    do { \
-        const i32x8 upper = i32x8_join(load_two_texels(texels, at[0][n], at[1][n], adjacent), \
-                                       load_two_texels(texels, at[0][(n) + 4], at[1][(n) + 4], adjacent)); \
-        const i32x8 lower = i32x8_join(load_two_texels(texels, at[2][n], at[3][n], adjacent), \
-                                       load_two_texels(texels, at[2][(n) + 4], at[3][(n) + 4], adjacent)); \
-        sums->v[n] += i32x8_dot_pairs(i32x8_zip16_low(upper, lower), I32X8_QUAD_SPLAT(left, n)) + \
-                      i32x8_dot_pairs(i32x8_zip16_high(upper, lower), I32X8_QUAD_SPLAT(right, n)); \
-    } while (0)
-    ADD_LANE(0);
-    ADD_LANE(1);
-    ADD_LANE(2);
-    ADD_LANE(3);
-#undef ADD_LANE
+HOT_INLINE i32x8 level_weight(i32x8 level_fraction, uint32_t coarser) {
+    const i32x8 share = level_fraction * (WEIGHT_ONE / FRACTION_ONE);
+    return coarser ? share : WEIGHT_ONE - share;
 }
 
-HOT_INLINE color_sums sum_fixed_taps(const texture *t, const sample_plan *plan, bool between_levels,
-                                     bool adjacent) {
-    const i32x8 coarser = plan->level_fraction * (WEIGHT_ONE / FRACTION_ONE);
-    color_sums sums = {0};
-    add_fixed_rows(&sums, t, &plan->levels[0], WEIGHT_ONE - coarser, adjacent);
-    if (between_levels) add_fixed_rows(&sums, t, &plan->levels[1], coarser, adjacent);
-    return sums;
+HOT_INLINE i32x8 lane_of_quads(i32x8 a, uint32_t lane) {
+    return lane == 0   ? I32X8_QUAD_SPLAT(a, 0)
+           : lane == 1 ? I32X8_QUAD_SPLAT(a, 1)
+           : lane == 2 ? I32X8_QUAD_SPLAT(a, 2)
+                       : I32X8_QUAD_SPLAT(a, 3);
+}
+
+/* The R, G, B and A sums of lanes `lane` and `lane` + 4. Each half of a row holds one's left and right texel.
+ */
+HOT_INLINE i32x8 sum_taps(i32x8 upper, i32x8 lower, const tap_weights *weights, uint32_t lane) {
+    return i32x8_dot_pairs(i32x8_zip16_low(upper, lower), lane_of_quads(weights->left, lane)) +
+           i32x8_dot_pairs(i32x8_zip16_high(upper, lower), lane_of_quads(weights->right, lane));
 }
 
 /* Takes the sums of each quad's four pixels. */

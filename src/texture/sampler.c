@@ -36,9 +36,8 @@ HOT_INLINE i32x8 load_texels(texture_unit *unit, const texture_binding *binding,
     const i32x8 index = i32x8_add(texel_index(&images, x, y), sample * images.size[1] * images.pitch_texels);
     f32x8x4 color;
     if (format_is_compressed(t->format)) {
-        sample_plan plan = {.levels[0].adjacent = true};
-        i32x8_store(plan.levels[0].index[0], index);
-        i32x8_store(plan.levels[0].index[2], index);
+        sample_plan plan = {0};
+        UNROLLED for (uint32_t tap = 0; tap < 4; tap++) i32x8_store(plan.levels[0].index[tap], index);
         filter_fixed(t, &plan, request->result);
         memcpy(&color, request->result, sizeof color);
     } else {

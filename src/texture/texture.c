@@ -37,8 +37,9 @@ void texture_lay_out(texture *t, const tbdr_profile *profile) {
         level->height = max_u32(t->desc.height >> i, 1);
         level->first_texel = (uint32_t)texels;
         level->pitch_texels = host_pitch((uint32_t)round_up(level->width, block_size));
-        level->layer_texels =
-            level->pitch_texels * (uint32_t)round_up(level->height, block_size) * t->desc.samples;
+        /* With one more row, so that a filter can always read the one below. */
+        level->layer_texels = level->pitch_texels *
+                              ((uint32_t)round_up(level->height, block_size) * t->desc.samples + block_size);
         level->first_line = (uint32_t)lines;
         level->lines_per_row = divide_up(level->width, 1u << t->line_shift_x);
         level->layer_lines = level->lines_per_row * divide_up(level->height, 1u << t->line_shift_y);

@@ -65,7 +65,7 @@ void run_in_turns(turns *self, const tbdr_shader *shader, uint32_t groups) {
 HOT_INLINE bool start_calls(turns *self) {
     tbdr_shader_context *const context = &self->core->context;
     const tbdr_turn *const first = &self->calls[0].turn;
-    const uint32_t wanted = min_u32(first->request_kind ? MOST_CALLS : LOOPING_CALLS,
+    const uint32_t wanted = min_u32(self->request_kinds[0] ? MOST_CALLS : LOOPING_CALLS,
                                     1 + context->end_group - context->first_free_group);
     if (wanted == 1 ||
         self->stack_before_shader - (uintptr_t)first->stack.stack_pointer > MOST_SHADER_STACK_BYTES)
@@ -78,33 +78,30 @@ HOT_INLINE bool start_calls(turns *self) {
     return true;
 }
 
-/* Serves all the requests of one kind. Returns the kind of some that are left, or 0. */
-HOT_INLINE uint64_t serve_kind(turns *self, uint64_t kind) {
+/* Serves the requests of these calls, which are of one kind. */
+HOT_INLINE void serve_calls(turns *self, uint32_t calls) {
     tbdr_texture_request *requests[MOST_CALLS];
-    uint32_t count = 0;
-    uint64_t left = 0;
-    UNROLLED for (uint32_t i = 0; i < MOST_CALLS; i++) {
-        tbdr_turn *const turn = &self->calls[i].turn;
-        const bool taken = turn->request_kind == kind;
-        requests[count] = turn->request;
-        count += taken;
-        turn->request_kind &= (uint64_t)taken - 1;
-        left = max_u64(left, turn->request_kind);
-    }
-    if (count == 0) return left;
+    const uint32_t count = count_bits(calls);
+    uint32_t order[MOST_CALLS];
+    i32x8_store(order, i32x8_select(first_lanes(count), packing_order(calls),
+                                    i32x8_splat((int32_t)highest_bit(calls))));
+    keep_in_memory(order);
+    UNROLLED for (uint32_t i = 0; i < MOST_CALLS; i++) requests[i] = self->requests[order[i]];
     const char *const failure = serve_batch(
         &self->core->textures, core_texture_binding(self->core, requests[0]->slot), requests, count);
-    for (uint32_t i = 0; UNLIKELY(failure) && i < MOST_CALLS; i++)
-        for (uint32_t n = 0; n < count; n++)
-            if (self->calls[i].turn.request == requests[n]) self->calls[i].turn.failure = failure;
-    return left;
+    if (UNLIKELY(failure))
+        FOR_EACH_BIT (i, calls) self->calls[i].turn.failure = failure;
 }
 
 OUT_OF_LINE static void serve_requests(turns *self) {
-    /* No request has the highest kind, so it only finds one that has. */
-    uint64_t kind = self->calls[0].turn.request_kind ? self->calls[0].turn.request_kind : UINT64_MAX;
-    do kind = serve_kind(self, kind);
-    while (kind != 0);
+    _Static_assert((int)MOST_CALLS == (int)TBDR_LANES, "the calls' kinds fill a vector");
+    const i32x8 kinds = i32x8_load(self->request_kinds);
+    for (uint32_t left = i32x8_sign_bits(-kinds), calls; left != 0; left ^= calls) {
+        calls =
+            i32x8_sign_bits(i32x8_equal(kinds, i32x8_splat((int32_t)self->request_kinds[lowest_bit(left)])));
+        serve_calls(self, calls);
+    }
+    memset(self->request_kinds, 0, sizeof self->request_kinds);
 }
 
 /* Makes a ring of the calls that go on, and returns its first. With none left, the run goes on to its end. */
@@ -155,6 +152,10 @@ bool turns_init(turns *self, shader_core *core) {
     self->calls[0] = (shader_call){.turns = self, .bit = 1};
     for (size_t i = 1; i < MOST_CALLS; i++)
         if (!give_stack(self, &self->calls[i], i, call_in_every_run)) return false;
+    for (size_t i = 0; i < MOST_CALLS; i++) {
+        self->calls[i].turn.request = &self->requests[i];
+        self->calls[i].turn.request_kind = &self->request_kinds[i];
+    }
     return give_stack(self, &self->server, 0, serve_in_every_run);
 }
 

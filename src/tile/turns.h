@@ -31,6 +31,8 @@ typedef struct shader_call {
 struct turns {
     shader_call server;
     shader_call calls[MOST_CALLS]; /* the first is on the thread's own stack */
+    tbdr_texture_request *requests[MOST_CALLS];
+    uint32_t request_kinds[MOST_CALLS];
     shader_core *core;
     const tbdr_shader *shader;
     uint32_t running;       /* the calls that have not returned */

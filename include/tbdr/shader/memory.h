@@ -73,9 +73,9 @@ TBDR_FOLDED tbdr_words tbdr_ask_texture(TBDR_SITE, uint32_t slot, tbdr_texture_o
     if (op == TBDR_TEXTURE_LOAD || TBDR_UNLIKELY(!lanes->turn)) {
         tbdr_check_service(TBDR_SAME_SITE, context->services->texture(context, &request));
     } else {
-        lanes->turn->request = &request;
-        lanes->turn->request_kind =
-            (uint64_t)slot << 8 | op << 4 | coordinates.count << 2 | (uint32_t)biased << 1 | compare;
+        *lanes->turn->request = &request;
+        *lanes->turn->request_kind = (slot < TBDR_MAX_TEXTURE_SLOTS ? slot : TBDR_MAX_TEXTURE_SLOTS) << 8 |
+                                     op << 4 | coordinates.count << 2 | (uint32_t)biased << 1 | compare;
         context->last_turn->next = context->server;
         tbdr_pass_turn(lanes);
         tbdr_check_service(TBDR_SAME_SITE, lanes->turn->failure);

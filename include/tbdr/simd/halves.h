@@ -86,7 +86,9 @@ TBDR_INLINE i32x8 i32x8_dot_pairs(i32x8 a, i32x8 b) {
     return i32x8_join(i32x4_dot_pairs(i32x8_low(a), i32x8_low(b)),
                       i32x4_dot_pairs(i32x8_high(a), i32x8_high(b)));
 }
+TBDR_INLINE i32x8 i32x8_swap_quads(i32x8 a) { return i32x8_join(i32x8_high(a), i32x8_low(a)); }
 TBDR_INLINE i32x8 i32x8_scale_pairs(i32x8 a, i32x8 f) {
+    f &= 0xff;
     return (i32x8)((((u32x8)a & 0xffff) * (u32x8)f >> 8) | (((u32x8)a >> 16) * (u32x8)f >> 8 << 16));
 }
 TBDR_INLINE i32x8 i32x8_load_bytes(const void *from) {
