@@ -1,6 +1,6 @@
 #include "memory/request_log.h"
 
-enum { FIRST_TABLE_SHIFT = 12 };
+enum { FIRST_TABLE_SHIFT = 10 };
 
 bool request_log_init(request_log *log, const tbdr_allocator *heap, const tbdr_profile *profile) {
     *log = (request_log){.heap = heap,
