@@ -115,6 +115,14 @@ HOT_INLINE uint32_t or_across_lanes(i32x8 a) {
     return (uint32_t)(i32x8_low(quads) | i32x8_high(quads))[0];
 }
 
+/* Stores eight lanes of 0 to 255 as bytes, and returns those. */
+HOT_INLINE uint64_t store_bytes(uint8_t *to, i32x8 a) {
+    const i32x8 quads = or_across_quad(i32x8_shift_left(a, (i32x8){0, 8, 16, 24, 0, 8, 16, 24}));
+    const uint64_t bytes = (uint32_t)quads[0] | (uint64_t)(uint32_t)quads[4] << 32;
+    memcpy(to, &bytes, sizeof bytes);
+    return bytes;
+}
+
 HOT_INLINE int32_t min_across_lanes(i32x8 a) {
     a = i32x8_min(a, I32X8_QUAD_SHUFFLE(a, a, 1, 0, 3, 2));
     a = i32x8_min(a, I32X8_QUAD_SHUFFLE(a, a, 2, 3, 0, 1));

@@ -133,20 +133,43 @@ HOT_INLINE uint64_t take_marks(uint8_t *marks) {
     return bits;
 }
 
+/* Where every index of the range is used, a subtraction numbers them. */
+static void number_whole_range(geometry_worker *worker, uint32_t count, index_range range,
+                               uint16_t *element_vertices) {
+    vertex_list *const list = &worker->vertices;
+    const uint32_t first = list->count;
+    for (uint32_t i = 0; i <= range.span; i += TBDR_LANES)
+        i32x8_store(&list->indices[first + i],
+                    i32x8_add(i32x8_lane_numbers(), i32x8_splat((int32_t)(range.lowest + i))));
+    for (size_t i = 0; i < count; i += TBDR_LANES) {
+        const i32x8 vertices =
+            i32x8_add(i32x8_load(&worker->elements[i]), i32x8_splat((int32_t)(first - range.lowest)));
+        i32x4_store(&element_vertices[i], (i32x4) __builtin_convertvector(vertices, u16x8));
+    }
+    list->count += range.span + 1;
+}
+
 /* A shortcut for indices that lie close together: mark each in a table, and read the table in order. */
 static void list_by_marking(geometry_worker *worker, uint32_t count, index_range range,
                             uint16_t *element_vertices) {
-    UNROLLED for (uint32_t i = 0; i < count; i++) worker->index_marks[worker->elements[i] - range.lowest] = 1;
+    const uint32_t *const elements = worker->elements;
+    uint8_t *const marks = worker->index_marks;
+    UNROLLED for (size_t i = 0; i < count; i++) marks[elements[i] - range.lowest] = 1;
+    if (range.span < count && !memchr(marks, 0, range.span)) {
+        memset(marks, 0, range.span + 1);
+        number_whole_range(worker, count, range, element_vertices);
+        return;
+    }
     uint32_t vertex = worker->vertices.count;
     for (uint32_t first = 0; first <= range.span; first += 64) {
-        FOR_EACH_BIT (bit, take_marks(&worker->index_marks[first])) {
+        FOR_EACH_BIT (bit, take_marks(&marks[first])) {
             worker->index_vertices[first + bit] = (uint16_t)vertex;
             worker->vertices.indices[vertex++] = range.lowest + first + (uint32_t)bit;
         }
     }
     worker->vertices.count = vertex;
-    UNROLLED for (uint32_t i = 0; i < count; i++) element_vertices[i] =
-        worker->index_vertices[worker->elements[i] - range.lowest];
+    const uint16_t *const vertices = worker->index_vertices;
+    UNROLLED for (size_t i = 0; i < count; i++) element_vertices[i] = vertices[elements[i] - range.lowest];
 }
 
 /* Appends the segment's vertices, and says which of them each element is. */

@@ -3,9 +3,15 @@
 
 enum { USED_AS_CORNER = 1, USED_AS_SOURCE = 2 };
 
-/* Gives each corner its place, and returns their number. Every other vertex gets the place after the last. */
-static uint32_t place_vertices(geometry_worker *worker) {
-    const uint32_t total = worker->vertices.count + worker->derived_count;
+/* The lanes of eight vertices that have a use. */
+HOT_INLINE uint32_t used_lanes(const geometry_worker *worker, size_t first) {
+    return i32x8_sign_bits(-i32x8_load_bytes(&worker->uses[first]));
+}
+
+/* Lists the vertices that are corners in `corners_used`, and returns their number. Until it is stored, a
+ * vertex has the place after the last. */
+static uint32_t list_corners(geometry_worker *worker) {
+    const size_t total = worker->vertices.count + worker->derived_count;
     uint8_t *const uses = worker->uses;
     memset(uses, 0, total + TBDR_LANES);
     for (uint32_t i = 0, end = worker->survivor_count; i < end; i++) {
@@ -13,24 +19,22 @@ static uint32_t place_vertices(geometry_worker *worker) {
         uses[triangle.vertices[0]] = uses[triangle.vertices[1]] = uses[triangle.vertices[2]] = USED_AS_CORNER;
     }
     uint32_t used = 0;
-    for (uint32_t vertex = 0; vertex < total; vertex++) {
-        worker->places[vertex] = used | (uint32_t)(uses[vertex] - USED_AS_CORNER);
-        used += uses[vertex];
+    for (size_t first = 0; first < total; first += TBDR_LANES) {
+        const uint32_t lanes = used_lanes(worker, first);
+        i32x8_store(&worker->corners_used[used], packing_order(lanes) + (int32_t)first);
+        used += count_bits(lanes);
     }
-    for (uint32_t vertex = 0; vertex < total; vertex += TBDR_LANES) {
-        const i32x8 places = i32x8_load(&worker->places[vertex]);
-        const i32x8 unused =
-            (places >> 31) | i32x8_less(i32x8_splat((int32_t)(total - 1 - vertex)), i32x8_lane_numbers());
-        i32x8_store(&worker->places[vertex], i32x8_select(unused, i32x8_splat((int32_t)used), places));
-    }
+    for (size_t first = 0; first < total; first += TBDR_LANES)
+        i32x8_store(&worker->places[first], i32x8_splat((int32_t)used));
     return used;
 }
 
-static void store_positions(const geometry_worker *worker, screen_vertex *vertices) {
-    for (uint32_t vertex = 0, end = worker->vertices.count + worker->derived_count; vertex < end; vertex++) {
-        const i32x4 fields = i32x4_load(&worker->projected[vertex]), x_alone = {-1, 0, 0, 0};
-        i32x4_store(&vertices[worker->places[vertex]],
-                    (fields >> OUTCODE_BITS & x_alone) | (fields & ~x_alone));
+static void store_positions(geometry_worker *worker, screen_vertex *vertices, uint32_t count) {
+    for (uint32_t place = 0; place < count; place++) {
+        const size_t vertex = worker->corners_used[place];
+        const i32x4 fields = i32x4_load(&worker->projected[vertex]);
+        worker->places[vertex] = place;
+        i32x4_store(&vertices[place], fields >> (i32x4){OUTCODE_BITS, 0, 0, 0});
     }
 }
 
@@ -56,12 +60,20 @@ static void shade_needed_vertices(geometry_worker *worker, uint32_t spare_place)
         for (uint32_t n = 0; worker->uses[worker->vertices.count + i] && n < 3; n++)
             worker->uses[worker->derived[i].sources[n]] |= USED_AS_SOURCE;
     uint32_t needed = 0;
-    for (uint32_t vertex = 0; vertex < worker->vertices.count; vertex++) {
-        worker->shaded_places[vertex] = (uint16_t)needed;
-        worker->needed.indices[needed] = worker->vertices.indices[vertex];
-        worker->needed.instances[needed] = worker->vertices.instances[vertex];
-        worker->needed_places[needed] = worker->places[vertex];
-        needed += worker->uses[vertex] != 0;
+    for (uint32_t first = 0, end = worker->vertices.count; first < end; first += TBDR_LANES) {
+        const uint32_t lanes = used_lanes(worker, first) & i32x8_sign_bits(first_lanes(end - first));
+        const i32x8 order = packing_order(lanes);
+        i32x8_store(&worker->needed.indices[needed],
+                    i32x8_permute(i32x8_load(&worker->vertices.indices[first]), order));
+        i32x8_store(&worker->needed.instances[needed],
+                    i32x8_permute(i32x8_load(&worker->vertices.instances[first]), order));
+        i32x8_store(&worker->needed_places[needed], i32x8_permute(i32x8_load(&worker->places[first]), order));
+        needed += count_bits(lanes);
+    }
+    for (uint32_t vertex = 0, place = 0; worker->derived_count != 0 && vertex < worker->vertices.count;
+         vertex++) {
+        worker->shaded_places[vertex] = (uint16_t)place;
+        place += worker->uses[vertex] != 0;
     }
     i32x8_store(&worker->needed_places[needed], i32x8_splat((int32_t)spare_place));
     worker->needed.count = needed;
@@ -125,7 +137,7 @@ static void store_varyings(geometry_worker *worker, uint32_t vertex_count, float
 
 bool store_survivors(geometry_worker *worker, chunk_output *output, arena *arena) {
     const uint32_t host_floats = worker->draw->state->pipeline->varyings.host_floats;
-    const uint32_t vertex_count = place_vertices(worker), triangle_count = worker->survivor_count;
+    const uint32_t vertex_count = list_corners(worker), triangle_count = worker->survivor_count;
     const size_t places = vertex_count + 1, source_count = worker->core->observer ? triangle_count : 0;
     screen_vertex *const vertices = arena_take(
         arena, places * (sizeof(screen_vertex) + host_floats * sizeof(float)) +
@@ -135,7 +147,7 @@ bool store_survivors(geometry_worker *worker, chunk_output *output, arena *arena
     binned_triangle *const triangles = (void *)(varyings + places * host_floats);
     triangle_source *const sources = (void *)(triangles + triangle_count);
 
-    store_positions(worker, vertices);
+    store_positions(worker, vertices, vertex_count);
     if (host_floats != 0) store_varyings(worker, vertex_count, varyings);
     output->entry_count = store_triangles(worker, triangles);
     for (size_t i = 0; i < source_count; i++) sources[i] = worker->sources[worker->survivors[i].source / 2];

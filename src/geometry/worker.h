@@ -83,14 +83,15 @@ struct geometry_worker {
 
     /* Storing: what each vertex is needed for, and where it goes */
     uint8_t uses[MAX_VERTICES + TBDR_LANES];
+    uint32_t corners_used[MAX_VERTICES + TBDR_LANES];
     uint32_t places[MAX_VERTICES + TBDR_LANES];
     vertex_list needed;
-    uint16_t shaded_places[CHUNK_VERTICES];
+    uint16_t shaded_places[CHUNK_VERTICES]; /* only where some vertices are derived */
     uint32_t needed_places[CHUNK_VERTICES + TBDR_LANES];
 
     /* For finding the distinct indices */
     uint32_t elements[CHUNK_VERTICES + TBDR_LANES];
-    uint16_t element_vertices[CHUNK_VERTICES];
+    uint16_t element_vertices[CHUNK_VERTICES + TBDR_LANES];
     uint8_t index_marks[MARKED_INDEX_RANGE];
     uint16_t index_vertices[MARKED_INDEX_RANGE];
     uint64_t sort_keys[2][CHUNK_VERTICES];

@@ -15,6 +15,20 @@ HOT_INLINE void store_weights(tile_worker *worker, size_t group, const group_pla
             w);
 }
 
+/* The varyings of the vertices of a group's two triangles. */
+typedef struct group_vertices {
+    const float *quads[2][3];
+} group_vertices;
+
+HOT_INLINE group_vertices vertices_of(const tile_triangle *a, const tile_triangle *b) {
+    return (group_vertices){
+        {{a->varyings[0], a->varyings[1], a->varyings[2]}, {b->varyings[0], b->varyings[1], b->varyings[2]}}};
+}
+
+HOT_INLINE f32x8 load_scalars(const group_vertices *vertices, uint32_t vertex, size_t scalar) {
+    return (f32x8)i32x8_load_quads(vertices->quads[0][vertex] + scalar, vertices->quads[1][vertex] + scalar);
+}
+
 /* Four scalars of a group's vertices: in each quad, the first vertex's values and the others' differences. */
 typedef struct scalar_block {
     f32x8 first;
@@ -22,36 +36,23 @@ typedef struct scalar_block {
     f32x8 to_third;
 } scalar_block;
 
-HOT_INLINE scalar_block load_scalars(const tile_triangle *a, const tile_triangle *b, uint32_t scalar) {
-    const f32x8 first = (f32x8)i32x8_load_quads(a->varyings[0] + scalar, b->varyings[0] + scalar);
-    return (scalar_block){first,
-                          (f32x8)i32x8_load_quads(a->varyings[1] + scalar, b->varyings[1] + scalar) - first,
-                          (f32x8)i32x8_load_quads(a->varyings[2] + scalar, b->varyings[2] + scalar) - first};
+HOT_INLINE scalar_block load_block(const group_vertices *vertices, size_t scalar) {
+    const f32x8 first = load_scalars(vertices, 0, scalar);
+    return (scalar_block){first, load_scalars(vertices, 1, scalar) - first,
+                          load_scalars(vertices, 2, scalar) - first};
 }
 
 #define INTERPOLATED(block, n, b1, b2) \
-    f32x8_fma(b2, F32X8_QUAD_SPLAT((block).to_third, n), \
-              f32x8_fma(b1, F32X8_QUAD_SPLAT((block).to_second, n), F32X8_QUAD_SPLAT((block).first, n)))
+    f32x8_fma(b2, F32X8_QUAD_SPLAT((block)->to_third, n), \
+              f32x8_fma(b1, F32X8_QUAD_SPLAT((block)->to_second, n), F32X8_QUAD_SPLAT((block)->first, n)))
 
-/* Interpolates `count` scalars, 1 to 4, for the whole run. */
-HOT_INLINE void interpolate_scalars(tile_worker *worker, const quad_run *run, uint32_t scalar, uint32_t count,
-                                    bool solid) {
-    const uint8_t *const row_numbers = &run->draw->state->pipeline->varyings.rows[scalar];
-    const tile_triangle *const triangles = worker->triangles.items;
-    const uint32_t *const numbers = run->triangles;
-    float *rows[4];
-    UNROLLED for (uint32_t n = 0; n < 4; n++) rows[n] = worker->core->inputs[row_numbers[n]];
-    scalar_block block = load_scalars(&triangles[numbers[0]], &triangles[numbers[0]], scalar);
-    for (size_t lane = 0, end = (size_t)run->count * QUAD_LANES; lane < end; lane += TBDR_LANES) {
-        if (!solid)
-            block = load_scalars(&triangles[numbers[lane / QUAD_LANES]],
-                                 &triangles[numbers[lane / QUAD_LANES + 1]], scalar);
-        const f32x8 b1 = f32x8_load(&worker->weights[0][lane]), b2 = f32x8_load(&worker->weights[1][lane]);
-        f32x8_store(&rows[0][lane], INTERPOLATED(block, 0, b1, b2));
-        if (count > 1) f32x8_store(&rows[1][lane], INTERPOLATED(block, 1, b1, b2));
-        if (count > 2) f32x8_store(&rows[2][lane], INTERPOLATED(block, 2, b1, b2));
-        if (count > 3) f32x8_store(&rows[3][lane], INTERPOLATED(block, 3, b1, b2));
-    }
+/* Interpolates `count` scalars, 1 to 4, for the group at `lane` of the rows. */
+HOT_INLINE void interpolate_block(const scalar_block *block, size_t count, f32x8 b1, f32x8 b2,
+                                  float *const *rows, size_t lane) {
+    f32x8_store(&rows[0][lane], INTERPOLATED(block, 0, b1, b2));
+    if (count > 1) f32x8_store(&rows[1][lane], INTERPOLATED(block, 1, b1, b2));
+    if (count > 2) f32x8_store(&rows[2][lane], INTERPOLATED(block, 2, b1, b2));
+    if (count > 3) f32x8_store(&rows[3][lane], INTERPOLATED(block, 3, b1, b2));
 }
 
 HOT_INLINE void weigh_groups(tile_worker *worker, const quad_run *run) {
@@ -64,7 +65,36 @@ HOT_INLINE void weigh_groups(tile_worker *worker, const quad_run *run) {
     }
 }
 
-/* In a solid run all that comes from the triangle is the same for every group; w too, if it faces the eye. */
+static void interpolate_groups(tile_worker *worker, const quad_run *run, const varying_layout *layout) {
+    const tile_triangle *const triangles = worker->triangles.items;
+    const uint32_t *const numbers = run->triangles;
+    const size_t smooth_count = layout->smooth_count, count = layout->count;
+    float *rows[MAX_VARYING_COMPONENTS];
+    for (size_t scalar = 0; scalar < count; scalar++)
+        rows[scalar] = worker->core->inputs[layout->rows[scalar]];
+    if (smooth_count != 0) weigh_groups(worker, run);
+    for (size_t lane = 0, end = (size_t)run->count * QUAD_LANES; lane < end; lane += TBDR_LANES) {
+        const group_vertices vertices =
+            vertices_of(&triangles[numbers[lane / QUAD_LANES]], &triangles[numbers[lane / QUAD_LANES + 1]]);
+        const f32x8 b1 = f32x8_load(&worker->weights[0][lane]), b2 = f32x8_load(&worker->weights[1][lane]);
+        size_t scalar = 0;
+        for (; scalar + 4 <= smooth_count; scalar += 4) {
+            const scalar_block block = load_block(&vertices, scalar);
+            interpolate_block(&block, 4, b1, b2, &rows[scalar], lane);
+        }
+        if (scalar < smooth_count) {
+            const scalar_block block = load_block(&vertices, scalar);
+            interpolate_block(&block, smooth_count % 4, b1, b2, &rows[scalar], lane);
+        }
+        for (scalar = smooth_count; scalar < count; scalar++)
+            f32x8_store(&rows[scalar][lane], F32X8_QUAD_SPLAT(load_scalars(&vertices, 0, scalar), 0));
+    }
+}
+
+/* ---- A shortcut for a solid run, in which all that comes from the triangle is the same for every group ----
+ */
+
+/* If the triangle is `level`, it faces the eye, and w is the same too. */
 HOT_INLINE void weigh_solid_groups(tile_worker *worker, const quad_run *run, bool level) {
     const tile_triangle *const triangle = &worker->triangles.items[run->triangles[0]];
     const size_t first_place = (size_t)spot_quad(run->spots[0]) * QUAD_LANES;
@@ -78,40 +108,36 @@ HOT_INLINE void weigh_solid_groups(tile_worker *worker, const quad_run *run, boo
     }
 }
 
-HOT_INLINE void interpolate_run(tile_worker *worker, const quad_run *run, bool solid) {
-    const float *const w_slopes = worker->triangles.items[run->triangles[0]].inverse_w_slopes;
-    if (!solid)
-        weigh_groups(worker, run);
-    else if (w_slopes[0] == 0 && w_slopes[1] == 0)
+HOT_INLINE void interpolate_solid_block(tile_worker *worker, const varying_layout *layout,
+                                        const group_vertices *vertices, uint32_t scalar, uint32_t count) {
+    float *rows[4];
+    UNROLLED for (uint32_t n = 0; n < 4; n++) rows[n] = worker->core->inputs[layout->rows[scalar + n]];
+    const scalar_block block = load_block(vertices, scalar);
+    for (size_t lane = 0; lane < TBDR_RUN_LANES; lane += TBDR_LANES)
+        interpolate_block(&block, count, f32x8_load(&worker->weights[0][lane]),
+                          f32x8_load(&worker->weights[1][lane]), rows, lane);
+}
+
+static void interpolate_solid_run(tile_worker *worker, const quad_run *run, const varying_layout *layout) {
+    const tile_triangle *const triangle = &worker->triangles.items[run->triangles[0]];
+    const group_vertices vertices = vertices_of(triangle, triangle);
+    const uint32_t smooth_count = layout->smooth_count;
+    if (triangle->inverse_w_slopes[0] == 0 && triangle->inverse_w_slopes[1] == 0)
         weigh_solid_groups(worker, run, true);
     else
         weigh_solid_groups(worker, run, false);
-    const uint32_t smooth_count = run->draw->state->pipeline->varyings.smooth_count;
     uint32_t scalar = 0;
-    for (; scalar + 4 <= smooth_count; scalar += 4) interpolate_scalars(worker, run, scalar, 4, solid);
-    if (scalar < smooth_count) interpolate_scalars(worker, run, scalar, (smooth_count - scalar) % 4, solid);
-}
-
-static void copy_flat_scalar(tile_worker *worker, const quad_run *run, uint32_t scalar) {
-    float *const row = worker->core->inputs[run->draw->state->pipeline->varyings.rows[scalar]];
-    for (size_t quad = 0; quad < run->count; quad += 2) {
-        const i32x8 values =
-            i32x8_load_quads(worker->triangles.items[run_triangle(run, quad)].varyings[0] + scalar,
-                             worker->triangles.items[run_triangle(run, quad + 1)].varyings[0] + scalar);
-        i32x8_store(&row[quad * QUAD_LANES], I32X8_QUAD_SPLAT(values, 0));
-    }
+    for (; scalar + 4 <= smooth_count; scalar += 4)
+        interpolate_solid_block(worker, layout, &vertices, scalar, 4);
+    if (scalar < smooth_count) interpolate_solid_block(worker, layout, &vertices, scalar, smooth_count % 4);
+    for (scalar = smooth_count; scalar < layout->count; scalar++)
+        fill_words((int32_t *)worker->core->inputs[layout->rows[scalar]], TBDR_RUN_LANES,
+                   (uint32_t)word_at((const uint8_t *)&triangle->varyings[0][scalar]));
 }
 
 void interpolate_varyings(tile_worker *worker, const quad_run *run) {
     const varying_layout *const layout = &run->draw->state->pipeline->varyings;
-    if (layout->smooth_count != 0) {
-        if (run->solid)
-            interpolate_run(worker, run, true);
-        else
-            interpolate_run(worker, run, false);
-    }
-    for (uint32_t scalar = layout->smooth_count; scalar < layout->count; scalar++)
-        copy_flat_scalar(worker, run, scalar);
+    if (layout->count != 0) (run->solid ? interpolate_solid_run : interpolate_groups)(worker, run, layout);
 }
 
 void load_built_ins(tbdr_shader_context *context) {

@@ -45,6 +45,11 @@ static const char *read_tile(tbdr_shader_context *context, uint32_t group, uint3
 
 /* ---- Preparing a run ---- */
 
+HOT_INLINE i32x8 pixels_of_spots(i32x8 spots) {
+    spots |= spots >> 8;
+    return (spots | spots >> 4) >> SPOT_SAMPLES_SHIFT & 15;
+}
+
 /* Every pixel of a quad runs: those that the triangle does not cover as helpers. Returns the live lanes. */
 static uint32_t set_lanes(tbdr_shader_context *context, const quad_run *run, uint32_t groups) {
     if (run->solid) {
@@ -53,15 +58,14 @@ static uint32_t set_lanes(tbdr_shader_context *context, const quad_run *run, uin
         return TBDR_RUN_LANES;
     }
     uint32_t live_count = 0;
-    for (size_t group = 0; group < groups; group++) {
-        uint64_t samples;
-        memcpy(&samples, &run->spots[2 * group], sizeof samples);
-        samples = (samples | samples >> 8) >> SPOT_SAMPLES_SHIFT;
-        samples |= samples >> 4;
-        const uint32_t live = (uint32_t)(samples & 15) | (uint32_t)(samples >> 28 & 0xf0);
-        context->live[group] = (uint8_t)live;
-        context->present[group] = live > 15 ? ALL_LANES : 15;
-        live_count += count_bits(live);
+    for (uint32_t first = 0; first < groups; first += TBDR_LANES) {
+        const uint32_t *const spots = &run->spots[2 * (size_t)first];
+        const i32x8 even = i32x8_load_quads(spots, spots + 8), odd = i32x8_load_quads(spots + 4, spots + 12);
+        const i32x8 second = pixels_of_spots(I32X8_QUAD_SHUFFLE(even, odd, 1, 3, 5, 7));
+        const i32x8 live = (pixels_of_spots(I32X8_QUAD_SHUFFLE(even, odd, 0, 2, 4, 6)) | second << 4) &
+                           first_lanes(groups - first);
+        live_count += count_bits(store_bytes(&context->live[first], live));
+        store_bytes(&context->present[first], 15 | (i32x8_less(i32x8_splat(0), second) & ALL_LANES));
     }
     return live_count;
 }

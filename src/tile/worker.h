@@ -182,7 +182,7 @@ struct tile_worker { /* NOLINT(clang-analyzer-optin.performance.Padding): one a 
     uint32_t owned_channels; /* the channels that deferred draws write */
     bool has_owners;         /* false only if no sample has an owner */
     uint32_t owned_triangles[2][MAX_OWNED_QUADS + TBDR_LANES];
-    uint32_t owned_spots[2][MAX_OWNED_QUADS + TBDR_LANES];
+    uint32_t owned_spots[2][MAX_OWNED_QUADS + 2 * TBDR_LANES];
 
     sheet_state sheet;
     access_record access;
