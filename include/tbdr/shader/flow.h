@@ -26,9 +26,9 @@
  * VLOOP { ... }, which only vbreak() ends; with vbreak_if() last, it is a loop tested at the bottom.
  * The group goes round until its last lane has left. More trips than the device's `loop_limit` are a fault. */
 #define VFOR(start, condition, step) \
-    TBDR_LOOP(start, tbdr_keep_looping(lanes, TBDR_TO_vbool(condition).raw), step, TBDR_FRESH)
+    TBDR_LOOP(start, tbdr_leave_trip(lanes, ~TBDR_PLAIN_MASK(condition), true), step, TBDR_FRESH, TBDR_FRESH)
 #define VWHILE(condition) VFOR(, condition, (void)0)
-#define VLOOP TBDR_LOOP(, true, (void)0, TBDR_FRESH)
+#define VLOOP TBDR_LOOP(, (void)0, (void)0, TBDR_FRESH, TBDR_FRESH)
 /* clang-format on */
 
 /* The active lanes, or those of them that meet the condition, leave the innermost lane loop. */
@@ -80,9 +80,10 @@ typedef struct tbdr_block {
     tbdr_group *lanes;
     const char *file;
     uint32_t line;
-    uint32_t trips; /* a branch makes two: one for each side */
+    uint32_t trips; /* those that a branch has made, one for each side; or that a loop has left */
     bool outer_masked;
     bool outer_skipping;
+    bool needs_masks;
     bool ended; /* in the proper way */
     bool left;
 } tbdr_block;
@@ -124,7 +125,9 @@ TBDR_FOLDED bool tbdr_enter_side(tbdr_group *lanes, const tbdr_block *branch) {
 }
 
 TBDR_FOLDED tbdr_block tbdr_begin_loop(TBDR_SITE) {
-    const tbdr_block loop = tbdr_begin_block(TBDR_SAME_SITE, lanes->active);
+    tbdr_block loop = tbdr_begin_block(TBDR_SAME_SITE, lanes->active);
+    loop.trips = lanes->loop_limit;
+    lanes->slow_trip = false;
     lanes->in_loop = lanes->in_trip = lanes->active;
     lanes->skipping = false;
     return loop;
@@ -136,6 +139,12 @@ TBDR_FOLDED void tbdr_end_loop(tbdr_block *loop) {
     loop->lanes->skipping = loop->outer_skipping;
     tbdr_end_block(loop);
 }
+
+/* Knowing that a mask comes from a comparison, GCC turns plain logic on it into slower blends. */
+TBDR_FOLDED i32x8 tbdr_plain_mask(i32x8 mask) {
+    return __builtin_constant_p(mask[0]) ? mask : (i32x8)f32x8_opaque((f32x8)mask);
+}
+#define TBDR_PLAIN_MASK(condition) tbdr_plain_mask(TBDR_TO_vbool(condition).raw)
 
 /* Until a loop's first lane leaves, asking whether one does lets the host's CPU guess "no" and run ahead,
  * where computing a new mask would make the next trip wait for this one's comparison. After that it would
@@ -149,28 +158,31 @@ TBDR_FOLDED void tbdr_leave_trip(tbdr_group *lanes, i32x8 condition, bool leave_
     tbdr_switch_mask(lanes, lanes->active & ~condition, true);
 }
 
-/* Keeps the lanes that meet a loop's condition, and returns whether there are any. */
-TBDR_FOLDED bool tbdr_keep_looping(tbdr_group *lanes, i32x8 condition) {
-    tbdr_leave_trip(lanes, ~condition, true);
-    return lanes->active_bits != 0;
-}
+TBDR_FOLDED bool tbdr_has_lanes(const tbdr_group *lanes) { return !lanes->masked || lanes->active_bits != 0; }
 
-/* Brings back the lanes that skipped ahead. After a slow trip the next may have to wait for it, so another
- * group can go first. */
+/* Brings back the lanes that skipped ahead. */
 TBDR_FOLDED void tbdr_end_trip(tbdr_group *lanes) {
     lanes->has_slow_loop |= lanes->slow_trip;
-    if (lanes->slow_trip && lanes->loops_wait) tbdr_pass_turn(lanes);
     if (!lanes->skipping) return;
     lanes->skipping = false;
     lanes->in_trip = lanes->in_loop;
     tbdr_switch_mask(lanes, lanes->in_loop, true);
 }
 
-TBDR_FOLDED bool tbdr_begin_trip(tbdr_group *lanes, tbdr_block *loop, bool any_lane) {
-    const bool goes_on =
-        any_lane && !lanes->faulted &&
-        tbdr_require(lanes, loop->file, loop->line, loop->trips++ < lanes->loop_limit, TBDR_ENDLESS_LOOP);
+/* A loop has a copy without masks, which runs until its first lane leaves, and one with them for the rest. */
+TBDR_FOLDED bool tbdr_stays_in_copy(tbdr_group *lanes, tbdr_block *loop, uint32_t copy) {
+    if (copy == 0) loop->needs_masks = lanes->masked;
+    if (loop->needs_masks != (copy == 1)) return false;
+    lanes->masked = copy == 1;
+    return true;
+}
+
+/* After a slow trip the next may have to wait for it, so another group can go first. */
+TBDR_FOLDED bool tbdr_begin_trip(tbdr_group *lanes, tbdr_block *loop) {
+    const bool goes_on = tbdr_has_lanes(lanes) && !lanes->faulted &&
+                         tbdr_require(lanes, loop->file, loop->line, loop->trips-- != 0, TBDR_ENDLESS_LOOP);
     loop->ended = !goes_on;
+    if (goes_on & lanes->slow_trip & lanes->loops_wait) tbdr_pass_turn(lanes);
     lanes->slow_trip = false;
     return goes_on;
 }
@@ -206,17 +218,19 @@ struct tbdr_loop_scope {
         if (!tbdr_enter_side(lanes, &branch)) { (void)0; } \
         else if (TBDR_ENTER(tbdr_masked_scope), branch.trips == 0)
 
-/* The outer `for` makes one trip, and only holds the block. */
-#define TBDR_LOOP(start, test, step, loop) \
+/* The outer two make one trip, and only hold the block and the start. The third has the compiler copy the loop. */
+#define TBDR_LOOP(start, test, step, loop, copy) \
     for (tbdr_block loop __attribute__((cleanup(tbdr_end_loop))) = tbdr_begin_loop(TBDR_HERE); !loop.left; \
          loop.left = true) \
-        for (start; TBDR_ENTER(tbdr_masked_scope), TBDR_ENTER(tbdr_loop_scope), \
-                    tbdr_begin_trip(lanes, &loop, lanes->active_bits && (test)); \
-             tbdr_end_trip(lanes), step)
+        for (start; !loop.left && (tbdr_has_lanes(lanes) ? test : (void)0, true); loop.left = true) \
+            _Pragma("GCC unroll 2") for (uint32_t copy = 0; copy < 2; copy++) \
+                for (; TBDR_ENTER(tbdr_masked_scope), TBDR_ENTER(tbdr_loop_scope), \
+                       tbdr_stays_in_copy(lanes, &loop, copy) && tbdr_begin_trip(lanes, &loop); \
+                     tbdr_end_trip(lanes), step, tbdr_has_lanes(lanes) ? test : (void)0)
 
 #define TBDR_LEAVE(condition, leave_loop) __extension__({ \
     _Static_assert(TBDR_INSIDE(tbdr_loop_scope), "vbreak() and vcontinue() belong inside VFOR, VWHILE or VLOOP"); \
-    tbdr_leave_trip(lanes, TBDR_TO_vbool(condition).raw, leave_loop); })
+    tbdr_leave_trip(lanes, TBDR_PLAIN_MASK(condition), leave_loop); })
 
 /* No block can tell C's `continue` from reaching its own end, so the keyword checks where it stands. */
 #pragma GCC diagnostic push
