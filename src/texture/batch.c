@@ -30,12 +30,22 @@ typedef struct quad_set {
     uint32_t at_seam; /* the lanes that repeat across an edge which the plan could only clamp to */
 } quad_set;
 
-/* The usual texture of a model. Its taps wrap by a mask, and need no test for the edges. */
-static bool wraps_by_mask(const texture_binding *binding) {
+/* What a copy of the code is compiled for. */
+typedef enum batch_kind {
+    BATCH_WRAPPING,  /* a model's usual texture: its taps wrap by a mask, and need no test for the edges */
+    BATCH_ONE_IMAGE, /* the usual shadow map or picture: one level, clamped */
+    BATCH_ANY
+} batch_kind;
+
+static batch_kind kind_of(const texture_binding *binding) {
     const texture *const t = binding->texture;
-    return t->decoded && is_power_of_two(t->desc.width) && is_power_of_two(t->desc.height) &&
-           binding->sampler.address[0] == TBDR_ADDRESS_REPEAT &&
-           binding->sampler.address[1] == TBDR_ADDRESS_REPEAT && !has_nearest_filter(binding->sampler);
+    const sampler_state sampler = binding->sampler;
+    if (has_nearest_filter(sampler) || sampler.address[0] != sampler.address[1]) return BATCH_ANY;
+    if (sampler.address[0] == TBDR_ADDRESS_CLAMP_TO_EDGE && last_level(binding) == 0) return BATCH_ONE_IMAGE;
+    return sampler.address[0] == TBDR_ADDRESS_REPEAT && t->decoded && is_power_of_two(t->desc.width) &&
+                   is_power_of_two(t->desc.height)
+               ? BATCH_WRAPPING
+               : BATCH_ANY;
 }
 
 /* ---- Placing the samples ---- */
@@ -56,7 +66,8 @@ HOT_INLINE i32x8 differs_in_quad(f32x8x4 p) {
 }
 
 /* Fails if a quad asks for several levels or layers, or lies too many repeats away for 32 bits. */
-HOT_INLINE bool place_set(quad_set *restrict set, const texture_binding *binding, bool wraps) {
+HOT_INLINE bool place_set(quad_set *restrict set, const texture_binding *binding, batch_kind kind) {
+    const bool wraps = kind == BATCH_WRAPPING;
     set_points *const points = &set->points;
     const texture *const t = binding->texture;
     const tbdr_texture_request *const request = set->requests[0];
@@ -71,13 +82,17 @@ HOT_INLINE bool place_set(quad_set *restrict set, const texture_binding *binding
             const f32x8 given = operands[axis].v[pixel], whole = f32x8_floor(given);
             /* Where it wraps, the position keeps its whole part, but is rounded as if it had lost it. */
             points->position[pixel][axis] =
-                wraps ? given - whole + whole : apply_address_mode(given, binding->sampler.address[axis]);
+                wraps ? given - whole + whole
+                      : apply_address_mode(given, kind == BATCH_ONE_IMAGE ? TBDR_ADDRESS_CLAMP_TO_EDGE
+                                                                          : binding->sampler.address[axis]);
             if (wraps) farthest = i32x8_max(farthest, (i32x8)f32x8_abs(given));
         }
     }
     const f32x8 longer_side = f32x8_splat((float)max_u32(t->desc.width, t->desc.height));
     if (wraps) failed = ~f32x8_less((f32x8)farthest * longer_side, f32x8_splat(0x1p30f / FRACTION_ONE));
-    if (gives_level(request)) {
+    /* With one image, the level tells only whether mips are missed. */
+    const bool has_level = kind != BATCH_ONE_IMAGE || derives_level(request);
+    if (has_level && gives_level(request)) {
         const f32x8x4 levels = BY_PIXEL(set, level);
         failed |= differs_in_quad(levels);
         wanted += given_level(levels.v[0]);
@@ -88,15 +103,15 @@ HOT_INLINE bool place_set(quad_set *restrict set, const texture_binding *binding
         failed |= differs_in_quad(layers);
         points->layer = layer_of(t, layers.v[0]);
     }
-    points->choice = choose_level(binding, request, wanted);
+    points->choice = has_level ? choose_level(binding, request, wanted) : (level_choice){0};
     return !any_lane(failed);
 }
 
 /* ---- Finding the taps ---- */
 
 /* The rows of a quad's first and last pixel are most of what it reads. */
-HOT_INLINE void prefetch_taps(const texture *t, const set_level *level, bool wraps) {
-    const bool decoded = wraps || t->decoded;
+HOT_INLINE void prefetch_taps(const texture *t, const set_level *level, batch_kind kind) {
+    const bool wraps = kind == BATCH_WRAPPING, decoded = wraps || t->decoded;
     const uint8_t *const texels = decoded ? (const uint8_t *)t->decoded : t->texels;
     const size_t texel_bytes = decoded ? DECODED_TEXEL_BYTES : t->format->info.block_bytes;
     /* So that the indices come from memory, as keep_in_memory() explains. */
@@ -115,14 +130,18 @@ HOT_INLINE void prefetch_taps(const texture *t, const set_level *level, bool wra
 HOT_INLINE i32x8 level_fraction(const quad_set *set) { return set->points.choice.level & (FRACTION_ONE - 1); }
 
 HOT_INLINE void plan_level(quad_set *restrict set, request_log *restrict log, const texture_binding *binding,
-                           uint32_t coarser, bool wraps) {
+                           uint32_t coarser, batch_kind kind) {
     const set_points *const points = &set->points;
     const texture *const t = binding->texture;
-    lane_images images = images_by_lane(t, whole_level(points->choice.level, coarser) + binding->first_level);
+    const bool wraps = kind == BATCH_WRAPPING;
+    lane_images images =
+        kind == BATCH_ONE_IMAGE
+            ? images_of_level(&t->levels[binding->first_level])
+            : images_by_lane(t, whole_level(points->choice.level, coarser) + binding->first_level);
     if (t->desc.layers > 1) images_move_to_layer(&images, points->layer);
     const i32x8 last[2] = {images.size[0] - 1, images.size[1] - 1};
     const i32x8 *const nearest =
-        !wraps && has_nearest_filter(binding->sampler) ? &points->choice.nearest : NULL;
+        kind == BATCH_ANY && has_nearest_filter(binding->sampler) ? &points->choice.nearest : NULL;
     set_level *const level = &set->levels[coarser];
     quad_places *const quads = &level->quads;
     quads->wanted = coarser ? i32x8_less(i32x8_splat(0), level_fraction(set)) : i32x8_splat(-1);
@@ -142,19 +161,19 @@ HOT_INLINE void plan_level(quad_set *restrict set, request_log *restrict log, co
         }
         i32x8_store(level->upper_left[pixel], texel_index(&images, texel[0], texel[1]));
     }
-    for (uint32_t axis = 0; !wraps && axis < 2; axis++)
+    for (uint32_t axis = 0; kind == BATCH_ANY && axis < 2; axis++)
         if (binding->sampler.address[axis] == TBDR_ADDRESS_REPEAT)
             set->at_seam |= i32x8_sign_bits(clamped[axis] | -clamped[axis]);
-    prefetch_taps(t, level, wraps);
+    prefetch_taps(t, level, kind);
     log_quad_lines(log, t, quads, points->asking, wraps);
 }
 
 HOT_INLINE void plan_set(quad_set *restrict set, request_log *log, const texture_binding *binding,
-                         bool wraps) {
-    set->between_levels = any_lane(-level_fraction(set));
+                         batch_kind kind) {
+    set->between_levels = kind != BATCH_ONE_IMAGE && any_lane(-level_fraction(set));
     set->at_seam = 0;
-    plan_level(set, log, binding, 0, wraps);
-    if (set->between_levels) plan_level(set, log, binding, 1, wraps);
+    plan_level(set, log, binding, 0, kind);
+    if (set->between_levels) plan_level(set, log, binding, 1, kind);
 }
 
 /* ---- Filtering ---- */
@@ -269,36 +288,38 @@ HOT_INLINE void count_set(quad_set *set, texture_unit *unit, uint32_t groups) {
 
 /* Each step is taken for every set before the next, so that the host can overlap them. */
 HOT_INLINE void serve_sets(texture_unit *unit, const texture_binding *binding,
-                           tbdr_texture_request *const *requests, uint32_t count, bool wraps) {
+                           tbdr_texture_request *const *requests, uint32_t count, batch_kind kind) {
     quad_set sets[BATCH_GROUPS / SET_GROUPS], *end = sets;
     for (uint32_t first = 0; first < count; first += SET_GROUPS) {
         const uint32_t groups = min_u32(count - first, SET_GROUPS);
         end->requests = &requests[first];
-        if (LIKELY(place_set(end, binding, wraps)))
+        if (LIKELY(place_set(end, binding, kind)))
             count_set(end++, unit, groups);
         else
             for (uint32_t n = 0; n < groups; n++) texture_unit_serve(unit, binding, requests[first + n]);
     }
-    for (quad_set *set = sets; set < end; set++) plan_set(set, unit->log, binding, wraps);
+    for (quad_set *set = sets; set < end; set++) plan_set(set, unit->log, binding, kind);
     for (const quad_set *set = sets; set < end; set++) filter_set(set, unit, binding);
 }
 
-OUT_OF_LINE static void serve_wrapping(texture_unit *unit, const texture_binding *binding,
-                                       tbdr_texture_request *const *requests, uint32_t count) {
-    serve_sets(unit, binding, requests, count, true);
-}
-
-OUT_OF_LINE static void serve_clamping(texture_unit *unit, const texture_binding *binding,
-                                       tbdr_texture_request *const *requests, uint32_t count) {
-    serve_sets(unit, binding, requests, count, false);
-}
+#define BATCH_SERVER(name, kind) \
+    static void name(texture_unit *unit, const texture_binding *binding, \
+                     tbdr_texture_request *const *requests, uint32_t count) { \
+        serve_sets(unit, binding, requests, count, kind); \
+    }
+BATCH_SERVER(serve_wrapping, BATCH_WRAPPING)
+BATCH_SERVER(serve_one_image, BATCH_ONE_IMAGE)
+BATCH_SERVER(serve_any, BATCH_ANY)
 
 const char *serve_batch(texture_unit *unit, const texture_binding *binding,
                         tbdr_texture_request *const *requests, uint32_t count) {
+    static void (*const servers[])(texture_unit *, const texture_binding *, tbdr_texture_request *const *,
+                                   uint32_t) = {
+        [BATCH_WRAPPING] = serve_wrapping, [BATCH_ONE_IMAGE] = serve_one_image, [BATCH_ANY] = serve_any};
     const char *const refusal = check_texture_request(binding, requests[0]);
     if (refusal || binding->texture->desc.kind == TBDR_TEXTURE_CUBE)
         for (uint32_t i = 0; i < count; i++) texture_unit_serve(unit, binding, requests[i]);
     else
-        (wraps_by_mask(binding) ? serve_wrapping : serve_clamping)(unit, binding, requests, count);
+        servers[kind_of(binding)](unit, binding, requests, count);
     return refusal;
 }

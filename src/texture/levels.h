@@ -43,17 +43,22 @@ HOT_INLINE i32x8 given_level(f32x8 level) {
     return f32x8_round_to_int(f32x8_clamp(level, -32, 32) * (float)FRACTION_ONE);
 }
 
+/* The coarsest that the sampler may take, from the first that is bound. */
+HOT_INLINE int32_t last_level(const texture_binding *binding) {
+    return binding->sampler.base_level_only ? 0 : binding->level_count - 1;
+}
+
 /* Fits the level that a request wants to the sampler and the levels that are bound. */
 HOT_INLINE level_choice choose_level(const texture_binding *binding, const tbdr_texture_request *request,
                                      i32x8 wanted) {
     const sampler_state sampler = binding->sampler;
     const texture_level *const first = &binding->texture->levels[binding->first_level];
-    const int32_t last_level = sampler.base_level_only ? 0 : binding->level_count - 1;
-    const i32x8 level = i32x8_clamp(wanted, i32x8_splat(0), i32x8_splat(last_level * FRACTION_ONE));
+    const int32_t last = last_level(binding);
+    const i32x8 level = i32x8_clamp(wanted, i32x8_splat(0), i32x8_splat(last * FRACTION_ONE));
     level_choice choice = {.level = sampler.linear_mips ? level
                                                         : (level + (FRACTION_ONE / 2 - 1)) & -FRACTION_ONE};
     /* A shadow map cannot be averaged into mips, so it is not told to have them. */
-    if (last_level == 0 && derives_level(request) && !request->compare && (first->width | first->height) > 1)
+    if (last == 0 && derives_level(request) && !request->compare && (first->width | first->height) > 1)
         choice.minified = i32x8_less(i32x8_splat(FRACTION_ONE), wanted);
     if (has_nearest_filter(sampler))
         choice.nearest =

@@ -61,6 +61,15 @@ HOT_INLINE lane_images images_by_lane(const texture *t, i32x8 level) {
     return images;
 }
 
+/* The same where every lane has one level. */
+HOT_INLINE lane_images images_of_level(const texture_level *level) {
+#define SPLAT(field) i32x8_splat((int32_t)level->field)
+    return (lane_images){
+        {SPLAT(width), SPLAT(height)}, SPLAT(first_texel),  SPLAT(pitch_texels), SPLAT(first_line),
+        SPLAT(lines_per_row),          SPLAT(layer_texels), SPLAT(layer_lines)};
+#undef SPLAT
+}
+
 HOT_INLINE void images_move_to_layer(lane_images *images, i32x8 layer) {
     images->first_texel = i32x8_add(images->first_texel, i32x8_mul(layer, images->layer_texels));
     images->first_line += layer * images->layer_lines;
