@@ -89,6 +89,6 @@ extern const tbdr_shader leaf_vertex, leaf_opaque_fragment, leaf_discard_fragmen
 enum { CITY_UV, CITY_LAYER, CITY_SHADOW, CITY_WALL, CITY_GLASS, CITY_HAZE }; /* varyings */
 extern const tbdr_shader city_position, city_still_vertex, city_moving_vertex, city_shadow_vertex,
     city_fragment;
-extern const tbdr_shader water_vertex, water_fragment, city_sky_fragment;
+extern const tbdr_shader hills_vertex, hills_fragment, water_vertex, water_fragment, city_sky_fragment;
 
 #endif

@@ -2,7 +2,13 @@
  * enough to be worked out at the vertices. */
 #include "demo_light.h"
 
-VFUNCTION void city_light(vlanes lanes, vvec3 world, vvec3 normal, vvec4 color) {
+/* The fourth components of the wall and the haze are how much sun and how much sky the surface faces. */
+typedef struct city_colors {
+    vvec4 wall, haze;
+    vvec3 glass;
+} city_colors;
+
+VFUNCTION city_colors colors_at(vlanes lanes, vvec3 world, vvec3 normal, vvec3 color) {
     const vvec3 sight = vsub(world, EYE(position));
     const vfloat distance = vlength(sight);
     const vvec3 ray = vmul(sight, vdiv(1.0f, distance));
@@ -13,16 +19,25 @@ VFUNCTION void city_light(vlanes lanes, vvec3 world, vvec3 normal, vvec4 color) 
     /* Glass mirrors a sky that is tipped down, so that it shows more than the haze at the horizon. */
     const vvec3 mirrored = vreflect(ray, normal);
     const vvec3 sky = sky_color(lanes, vvec3(mirrored.x, vfma(world.y, -0.0009f, 0.24f), mirrored.z));
-    const vvec3 glass = vmul(vmul(sky, vfma(color.rgb, 1.3f, 0.2f)), vmul(open, clear));
+    return (city_colors){vvec4(vmul(color, clear), vmax(vdot(normal, LIGHT(to_sun)), 0.0f)),
+                         vvec4(vmul(vmul(haze_color(lanes, ray), vvec3(0.66f, 0.72f, 1.35f)), haze),
+                               vmul(open, vfma(normal.y, 0.25f, 0.75f))),
+                         vmul(vmul(sky, vfma(color, 1.3f, 0.2f)), vmul(open, clear))};
+}
 
+VFUNCTION vvec3 daylight(vlanes lanes, vfloat sun, vfloat sky) {
+    return vfma(LIGHT(sun), sun, vmul(LIGHT(from_above), sky));
+}
+
+VFUNCTION void city_light(vlanes lanes, vvec3 world, vvec3 normal, vvec4 color) {
+    const city_colors colors = colors_at(lanes, world, normal, color.rgb);
     vout_position(to_clip(lanes, world));
     vout_varying(CITY_UV, vattribute(vvec2, 2));
     vout_varying(CITY_LAYER, vfma(color.a, -255.0f, 255.0f));
     vout_varying(CITY_SHADOW, shadow_coordinates(lanes, world, normal));
-    vout_varying(CITY_WALL, vvec4(vmul(color.rgb, clear), vmax(vdot(normal, LIGHT(to_sun)), 0.0f)));
-    vout_varying(CITY_GLASS, glass);
-    vout_varying(CITY_HAZE, vvec4(vmul(vmul(haze_color(lanes, ray), vvec3(0.66f, 0.72f, 1.35f)), haze),
-                                  vmul(open, vfma(normal.y, 0.25f, 0.75f))));
+    vout_varying(CITY_WALL, colors.wall);
+    vout_varying(CITY_GLASS, colors.glass);
+    vout_varying(CITY_HAZE, colors.haze);
 }
 
 TBDR_VERTEX_SHADER(city_position) { vout_position(to_clip(lanes, vattribute(vvec3, 0))); }
@@ -42,34 +57,41 @@ TBDR_VERTEX_SHADER(city_shadow_vertex) {
     vout_position(vtransform_point(vuniform(view, sun_projection), vattribute(vvec3, 0)));
 }
 
-/* The hills and the open sea lie beyond the shadow map. */
-VFUNCTION vfloat sunlit_in_city(vlanes lanes, vvec3 coordinates) {
+/* The share of the sun that reaches the lanes that face it. The open sea lies beyond the shadow map. */
+VFUNCTION vfloat sunlit_in_city(vlanes lanes, vvec3 coordinates, vbool facing) {
     const vvec2 from_centre = vsub(coordinates.xy, 0.5f);
     vfloat sun = vfloat(1.0f);
-    VIF (vlt(vdot(from_centre, from_centre), 0.3f)) {
+    VIF (vand(facing, vlt(vdot(from_centre, from_centre), 0.3f))) {
         vset(sun, sunlit(lanes, coordinates));
     }
     return sun;
 }
 
-/* The texel's red, green and blue are how much wall, glass and lamplight it shows. The fourth components of
- * the wall and the haze are how much sun and how much sky the surface faces. */
+/* The texel's red, green and blue are how much wall, glass and lamplight it shows. */
 TBDR_FRAGMENT_SHADER(city_fragment) {
     const vvec3 place = vvec3(vvarying(vvec2, CITY_UV), vvarying(vfloat, CITY_LAYER));
-    const vvec4 wall = vvarying(vvec4, CITY_WALL), haze = vvarying(vvec4, CITY_HAZE);
     vvec3 amounts = vvec3(1.0f, 0.0f, 0.0f);
     VIF (vgt(place.z, 0.5f)) { /* layer 0 is plain; the bias keeps slanting windows sharp */
         vset(amounts, vtexture_bias(TEXTURE_SURFACE, place, -0.6f).rgb);
     }
-    vfloat sun = wall.w;
-    VIF (vgt(sun, 0.0f)) {
-        vset(sun, vmul(sun, sunlit_in_city(lanes, vvarying(vvec3, CITY_SHADOW))));
-    }
-    const vvec3 light = vfma(LIGHT(sun), sun, vmul(LIGHT(from_above), haze.w));
+    const vvec4 wall = vvarying(vvec4, CITY_WALL);
+    const vfloat sun = vmul(wall.w, sunlit_in_city(lanes, vvarying(vvec3, CITY_SHADOW), vgt(wall.w, 0.0f)));
+    const vvec4 haze = vvarying(vvec4, CITY_HAZE);
     const vvec3 lamps = vfma(vvec3(1.5f, 0.8f, 0.26f), amounts.b, haze.rgb);
     const vvec3 windows = vfma(vvarying(vvec3, CITY_GLASS), amounts.g, lamps);
-    vout_color(0, vvec4(roll_off(lanes, vfma(vmul(wall.rgb, amounts.r), light, windows)), 1.0f));
+    const vvec3 color = vfma(vmul(wall.rgb, amounts.r), daylight(lanes, sun, haze.w), windows);
+    vout_color(0, vvec4(roll_off(lanes, color), 1.0f));
 }
+
+/* The hills have no texture and lie beyond the shadow map, so all their light is summed at the vertices. */
+TBDR_VERTEX_SHADER(hills_vertex) {
+    const vvec3 world = vattribute(vvec3, 0);
+    const city_colors colors = colors_at(lanes, world, vattribute(vvec3, 1), vattribute(vvec3, 3));
+    vout_position(to_clip(lanes, world));
+    vout_varying(0, vfma(colors.wall.rgb, daylight(lanes, colors.wall.w, colors.haze.w), colors.haze.rgb));
+}
+
+TBDR_FRAGMENT_SHADER(hills_fragment) { vout_color(0, vvec4(roll_off(lanes, vvarying(vvec3, 0)), 1.0f)); }
 
 TBDR_VERTEX_SHADER(water_vertex) {
     const vvec3 world = vattribute(vvec3, 0);
@@ -87,7 +109,8 @@ TBDR_FRAGMENT_SHADER(water_fragment) {
     const vfloat distance = vlength(sight);
     const vvec3 ray = vmul(sight, vdiv(1.0f, distance));
     const vfloat rise = vabs(vmul(ray.y, vfma(slope.y, 1.1f, 0.75f)));
-    const vfloat sun = sunlit_in_city(lanes, vfma(vvec3(slope.x, slope.y, 0.0f), 0.008f, vvarying(vvec3, 1)));
+    const vfloat sun =
+        sunlit_in_city(lanes, vfma(vvec3(slope.x, slope.y, 0.0f), 0.008f, vvarying(vvec3, 1)), vbool(true));
     const vfloat mirror = vmul(square(lanes, vsaturate(vfma(rise, -1.3f, 1.0f))), vfma(sun, 0.3f, 0.6f));
     const vvec3 sky = sky_color(lanes, vvec3(vfma(slope.x, 0.3f, ray.x), rise, ray.z));
     const vvec3 color = vmix(vmul(vvec3(0.006f, 0.06f, 0.095f), vadd(sun, 0.6f)), sky, mirror);

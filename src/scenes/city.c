@@ -5,6 +5,8 @@
  * one trilinear sample, one shadow comparison and a few dozen instructions. */
 #include "scenes/city.h"
 
+#include <string.h>
+
 static const demo_light sunset = {.to_sun = {-0.8f, 0.3f, 0.5f},
                                   .sun = {2.9f, 1.5f, 0.55f},
                                   .from_above = {0.17f, 0.25f, 0.46f},
@@ -19,8 +21,8 @@ typedef struct city {
     shadow_map map;
     tbdr_texture surfaces, ripples, clouds;
     tbdr_sampler sampler;
-    tbdr_pipeline still, still_shadows, moving, water, sky;
-    tbdr_geometry structures, scenery, sea;
+    tbdr_pipeline still, still_shadows, moving, distant, water, sky;
+    tbdr_geometry structures, casters, scenery, hills, sea;
     city_traffic traffic;
 } city;
 
@@ -41,15 +43,24 @@ static void create_pipelines(tbdr_device *device, city *scene) {
     for (uint32_t location = 4; location < 8; location++) desc.attributes[location] = (tbdr_attribute){0};
     scene->still = stage_pipeline(device, &desc);
 
+    tbdr_render_pipeline_desc distant = desc;
+    distant.label = "hills";
+    distant.vertex = &hills_vertex;
+    distant.fragment = &hills_fragment;
+    memset(distant.varyings, 0, sizeof distant.varyings);
+    distant.varyings[0] = (tbdr_varying){.components = 3, .half = true};
+    scene->distant = stage_pipeline(device, &distant);
+
     tbdr_render_pipeline_desc bare = {.label = "city shadows",
                                       .vertex = &city_shadow_vertex,
-                                      .buffers = {desc.buffers[0]},
+                                      .buffers = {{.stride_bytes = sizeof(tbdr_float3)}},
                                       .attributes = {desc.attributes[0]},
                                       .cull = TBDR_CULL_BACK,
                                       .depth = shadow_pipeline_desc().depth};
     scene->still_shadows = stage_pipeline(device, &bare);
 
     bare.label = "water";
+    bare.buffers[0] = desc.buffers[0];
     bare.vertex = &water_vertex;
     bare.fragment = &water_fragment;
     bare.varyings[0] = bare.varyings[1] = (tbdr_varying){.components = 3};
@@ -72,8 +83,10 @@ static void setup(const tbdr_scene_context *context) {
 
     city_builder builder = {.random = {context->seed + 1}};
     city_build(&builder);
+    scene->casters = city_upload_casters(context, &builder.structures);
     scene->structures = tbdr_upload_mesh(context, "buildings", &builder.structures);
     scene->scenery = tbdr_upload_mesh(context, "scenery", &builder.scenery);
+    scene->hills = tbdr_upload_mesh(context, "hills", &builder.hills);
     tbdr_mesh sea = {0};
     tbdr_add_grid(&sea, tbdr_matrix_place((tbdr_float3){0, WATER_LEVEL, 0}, (tbdr_float3){5000, 1, 5000}, 0),
                   0, 1, 1);
@@ -85,7 +98,7 @@ static void draw_shadow_pass(tbdr_device *device, const city *scene, const demo_
     shadow_begin_pass(device, &scene->map, view);
     prop_draw(device, &scene->traffic.boats);
     tbdr_set_pipeline(device, scene->still_shadows);
-    tbdr_draw_geometry(device, scene->structures, 1);
+    tbdr_draw_geometry(device, scene->casters, 1);
     tbdr_end_render_pass(device);
 }
 
@@ -96,6 +109,8 @@ static void draw_main_pass(tbdr_device *device, const city *scene, const demo_vi
     tbdr_set_pipeline(device, scene->still);
     tbdr_draw_geometry(device, scene->structures, 1);
     tbdr_draw_geometry(device, scene->scenery, 1);
+    tbdr_set_pipeline(device, scene->distant);
+    tbdr_draw_geometry(device, scene->hills, 1);
     tbdr_set_pipeline(device, scene->moving);
     prop_draw(device, &scene->traffic.cars);
     prop_draw(device, &scene->traffic.boats);

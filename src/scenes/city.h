@@ -41,7 +41,8 @@ tbdr_texture city_paint_clouds(const tbdr_scene_context *context);
 
 typedef struct city_builder {
     tbdr_mesh structures; /* what casts a shadow */
-    tbdr_mesh scenery;    /* what is too flat, small or far for that */
+    tbdr_mesh scenery;    /* what is too flat or small for that */
+    tbdr_mesh hills;
     tbdr_random random;
 } city_builder;
 
@@ -72,6 +73,9 @@ float city_deck_height(float x);
 
 /* Builds everything that stands still. */
 void city_build(city_builder *builder);
+
+/* The mesh's triangles for a shadow pass. Each vertex is a tbdr_float3. */
+tbdr_geometry city_upload_casters(const tbdr_scene_context *context, const tbdr_mesh *mesh);
 
 enum { CITY_CARS = 700 };
 

@@ -198,7 +198,7 @@ void city_build(city_builder *builder) {
         if (city_has_bridge(row))
             add_bridge(&builder->structures, ((float)row + 0.5f) * CELL_METRES, row > 0);
     }
-    tbdr_add_surface(&builder->scenery, hill_vertex, NULL, 224, 14);
+    tbdr_add_surface(&builder->hills, hill_vertex, NULL, 224, 14);
 }
 
 bool city_has_bridge(int32_t row) { return row == 3 || row == -1 || row == -5; }
