@@ -184,6 +184,13 @@ static trial random_trial(uint32_t seed, const tbdr_shader *shader, bool usual) 
         plan.sampler.mag_filter = plan.sampler.min_filter = TBDR_FILTER_LINEAR;
         plan.sampler.address_u = plan.sampler.address_v = TBDR_ADDRESS_REPEAT;
     }
+    if (!usual && random_one_in(&random, 4)) { /* as a shadow map or a picture is sampled */
+        plan.sampler = (tbdr_sampler_desc){.mag_filter = TBDR_FILTER_LINEAR,
+                                           .min_filter = TBDR_FILTER_LINEAR,
+                                           .address_u = TBDR_ADDRESS_CLAMP_TO_EDGE,
+                                           .address_v = TBDR_ADDRESS_CLAMP_TO_EDGE,
+                                           .base_level_only = true};
+    }
     if (shader == &comparing)
         plan.sampler.compare = seed % 2 ? TBDR_COMPARE_LESS_EQUAL
                                         : (tbdr_compare)random_between(&random, 1, TBDR_COMPARE_ALWAYS);
