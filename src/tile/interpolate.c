@@ -70,7 +70,7 @@ static void interpolate_groups(tile_worker *worker, const quad_run *run, const v
     const uint32_t *const numbers = run->triangles;
     const size_t smooth_count = layout->smooth_count, count = layout->count;
     float *rows[MAX_VARYING_COMPONENTS];
-    for (size_t scalar = 0; scalar < count; scalar++)
+    for (size_t scalar = 0; scalar < smooth_count; scalar++)
         rows[scalar] = worker->core->inputs[layout->rows[scalar]];
     if (smooth_count != 0) weigh_groups(worker, run);
     for (size_t lane = 0, end = (size_t)run->count * QUAD_LANES; lane < end; lane += TBDR_LANES) {
@@ -87,7 +87,8 @@ static void interpolate_groups(tile_worker *worker, const quad_run *run, const v
             interpolate_block(&block, smooth_count % 4, b1, b2, &rows[scalar], lane);
         }
         for (scalar = smooth_count; scalar < count; scalar++)
-            f32x8_store(&rows[scalar][lane], F32X8_QUAD_SPLAT(load_scalars(&vertices, 0, scalar), 0));
+            f32x8_store(&worker->core->inputs[layout->rows[scalar]][lane],
+                        F32X8_QUAD_SPLAT(load_scalars(&vertices, 0, scalar), 0));
     }
 }
 

@@ -75,7 +75,7 @@ HOT_INLINE void set_up_boxes(tile_worker *worker, const lane_boxes *boxes, uint3
     UNROLLED for (uint32_t axis = 0; axis < 2; axis++) {
         i32x8_store(setup->box_min[axis], boxes->min[axis] - origin[axis]);
         i32x8_store(setup->box_max[axis], boxes->max[axis] - origin[axis]);
-        too_small |= boxes->max[axis] - boxes->min[axis] + (1 - (1 << shifts[axis]));
+        too_small |= boxes->max[axis] - boxes->min[axis] - (int32_t)low_bits(shifts[axis]);
     }
     setup->covers_tile &= ~i32x8_sign_bits(too_small) & ((1u << count) - 1);
 }

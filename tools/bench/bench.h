@@ -60,6 +60,8 @@ typedef struct timing {
 } timing;
 
 timing time_frame(side *renderer);
+void warm_up(side *const *sides, size_t side_count);
+double sort_for_median(double *values, size_t count);
 
 /* Warms each side up, then draws a frame with each in turn, so that all meet the same noise. */
 void time_alternately(side *const *sides, size_t side_count, uint32_t frames, timing *results);

@@ -1,11 +1,10 @@
-/* tbdr alone: plain times for a profiler, and how time and memory follow threads and the size of the work.
+/* tbdr alone: plain times for a profiler, and how time and memory follow the size of the work.
  * Memory is the most that the device held from its allocator, resources included. */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 
-#include "base/thread_pool.h"
 #include "bench.h"
 
 static const double MIB = 1024 * 1024;
@@ -28,65 +27,6 @@ bool bench_alone(const bench_options *options) {
         workload_free(work);
     }
     puts("allocations: those of one more frame");
-    return true;
-}
-
-/* One device of one thread on each core, all drawing at once. They share nothing, so together they show the
- * most that the machine's cores give at the moment. */
-typedef struct crowd {
-    side base;
-    thread_pool *pool;
-    uint32_t count;
-    side *members[];
-} crowd;
-
-static void draw_member(void *user, uint32_t job, uint32_t thread) {
-    (void)thread;
-    side *member = ((crowd *)user)->members[job];
-    member->draw(member);
-}
-
-static void draw_crowd(side *self) {
-    const crowd *all = (const crowd *)self;
-    thread_pool_run(all->pool, all->count, draw_member, self);
-}
-
-static void destroy_crowd(side *self) {
-    crowd *all = (crowd *)self;
-    for (uint32_t i = 0; i < all->count; i++) all->members[i]->destroy(all->members[i]);
-    thread_pool_destroy(all->pool);
-    free(all);
-}
-
-static side *crowd_side(const workload *work, uint32_t count) {
-    crowd *all = bench_allocate(1, sizeof *all + count * sizeof(side *));
-    *all = (crowd){{draw_crowd, NULL, destroy_crowd}, thread_pool_create(NULL, count), count};
-    if (!all->pool) bench_fail("cannot start %u threads", count);
-    for (uint32_t i = 0; i < count; i++) all->members[i] = tbdr_side(work, 1, NULL);
-    return &all->base;
-}
-
-bool bench_threads(const bench_options *options) {
-    if (options->threads < 2) bench_fail("this mode compares one thread with --threads, so give 2 or more");
-    printf("%-27s %12s %12s %9s %8s %8s %13s\n", "workload", "1 thread ms", "threads ms", "speed-up",
-           "at best", "machine", "serial share");
-    for (int number = 1; number <= WORKLOAD_COUNT; number++) {
-        workload *work = bench_workload(options, number);
-        if (!work) continue;
-        side *sides[3] = {tbdr_side(work, 1, NULL), tbdr_side(work, options->threads, NULL),
-                          crowd_side(work, options->threads)};
-        timing times[3];
-        time_alternately(sides, 3, options->frames, times);
-        printf("%d %-25s %12.2f %12.2f %8.2fx %7.2fx %7.2fx %12.1f%%\n", number, workload_name(number),
-               times[0].median_ms, times[1].median_ms, times[0].median_ms / times[1].median_ms,
-               times[0].min_ms / times[1].min_ms, options->threads * times[0].median_ms / times[2].median_ms,
-               100 * times[1].serial_share);
-        for (int i = 0; i < 3; i++) sides[i]->destroy(sides[i]);
-        workload_free(work);
-    }
-    puts("at best: of each side's fastest frame\n"
-         "machine: the speed-up of as many separate devices, each of one thread, drawing at once\n"
-         "serial share: the part of a frame on --threads in which only the calling thread has work");
     return true;
 }
 

@@ -41,16 +41,20 @@ static int by_value(const void *a, const void *b) {
     return (x > y) - (x < y);
 }
 
-static double sort_for_median(double *values, size_t count) {
+double sort_for_median(double *values, size_t count) {
     qsort(values, count, sizeof *values, by_value);
     return (values[(count - 1) / 2] + values[count / 2]) / 2;
+}
+
+void warm_up(side *const *sides, size_t side_count) {
+    for (size_t turn = 0; turn < side_count * WARM_UP_FRAMES; turn++) time_frame(sides[turn % side_count]);
 }
 
 void time_alternately(side *const *sides, size_t side_count, uint32_t frames, timing *results) {
     double *wall = bench_allocate(side_count * frames, sizeof *wall);
     double *cpu = bench_allocate(side_count * frames, sizeof *cpu);
     double *serial = bench_allocate(side_count * frames, sizeof *serial);
-    for (size_t turn = 0; turn < side_count * WARM_UP_FRAMES; turn++) time_frame(sides[turn % side_count]);
+    warm_up(sides, side_count);
     for (size_t frame = 0; frame < frames; frame++) {
         for (size_t i = 0; i < side_count; i++) {
             timing one = time_frame(sides[i]);

@@ -28,7 +28,7 @@
 #define VFOR(start, condition, step) \
     TBDR_LOOP(start, tbdr_leave_trip(lanes, ~TBDR_PLAIN_MASK(condition), true), step, TBDR_FRESH, TBDR_FRESH)
 #define VWHILE(condition) VFOR(, condition, (void)0)
-#define VLOOP TBDR_LOOP(, (void)0, (void)0, TBDR_FRESH, TBDR_FRESH)
+#define VLOOP TBDR_LOOP(, (void)lanes, (void)0, TBDR_FRESH, TBDR_FRESH)
 /* clang-format on */
 
 /* The active lanes, or those of them that meet the condition, leave the innermost lane loop. */
