@@ -46,6 +46,16 @@ HOT_INLINE const void *opaque_pointer(const void *pointer) {
     return pointer;
 }
 
+/* Takes a line from whichever of the host's cores hold it. For x86-64-v3 the built-in only asks to read it,
+ * though every such CPU accepts this instruction. */
+HOT_INLINE void prefetch_to_write(const void *address) {
+#if defined(__x86_64__) && defined(__AVX2__)
+    __asm__ volatile("prefetchw (%0)" ::"r"(address));
+#else
+    __builtin_prefetch(address, 1);
+#endif
+}
+
 /* Runs the statement with `bit` set to the number of each set bit, from the lowest. */
 /* NOLINTBEGIN(bugprone-macro-parentheses): `bit` is being declared */
 #define FOR_EACH_BIT(bit, bits) \

@@ -15,7 +15,7 @@ static void bill(tile_worker *worker, surface s, tbdr_stream stream, surface_mov
 static void prefetch_rows(const tile_memory *tile, surface s) {
     const size_t pitch_bytes = (size_t)surface_level(s)->pitch_texels * s.texture->format->info.block_bytes;
     const uint8_t *const first = surface_texel(s, 0, tile->rect.x, tile->rect.y);
-    for (size_t row = 0; row < tile->rect.height; row++) __builtin_prefetch(first + row * pitch_bytes, 1);
+    for (size_t row = 0; row < tile->rect.height; row++) prefetch_to_write(first + row * pitch_bytes);
 }
 
 void tile_begin(tile_worker *worker) {

@@ -78,29 +78,31 @@ HOT_INLINE bool start_calls(turns *self) {
     return true;
 }
 
-/* Serves the requests of these calls, which are of one kind. */
-HOT_INLINE void serve_calls(turns *self, uint32_t calls) {
-    tbdr_texture_request *requests[MOST_CALLS];
-    const uint32_t count = count_bits(calls);
-    uint32_t order[MOST_CALLS];
-    i32x8_store(order, i32x8_select(first_lanes(count), packing_order(calls),
-                                    i32x8_splat((int32_t)highest_bit(calls))));
-    keep_in_memory(order);
-    UNROLLED for (uint32_t i = 0; i < MOST_CALLS; i++) requests[i] = self->requests[order[i]];
+/* Serves the requests of one kind, and returns the calls whose requests those were. */
+HOT_INLINE uint32_t serve_kind(turns *self, uint32_t kind) {
+    tbdr_texture_request *requests[2 * MOST_CALLS];
+    size_t count = 0;
+    uint32_t calls = 0;
+    UNROLLED for (uint32_t i = 0; i < MOST_CALLS; i++) {
+        const bool taken = self->request_kinds[i] == kind;
+        requests[count] = self->requests[i];
+        count += taken;
+        calls |= (uint32_t)taken << i;
+    }
+    tbdr_texture_request *const last = requests[count - 1];
+    UNROLLED for (size_t i = 0; i < MOST_CALLS - 1; i++) requests[count + i] = last;
     const char *const failure = serve_batch(
-        &self->core->textures, core_texture_binding(self->core, requests[0]->slot), requests, count);
+        &self->core->textures, core_texture_binding(self->core, last->slot), requests, (uint32_t)count);
     if (UNLIKELY(failure))
         FOR_EACH_BIT (i, calls) self->calls[i].turn.failure = failure;
+    return calls;
 }
 
+/* The kinds are read one by one: they have only just been stored so, and a vector load would have to wait. */
 OUT_OF_LINE static void serve_requests(turns *self) {
-    _Static_assert((int)MOST_CALLS == (int)TBDR_LANES, "the calls' kinds fill a vector");
-    const i32x8 kinds = i32x8_load(self->request_kinds);
-    for (uint32_t left = i32x8_sign_bits(-kinds), calls; left != 0; left ^= calls) {
-        calls =
-            i32x8_sign_bits(i32x8_equal(kinds, i32x8_splat((int32_t)self->request_kinds[lowest_bit(left)])));
-        serve_calls(self, calls);
-    }
+    uint32_t left = 0;
+    UNROLLED for (uint32_t i = 0; i < MOST_CALLS; i++) left |= (uint32_t)(self->request_kinds[i] != 0) << i;
+    while (left != 0) left ^= serve_kind(self, self->request_kinds[lowest_bit(left)]);
     memset(self->request_kinds, 0, sizeof self->request_kinds);
 }
 
