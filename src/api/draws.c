@@ -116,7 +116,7 @@ static tbdr_error check_fit(tbdr_device *device, const draw_state *state) {
                       desc->label, depth ? depth->desc.label : "");
     FOR_EACH_BIT (slot, state->color_slots) {
         const texture *const target = pass->attachments[slot].surface.texture;
-        if (state->colors[slot].blends && target->format->info.integer)
+        if (state->colors[slot].blend != BLEND_NONE && target->format->info.integer)
             return refuse(device, pass_subject(device), TBDR_ERROR_FORMAT,
                           "pipeline \"%s\" blends into \"%s\", but %s cannot be blended; turn blending off "
                           "for that attachment",

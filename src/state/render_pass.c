@@ -60,6 +60,27 @@ static bool component_blends(const tbdr_blend_component *blend) {
     return blend->src != TBDR_FACTOR_ONE || blend->dst != TBDR_FACTOR_ZERO || blend->op != TBDR_BLEND_ADD;
 }
 
+static bool fit_factor(tbdr_blend_factor factor, alpha_factor *fitted) {
+    switch (factor) {
+    case TBDR_FACTOR_ZERO: *fitted = (alpha_factor){0, 0}; return true;
+    case TBDR_FACTOR_ONE: *fitted = (alpha_factor){1, 0}; return true;
+    case TBDR_FACTOR_SRC_ALPHA: *fitted = (alpha_factor){-0.0f, 1}; return true; /* -0 + x is always x */
+    case TBDR_FACTOR_ONE_MINUS_SRC_ALPHA: *fitted = (alpha_factor){1, -1}; return true;
+    default: return false;
+    }
+}
+
+static bool fit_sum(const tbdr_blend_component *blend, alpha_factor factors[2]) {
+    return blend->op == TBDR_BLEND_ADD && fit_factor(blend->src, &factors[0]) &&
+           fit_factor(blend->dst, &factors[1]);
+}
+
+static blend_kind fit_blend(const tbdr_blend *blend, alpha_factor factors[2][2]) {
+    if (!component_blends(&blend->color) && !component_blends(&blend->alpha)) return BLEND_NONE;
+    if (!fit_sum(&blend->color, factors[0]) || !fit_sum(&blend->alpha, factors[1])) return BLEND_ANY;
+    return memcmp(blend, &(tbdr_blend)TBDR_BLEND_ALPHA, sizeof *blend) == 0 ? BLEND_OVER : BLEND_BY_ALPHA;
+}
+
 static void fit_color(draw_state *state, uint32_t slot, const texture *target) {
     const tbdr_color_target *const desc = &state->pipeline->desc.colors[slot];
     const uint32_t present = (uint32_t)low_bits(target->format->info.channels),
@@ -67,15 +88,14 @@ static void fit_color(draw_state *state, uint32_t slot, const texture *target) {
     if (written == 0) return;
     color_write *const write = &state->colors[slot];
     format_channel_bits(target->desc.format, written, write->word_bits);
-    write->blends = component_blends(&desc->blend.color) || component_blends(&desc->blend.alpha);
-    write->blends_by_alpha = memcmp(&desc->blend, &(tbdr_blend)TBDR_BLEND_ALPHA, sizeof desc->blend) == 0;
+    write->blend = fit_blend(&desc->blend, write->factors);
     write->every_channel = written == present;
-    write->replaces = !write->blends && write->every_channel;
+    write->replaces = write->blend == BLEND_NONE && write->every_channel;
     for (uint32_t c = 0; c < 4; c++) {
         const float value = state->dynamic.blend_constant[c];
         write->constant[c] = !target->format->info.normalized ? value : value < 0 ? 0 : value > 1 ? 1 : value;
     }
-    state->blends |= write->blends;
+    state->blends |= write->blend != BLEND_NONE;
     state->color_slots |= 1u << slot;
     state->channels |= written << 4 * slot;
     state->output_rows |= (uint64_t)TBDR_WRITE_ALL << 4 * slot;

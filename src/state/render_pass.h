@@ -40,12 +40,26 @@ typedef struct integer_test {
     int32_t limit;
 } integer_test;
 
+/* A blend factor that is base + slope x the source's alpha. */
+typedef struct alpha_factor {
+    float base;
+    float slope;
+} alpha_factor;
+
+typedef enum blend_kind {
+    BLEND_NONE,
+    BLEND_OVER,     /* as TBDR_BLEND_ALPHA */
+    BLEND_BY_ALPHA, /* any other sum whose factors are all alpha_factors */
+    BLEND_ANY,
+    BLEND_KINDS
+} blend_kind;
+
 /* How a draw writes one colour attachment. */
 typedef struct color_write {
     uint32_t word_bits[4];
-    float constant[4]; /* the blend constant, within the format's range */
-    bool blends;
-    bool blends_by_alpha; /* as TBDR_BLEND_ALPHA does */
+    float constant[4];          /* the blend constant, within the format's range */
+    alpha_factor factors[2][2]; /* for colour and for alpha: the source's, then the destination's */
+    blend_kind blend;
     bool every_channel;
     bool replaces; /* the old texel does not matter */
 } color_write;

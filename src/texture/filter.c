@@ -146,14 +146,15 @@ HOT_INLINE void compare_plans(const texture *t, const format_layout *format, uin
     }
 }
 
-/* The usual shadow maps get copies of the loop. */
+/* In a batch, the usual shadow maps get copies of the loop. */
 void filter_comparisons(const texture_binding *binding, const sample_plan *plans, size_t count,
                         f32x8 *values) {
     const texture *const t = binding->texture;
     const uint32_t compare = binding->sampler.compare, usual = TBDR_COMPARE_LESS_EQUAL;
-    if (compare == usual && t->desc.format == TBDR_FORMAT_DEPTH16UNORM)
+    const bool shortcut = compare == usual && plans->levels[0].adjacent;
+    if (shortcut && t->desc.format == TBDR_FORMAT_DEPTH16UNORM)
         compare_plans(t, &format_layouts[TBDR_FORMAT_DEPTH16UNORM], usual, plans, count, values);
-    else if (compare == usual && t->desc.format == TBDR_FORMAT_DEPTH32FLOAT)
+    else if (shortcut && t->desc.format == TBDR_FORMAT_DEPTH32FLOAT)
         compare_plans(t, &format_layouts[TBDR_FORMAT_DEPTH32FLOAT], usual, plans, count, values);
     else
         compare_plans(t, t->format, compare, plans, count, values);

@@ -1,5 +1,6 @@
 /* The output merger: blends a run's colours, rounds them to the attachment's format and writes them to tile
- * memory. One loop serves every state; copies of it are compiled for the usual formats and blends. */
+ * memory. One loop serves every state; copies of it are compiled for the usual formats and each blend_kind.
+ */
 #include "tile/blend.h"
 #include "tile/depth_stencil.h"
 
@@ -13,16 +14,14 @@ typedef struct color_job {
     size_t plane_words;
     uint32_t samples;
     tbdr_format format;
-    const uint32_t *word_bits;
-    const tbdr_blend *blend; /* null for none */
-    const float *constant;
+    const color_write *write;
+    const tbdr_blend *blend;
 } color_job;
 
 /* What a copy of the loop is compiled for. */
 typedef struct color_mode {
     const format_layout *format; /* null for any */
-    bool blends;
-    const tbdr_blend *blend; /* null for any */
+    blend_kind blend;
     bool single_sample;
     bool solid; /* whole quads in a row, every channel, one sample */
 } color_mode;
@@ -46,14 +45,35 @@ HOT_INLINE f32x8x4 load_source(tbdr_lane_row *rows, size_t lane, bool clamped) {
     return source;
 }
 
-HOT_INLINE i32x8x4 blend_sample(const color_job *job, color_mode mode, const f32x8x4 *source,
-                                const int32_t *planes, const uint32_t spots[2], uint32_t word_count) {
+typedef struct blend_factors {
+    lane_factor of[2][2];
+} blend_factors;
+
+HOT_INLINE blend_factors factors_of(const color_write *write) {
+    blend_factors factors;
+    UNROLLED for (size_t i = 0; i < 4; i++) factors.of[i / 2][i % 2] =
+        lane_factor_of(write->factors[i / 2][i % 2]);
+    return factors;
+}
+
+HOT_INLINE f32x8x4 blend_in_mode(const color_job *job, color_mode mode, const blend_factors *factors,
+                                 const f32x8x4 *source, const i32x8x4 *words) {
+    static const tbdr_blend over = TBDR_BLEND_ALPHA;
+    const blend_inputs inputs = {*source, texels_decode_as(mode.format, job->format, words),
+                                 job->write->constant};
+    if (mode.blend == BLEND_BY_ALPHA)
+        return blend_by_alpha(factors->of, &inputs, mode.format && mode.format->info.normalized);
+    return blend_colors(mode.blend == BLEND_OVER ? &over : job->blend, &inputs);
+}
+
+HOT_INLINE i32x8x4 blend_sample(const color_job *job, color_mode mode, const blend_factors *factors,
+                                const f32x8x4 *source, const int32_t *planes, const uint32_t spots[2],
+                                uint32_t word_count) {
     i32x8x4 words;
     for (uint32_t word = 0; word < word_count; word++)
         words.v[word] =
             load_group(planes + (size_t)word * job->samples * job->plane_words, spots, mode.solid);
-    const blend_inputs inputs = {*source, texels_decode_as(mode.format, job->format, &words), job->constant};
-    const f32x8x4 color = blend_colors(mode.blend ? mode.blend : job->blend, &inputs);
+    const f32x8x4 color = blend_in_mode(job, mode, factors, source, &words);
     return texels_encode_as(mode.format, job->format, &color);
 }
 
@@ -61,26 +81,27 @@ HOT_INLINE void write_groups(const color_job *shared_job, color_mode mode) {
     const color_job job = *shared_job;
     const format_layout *const format = mode.format ? mode.format : &format_layouts[job.format];
     const uint32_t word_count = format_words(format), samples = mode.single_sample ? 1 : job.samples;
+    const bool blends = mode.blend != BLEND_NONE;
+    const blend_factors factors = factors_of(job.write);
     const i32x8 first_sample_bits = (i32x8){1, 2, 4, 8, 1, 2, 4, 8} << SPOT_SAMPLES_SHIFT;
     for (size_t group = job.first_group; group < job.end_group; group++) {
         const uint32_t spots[2] = {job.spots[2 * group], job.spots[2 * group + 1]};
         const i32x8 spot_lanes =
             i32x8_join(i32x8_low(i32x8_splat((int32_t)spots[0])), i32x8_low(i32x8_splat((int32_t)spots[1])));
-        const f32x8x4 source =
-            load_source(job.rows, group * TBDR_LANES, mode.blends && format->info.normalized);
+        const f32x8x4 source = load_source(job.rows, group * TBDR_LANES, blends && format->info.normalized);
         i32x8x4 words = {0};
-        if (!mode.blends) words = texels_encode_as(mode.format, job.format, &source);
+        if (!blends) words = texels_encode_as(mode.format, job.format, &source);
         for (uint32_t sample = 0; sample < samples; sample++) {
             int32_t *const planes = job.planes + sample * job.plane_words;
             const i32x8 bits = i32x8_shift_left_by(first_sample_bits, 4 * sample),
                         covered = i32x8_equal(spot_lanes & bits, bits);
-            if (mode.blends) words = blend_sample(&job, mode, &source, planes, spots, word_count);
+            if (blends) words = blend_sample(&job, mode, &factors, &source, planes, spots, word_count);
             for (uint32_t word = 0; word < word_count; word++) {
                 int32_t *const plane = planes + (size_t)word * samples * job.plane_words;
                 if (mode.solid)
                     i32x8_store(&plane[(size_t)spot_quad(spots[0]) * QUAD_LANES], words.v[word]);
                 else
-                    store_group(plane, spots, words.v[word], covered & (int32_t)job.word_bits[word]);
+                    store_group(plane, spots, words.v[word], covered & (int32_t)job.write->word_bits[word]);
             }
         }
     }
@@ -88,55 +109,57 @@ HOT_INLINE void write_groups(const color_job *shared_job, color_mode mode) {
 
 /* A solid run has no two quads at one place, so it can be blended first, in the shader's rows, and rounded
  * afterwards. Two short loops overlap far better on the host than one long one. */
-HOT_INLINE void write_run(const color_job *job, color_mode mode) {
-    if (mode.solid && mode.blends) {
-        tbdr_lane_row *const rows = job->rows;
-        const int32_t *const plane = &job->planes[(size_t)spot_quad(job->spots[0]) * QUAD_LANES];
-        for (size_t lane = job->first_group * TBDR_LANES, end = job->end_group * TBDR_LANES; lane < end;
+HOT_INLINE void write_run(const color_job *shared_job, color_mode mode) {
+    if (mode.solid && mode.blend != BLEND_NONE && mode.format) {
+        const color_job job = *shared_job;
+        const blend_factors factors = factors_of(job.write);
+        const int32_t *const planes = &job.planes[(size_t)spot_quad(job.spots[0]) * QUAD_LANES];
+        for (size_t lane = job.first_group * TBDR_LANES; lane < job.end_group * TBDR_LANES;
              lane += TBDR_LANES) {
-            const blend_inputs inputs = {
-                load_source(rows, lane, mode.format->info.normalized),
-                texels_decode_inline(mode.format, &(i32x8x4){{i32x8_load(&plane[lane])}}), job->constant};
-            const f32x8x4 color = blend_colors(mode.blend, &inputs);
-            UNROLLED for (uint32_t c = 0; c < 4; c++) f32x8_store(&rows[c][lane], color.v[c]);
+            const f32x8x4 source = load_source(job.rows, lane, mode.format->info.normalized);
+            i32x8x4 words;
+            for (uint32_t word = 0; word < format_words(mode.format); word++)
+                words.v[word] = i32x8_load(&planes[word * job.plane_words + lane]);
+            const f32x8x4 color = blend_in_mode(&job, mode, &factors, &source, &words);
+            UNROLLED for (uint32_t c = 0; c < 4; c++) f32x8_store(&job.rows[c][lane], color.v[c]);
         }
-        mode.blends = false;
+        mode.blend = BLEND_NONE;
     }
-    write_groups(job, mode);
+    write_groups(shared_job, mode);
 }
 
-static const tbdr_blend alpha_blend = TBDR_BLEND_ALPHA;
+typedef void color_writer(const color_job *job, bool solid);
 
-typedef void color_writer(const color_job *job);
-
-#define COLOR_WRITER(name, format, blends, blend, solid) \
-    static void name(const color_job *job) { \
-        if ((solid) || job->samples == 1) \
-            write_run(job, (color_mode){format, blends, blend, true, solid}); \
+#define COLOR_WRITER(name, format, blend) \
+    static void name(const color_job *job, bool solid) { \
+        if (solid) \
+            write_run(job, (color_mode){format, blend, true, true}); \
+        else if (job->samples == 1) \
+            write_run(job, (color_mode){format, blend, true, false}); \
         else \
-            write_run(job, (color_mode){format, blends, blend, false, false}); \
+            write_run(job, (color_mode){format, blend, false, false}); \
     }
 #define COLOR_WRITERS(name, format) \
-    COLOR_WRITER(name##_plain, format, false, NULL, false) \
-    COLOR_WRITER(name##_plain_solid, format, false, NULL, true) \
-    COLOR_WRITER(name##_alpha, format, true, &alpha_blend, false) \
-    COLOR_WRITER(name##_alpha_solid, format, true, &alpha_blend, true) \
-    COLOR_WRITER(name##_blended, format, true, NULL, false) \
-    static color_writer *const name[3][2] = {{name##_plain, name##_plain_solid}, \
-                                             {name##_alpha, name##_alpha_solid}, \
-                                             {name##_blended, name##_blended}};
-COLOR_WRITERS(unorm_writers, &format_layouts[TBDR_FORMAT_RGBA8UNORM])
-COLOR_WRITERS(srgb_writers, &format_layouts[TBDR_FORMAT_RGBA8UNORM_SRGB])
-COLOR_WRITER(write_plain, NULL, false, NULL, false)
-COLOR_WRITER(write_plain_solid, NULL, false, NULL, true)
-COLOR_WRITER(write_blended, NULL, true, NULL, false)
+    COLOR_WRITER(name##_plain, format, BLEND_NONE) \
+    COLOR_WRITER(name##_over, format, BLEND_OVER) \
+    COLOR_WRITER(name##_by_alpha, format, BLEND_BY_ALPHA) \
+    COLOR_WRITER(name##_blended, format, BLEND_ANY) \
+    static color_writer *const name[BLEND_KINDS] = {name##_plain, name##_over, name##_by_alpha, \
+                                                    name##_blended};
+COLOR_WRITERS(write_unorm, &format_layouts[TBDR_FORMAT_RGBA8UNORM])
+COLOR_WRITERS(write_srgb, &format_layouts[TBDR_FORMAT_RGBA8UNORM_SRGB])
+COLOR_WRITERS(write_halves, &format_layouts[TBDR_FORMAT_RGBA16FLOAT])
+COLOR_WRITERS(write_any, NULL)
 
-static color_writer *choose_writer(const color_job *job, bool by_alpha, bool solid, bool shortcuts) {
-    const bool srgb = job->format == TBDR_FORMAT_RGBA8UNORM_SRGB;
-    if (!shortcuts || !(srgb || job->format == TBDR_FORMAT_RGBA8UNORM))
-        return job->blend ? write_blended : solid ? write_plain_solid : write_plain;
-    const uint32_t kind = !job->blend ? 0 : by_alpha ? 1 : 2;
-    return (srgb ? srgb_writers : unorm_writers)[kind][solid];
+static color_writer *choose_writer(const color_job *job, bool shortcuts) {
+    const blend_kind blend = job->write->blend;
+    if (!shortcuts) return write_any[blend == BLEND_NONE ? BLEND_NONE : BLEND_ANY];
+    switch (job->format) {
+    case TBDR_FORMAT_RGBA8UNORM: return write_unorm[blend];
+    case TBDR_FORMAT_RGBA8UNORM_SRGB: return write_srgb[blend];
+    case TBDR_FORMAT_RGBA16FLOAT: return write_halves[blend];
+    default: return write_any[blend];
+    }
 }
 
 void write_colors(tile_worker *worker, const quad_run *run, uint32_t first_group, uint32_t end_group) {
@@ -153,11 +176,10 @@ void write_colors(tile_worker *worker, const quad_run *run, uint32_t first_group
                                tile->pixels,
                                tile->samples,
                                tile->formats[slot],
-                               write->word_bits,
-                               write->blends ? &state->pipeline->desc.colors[slot].blend : NULL,
-                               write->constant};
-        choose_writer(&job, write->blends_by_alpha, run->solid && write->every_channel && tile->samples == 1,
-                      worker->core->shortcuts)(&job);
+                               write,
+                               &state->pipeline->desc.colors[slot].blend};
+        choose_writer(&job, worker->core->shortcuts)(&job, run->solid && write->every_channel &&
+                                                               tile->samples == 1);
         for (uint32_t i = 2 * first_group; i < 2 * end_group && (worker->access.slots >> slot & 1); i++)
             note_access(worker, (uint32_t)slot, spot_quad(run->spots[i]),
                         write->replaces ? 0 : spot_samples(run->spots[i]), spot_samples(run->spots[i]));

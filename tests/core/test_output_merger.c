@@ -1,5 +1,6 @@
 /* Blending and depth bias against WebGPU's formulas, in the cases where llvmpipe cannot be the judge. */
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "support/random_drawing.h"
@@ -133,9 +134,52 @@ TEST(depth_bias_is_steps_of_the_format_plus_some_of_the_slope) {
     assert_near(biased_depth(real, 0.5f, (tbdr_depth_state){.bias_slope_scale = 100}, 0.5f), 0.5, 0);
 }
 
+/* Layers of one colour each, which is often one that a product with 0 would not drop. The picture has tiles
+ * that one triangle covers, and tiles that it does not. */
+static drawing *awkward_layers(uint32_t seed) {
+    static const float values[] = {0, -0.0f, 1, -3, 0.3f, 0.7f, 1e30f, INFINITY, -INFINITY, NAN};
+    static const tbdr_blend_factor factors[] = {TBDR_FACTOR_ZERO, TBDR_FACTOR_ONE, TBDR_FACTOR_SRC_ALPHA,
+                                                TBDR_FACTOR_ONE_MINUS_SRC_ALPHA};
+    static const tbdr_format formats[] = {TBDR_FORMAT_RGBA8UNORM, TBDR_FORMAT_RGBA8UNORM_SRGB,
+                                          TBDR_FORMAT_RGBA16FLOAT, TBDR_FORMAT_RGBA32FLOAT};
+    test_random random = {seed};
+    drawing *plan = drawing_new(32, 32);
+    plan->color_formats[0] = formats[seed % TEST_COUNT_OF(formats)];
+    plan->samples = plan->color_formats[0] != TBDR_FORMAT_RGBA32FLOAT && random_one_in(&random, 4) ? 4 : 1;
+    for (int layer = 0; layer < 2; layer++) {
+        float color[4];
+        for (int c = 0; c < 4; c++) color[c] = RANDOM_PICK(&random, values);
+        drawing_draw *draw = drawing_add_fill(plan, color, 0.5f);
+        draw->state.varyings[0].flat = true;
+        tbdr_blend *blend = &draw->state.colors[0].blend;
+        tbdr_blend_factor *chosen[] = {&blend->color.src, &blend->color.dst, &blend->alpha.src,
+                                       &blend->alpha.dst};
+        for (int i = 0; i < 4 * layer; i++) *chosen[i] = RANDOM_PICK(&random, factors);
+    }
+    return plan;
+}
+
+TEST(blends_by_alpha_give_the_general_bits_whatever_the_values) {
+    for (uint32_t seed = 0; seed < test_seed_count(400); seed++) {
+        drawing *plan = awkward_layers(seed);
+        drawing_result actual = drawing_render(plan, NULL);
+        drawing_result expected = drawing_render(plan, &(tbdr_device_desc){.general_paths_only = true});
+        char what[32];
+        snprintf(what, sizeof what, "seed %u", seed);
+        assert_same_pictures(&actual, &expected, what);
+        if (memcmp((void *)actual.images[0][0].rgba, (void *)expected.images[0][0].rgba,
+                   sizeof(float[4]) * plan->width * plan->height * plan->samples) != 0)
+            test_fail("%s: a zero has the wrong sign", what);
+        drawing_free_result(&actual);
+        drawing_free_result(&expected);
+        drawing_free(plan);
+    }
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_blend_rounds_once_in_every_format),
+        cmocka_unit_test(blends_by_alpha_give_the_general_bits_whatever_the_values),
         cmocka_unit_test(depth_bias_is_steps_of_the_format_plus_some_of_the_slope),
     };
     return RUN_TESTS(tests, argc, argv);
