@@ -104,8 +104,9 @@ typedef struct tbdr_shader_fault {
 typedef struct tbdr_turn {
     tbdr_stack stack;
     struct tbdr_turn *next;
-    /* A call that leaves a request and its kind in these two also puts the server in the ring, after
-     * `last_turn`. When its turn comes again, the request has been served, as by the `texture` service. */
+    /* A call leaves a request and its kind in these two. When its turn comes again, the request has been
+     * served, as by the `texture` service. Where `loops_wait`, it must put the server in the ring, after
+     * `last_turn`. */
     tbdr_texture_request **request;
     uint32_t *request_kind; /* its slot, op, dimensions and switches, as one word; 0 once it is served */
     const char *failure;

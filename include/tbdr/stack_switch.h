@@ -2,7 +2,8 @@
  *
  * A switch saves only the place to go on from and the registers that address the frame. It claims to
  * overwrite every other register, so the compiler saves just those that are in use. A new stack is entered as
- * if its function had been called with the tbdr_stack as its argument. */
+ * if its function had been called with the tbdr_stack as its argument. An old one gets the same as the result
+ * of its switch, in a register, and so sooner than it could read `from` off its stack. */
 #ifndef TBDR_STACK_SWITCH_H
 #define TBDR_STACK_SWITCH_H
 
@@ -19,7 +20,7 @@ typedef struct tbdr_stack {
 enum { TBDR_ENTRY_FRAME_BYTES = 8 + 32 };
 
 /* System V passes the first argument in rdi, and Windows in rcx. */
-static inline __attribute__((always_inline, unused)) void tbdr_switch_stacks(tbdr_stack *from, tbdr_stack *to) {
+static inline __attribute__((always_inline, unused)) tbdr_stack *tbdr_switch_stacks(tbdr_stack *from, tbdr_stack *to) {
     __asm__ volatile("leaq 1f(%%rip), %%rax\n\t"
                      "movq %%rax, 0(%0)\n\t"
                      "movq %%rsp, 8(%0)\n\t"
@@ -51,12 +52,13 @@ static inline __attribute__((always_inline, unused)) void tbdr_switch_stacks(tbd
                        "r29", "r30", "r31",
 #endif
                        "memory", "cc");
+    return to;
 }
 #elif defined(__aarch64__)
 enum { TBDR_ENTRY_FRAME_BYTES = 0 };
 
 /* x18 belongs to the system, except on Linux. `hint #38` marks a landing place for indirect branches. */
-static inline __attribute__((always_inline, unused)) void tbdr_switch_stacks(tbdr_stack *from, tbdr_stack *to) {
+static inline __attribute__((always_inline, unused)) tbdr_stack *tbdr_switch_stacks(tbdr_stack *from, tbdr_stack *to) {
     register tbdr_stack *next __asm__("x0") = to;
     register tbdr_stack *self __asm__("x1") = from;
     __asm__ volatile("adr x16, 1f\n\t"
@@ -85,6 +87,7 @@ static inline __attribute__((always_inline, unused)) void tbdr_switch_stacks(tbd
                        "p15",
 #endif
                        "memory", "cc");
+    return next;
 }
 #else
 #error "groups take turns by switching stacks, and tbdr_switch_stacks() is written only for x86-64 and aarch64"

@@ -106,7 +106,8 @@ OUT_OF_LINE static void serve_requests(turns *self) {
     memset(self->request_kinds, 0, sizeof self->request_kinds);
 }
 
-/* Makes a ring of the calls that go on, and returns its first. With none left, the run goes on to its end. */
+/* Makes a ring of the calls that go on, and returns its first. With none left, the run goes on to its end.
+ * Unless loops wait, every turn ends in a request, and the server is part of the ring. */
 HOT_INLINE tbdr_turn *close_ring(turns *self) {
     if (self->running == 0) return &self->calls[0].turn;
     tbdr_turn *const first = &self->calls[lowest_bit(self->running)].turn,
@@ -116,7 +117,8 @@ HOT_INLINE tbdr_turn *close_ring(turns *self) {
             self->calls[lowest_bit(rest)].turn.next = &self->calls[lowest_bit(rest & (rest - 1))].turn;
     self->linked = self->running;
     self->core->context.last_turn = last;
-    return last->next = first;
+    last->next = self->core->context.loops_wait ? first : &self->server.turn;
+    return first;
 }
 
 static void serve_in_every_run(shader_call *server) {

@@ -106,7 +106,7 @@ TBDR_FOLDED void tbdr_issue(TBDR_SITE, const char *name, uint32_t count) {
 TBDR_FOLDED void tbdr_pass_turn(tbdr_group *lanes) {
     if (!lanes->has_waited) lanes->context->first_free_group = (uint32_t)lanes->index + 1;
     lanes->has_waited = true;
-    tbdr_switch_stacks(&lanes->turn->stack, &lanes->turn->next->stack);
+    lanes->turn = (tbdr_turn *)tbdr_switch_stacks(&lanes->turn->stack, &lanes->turn->next->stack);
 }
 
 /* Added to an operation's cost if the host takes many cycles to give its result. It changes no count. */

@@ -61,7 +61,7 @@ TBDR_FOLDED tbdr_words tbdr_ask_texture(TBDR_SITE, uint32_t slot, tbdr_texture_o
     f32x8_store(request.coordinates[0], coordinates.x);
     f32x8_store(request.coordinates[1], coordinates.y);
     if (coordinates.count > 2) f32x8_store(request.coordinates[2], coordinates.z);
-    f32x8_store(request.level, compare ? f32x8_splat(0.0f) : extra);
+    if (op != TBDR_TEXTURE_SAMPLE || biased) f32x8_store(request.level, compare ? f32x8_splat(0.0f) : extra);
     if (compare) f32x8_store(request.reference, extra);
     request.op = op;
     request.slot = slot;
@@ -76,7 +76,7 @@ TBDR_FOLDED tbdr_words tbdr_ask_texture(TBDR_SITE, uint32_t slot, tbdr_texture_o
         *lanes->turn->request = &request;
         *lanes->turn->request_kind = (slot < TBDR_MAX_TEXTURE_SLOTS ? slot : TBDR_MAX_TEXTURE_SLOTS) << 8 |
                                      op << 4 | coordinates.count << 2 | (uint32_t)biased << 1 | compare;
-        context->last_turn->next = context->server;
+        if (TBDR_UNLIKELY(context->loops_wait)) context->last_turn->next = context->server;
         tbdr_pass_turn(lanes);
         tbdr_check_service(TBDR_SAME_SITE, lanes->turn->failure);
     }
