@@ -61,7 +61,6 @@ typedef struct tbdr_texture_request {
     float result[4][TBDR_LANES];
     tbdr_texture_op op;
     uint32_t slot;
-    uint32_t group;      /* of the run */
     uint32_t active;     /* bit n: lane n asks */
     uint32_t dimensions; /* how many coordinates are set, 2 or 3; with 2, an array gives layer 0 */
     bool biased;

@@ -51,8 +51,8 @@ typedef int32_t i32x4 __attribute__((vector_size(16)));
  *   i32x8_shift_left(a, counts)   by lane; a count outside 0 to 31 gives 0
  *   i32x8_permute(table, index)   table[index & 7], by lane
  *   i32x8_dot_pairs(a, b)         each lane is two int16_t: low * low + high * high
- *   i32x8_scale_pairs(a, f)       each lane is two uint16_t: both times f / 256, rounded down; of f, the low
- * byte i32x8_zip16_low, _high        interleaves the int16_t of the low or high half of each quad of a and b
+ *   i32x8_scale_pairs(a, f)       each lane is two uint16_t: both times (f & 255) / 256, rounded down
+ *   i32x8_zip16_low, _high        interleaves the int16_t of the low or high half of each quad of a and b
  *   i32x8_load_bytes(from)        eight uint8_t, widened
  *   i32x8_join(low, high), i32x8_low, i32x8_high, i32x8_swap_quads
  *   I32X8_QUAD_SHUFFLE(a, b, i, j, k, l)  in each quad, picks 4 of a's lanes (0 to 3) and b's (4 to 7) */

@@ -165,10 +165,11 @@ static tbdr_error plan_texture(tbdr_device *device, subject who, texture *plan) 
     texture_lay_out(plan, &device->desc.profile);
     plan->poisoned = device->desc.poison;
     if (plan->texel_count > TBDR_MAX_RESOURCE_SIZE)
-        return refuse(device, who, TBDR_ERROR_LIMIT,
-                      "its %" PRIu64
-                      " texels are more than a texture can hold, %u; use fewer layers or a smaller size",
-                      plan->texel_count, TBDR_MAX_RESOURCE_SIZE);
+        return refuse(
+            device, who, TBDR_ERROR_LIMIT,
+            "its %" PRIu64
+            " texels, with padding, are more than a texture can hold, %u; use fewer layers or a smaller size",
+            plan->texel_count, TBDR_MAX_RESOURCE_SIZE);
     const bool on_chip = (desc->usage & TBDR_USAGE_TRANSIENT) && device->desc.profile.arch != TBDR_ARCH_IMR;
     plan->memory.footprint_bytes = on_chip ? 0 : plan->footprint_bytes;
     return check_memory_limit(device, who, plan->memory.footprint_bytes);

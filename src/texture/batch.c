@@ -27,7 +27,8 @@ typedef struct quad_set {
     set_points points;
     tbdr_texture_request *const *requests;
     bool between_levels;
-    uint32_t at_seam; /* the lanes that repeat across an edge which the plan could only clamp to */
+    bool between_texels; /* false only if every sample falls on a texel's centre */
+    uint32_t at_seam;    /* the lanes that repeat across an edge which the plan could only clamp to */
 } quad_set;
 
 /* What a copy of the code is compiled for. */
@@ -65,7 +66,8 @@ HOT_INLINE i32x8 differs_in_quad(f32x8x4 p) {
              i32x8_equal(first, (i32x8)p.v[3]));
 }
 
-/* Fails if a quad asks for several levels or layers, or lies too many repeats away for 32 bits. */
+/* Fails if a quad asks for several levels or layers, or lies so many repeats away that the distance
+ * between two of its taps might not fit 32 bits. */
 HOT_INLINE bool place_set(quad_set *restrict set, const texture_binding *binding, batch_kind kind) {
     const bool wraps = kind == BATCH_WRAPPING;
     set_points *const points = &set->points;
@@ -89,7 +91,7 @@ HOT_INLINE bool place_set(quad_set *restrict set, const texture_binding *binding
         }
     }
     const f32x8 longer_side = f32x8_splat((float)max_u32(t->desc.width, t->desc.height));
-    if (wraps) failed = ~f32x8_less((f32x8)farthest * longer_side, f32x8_splat(0x1p30f / FRACTION_ONE));
+    if (wraps) failed = ~f32x8_less((f32x8)farthest * longer_side, f32x8_splat(0x1p29f / FRACTION_ONE));
     /* With one image, the level tells only whether mips are missed. */
     const bool has_level = kind != BATCH_ONE_IMAGE || derives_level(request);
     if (has_level && gives_level(request)) {
@@ -149,13 +151,14 @@ HOT_INLINE void plan_level(quad_set *restrict set, request_log *restrict log, co
     quads->lines_per_row = images.lines_per_row;
     quads->last_row = last[1] >> t->line_shift_y;
     i32x8_store(level->pitch_texels, images.pitch_texels);
-    i32x8 clamped[2] = {{0}, {0}};
+    i32x8 clamped[2] = {{0}, {0}}, fractions = {0};
     UNROLLED for (uint32_t pixel = 0; pixel < QUAD_LANES; pixel++) {
         i32x8 texel[2];
         UNROLLED for (uint32_t axis = 0; axis < 2; axis++) {
             const i32x8 fixed = fixed_position(points->position[pixel][axis], images.size[axis], nearest);
             quads->fixed[pixel][axis] = wraps ? fixed : clamp_to_edges(fixed, images.size[axis]);
             clamped[axis] |= fixed ^ quads->fixed[pixel][axis];
+            fractions |= quads->fixed[pixel][axis];
             texel[axis] = quads->fixed[pixel][axis] >> FRACTION_BITS;
             if (wraps) texel[axis] &= last[axis];
         }
@@ -164,6 +167,7 @@ HOT_INLINE void plan_level(quad_set *restrict set, request_log *restrict log, co
     for (uint32_t axis = 0; kind == BATCH_ANY && axis < 2; axis++)
         if (binding->sampler.address[axis] == TBDR_ADDRESS_REPEAT)
             set->at_seam |= i32x8_sign_bits(clamped[axis] | -clamped[axis]);
+    set->between_texels = wraps || any_lane(-(fractions & (FRACTION_ONE - 1)));
     prefetch_taps(t, level, kind);
     log_quad_lines(log, t, quads, points->asking, wraps);
 }
@@ -209,6 +213,21 @@ HOT_INLINE void filter_fixed_set(const quad_set *set, const texture *t, uint32_t
         i32x8 sums[QUAD_LANES] = {{0}};
         UNROLLED for (uint32_t coarser = 0; coarser < levels; coarser++)
             add_group_taps(sums, texels, &set->levels[coarser], weights[coarser], group);
+        store_color_sums(set->requests[group]->result, sums[0], sums[1], sums[2], sums[3]);
+    }
+}
+
+/* The same where each sample is one texel, as with a nearest filter or a picture drawn at its own size. */
+HOT_INLINE void copy_fixed_set(const quad_set *set, const texture *t) {
+    const uint8_t *const texels = (const uint8_t *)t->decoded;
+    for (uint32_t group = 0; group < SET_GROUPS; group++) {
+        i32x8 sums[QUAD_LANES];
+        UNROLLED for (uint32_t pixel = 0; pixel < QUAD_LANES; pixel++) {
+            const uint32_t *const indices = &set->levels[0].upper_left[pixel][group];
+            const i32x8 pairs = i32x8_load_quads(texels + (size_t)indices[0] * DECODED_TEXEL_BYTES,
+                                                 texels + (size_t)indices[SET_GROUPS] * DECODED_TEXEL_BYTES);
+            sums[pixel] = i32x8_zip16_low(pairs, i32x8_splat(0)) * WEIGHT_ONE;
+        }
         store_color_sums(set->requests[group]->result, sums[0], sums[1], sums[2], sums[3]);
     }
 }
@@ -264,8 +283,10 @@ OUT_OF_LINE static void filter_set(const quad_set *set, texture_unit *unit, cons
         filter_float_set(set, binding->texture);
     else if (set->between_levels)
         filter_fixed_set(set, binding->texture, 2);
-    else
+    else if (set->between_texels)
         filter_fixed_set(set, binding->texture, 1);
+    else
+        copy_fixed_set(set, binding->texture);
     /* The lines billed for a clamped tap are among those of the true ones. */
     level_choice choice;
     FOR_EACH_BIT (group, (set->at_seam | set->at_seam >> SET_GROUPS) & low_bits(SET_GROUPS))

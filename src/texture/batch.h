@@ -11,7 +11,7 @@
 
 enum { BATCH_GROUPS = 8 };
 
-/* Takes up to BATCH_GROUPS samples that differ only in their group, lanes and operands. The rest of the
+/* Takes up to BATCH_GROUPS samples that differ only in their lanes and operands. The rest of the
  * BATCH_GROUPS places repeat the last. Returns why they cannot be served, or null. */
 const char *serve_batch(texture_unit *unit, const texture_binding *binding,
                         tbdr_texture_request *const *requests, uint32_t count);

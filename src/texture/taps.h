@@ -49,7 +49,7 @@ HOT_INLINE i32x8 look_up_level(const uint32_t by_level[LEVEL_TABLE_LENGTH], i32x
 HOT_INLINE lane_images images_by_lane(const texture *t, i32x8 level) {
     const i32x8 width = i32x8_max(i32x8_splat((int32_t)t->desc.width) >> level, i32x8_splat(1)),
                 height = i32x8_max(i32x8_splat((int32_t)t->desc.height) >> level, i32x8_splat(1));
-    const bool many = any_lane(TBDR_LANES - 1 - level);
+    const bool many = any_lane(TBDR_LANES - 1 - level); /* some level is past the first eight */
     lane_images images = {.size = {width, height},
                           .first_texel = look_up_level(t->by_level.first_texel, level, many),
                           .pitch_texels = look_up_level(t->by_level.pitch_texels, level, many),

@@ -45,6 +45,7 @@ static const char *read_tile(tbdr_shader_context *context, uint32_t group, uint3
 
 /* ---- Preparing a run ---- */
 
+/* The pixels of each quad that have any sample, a bit each. */
 HOT_INLINE i32x8 pixels_of_spots(i32x8 spots) {
     spots |= spots >> 8;
     return (spots | spots >> 4) >> SPOT_SAMPLES_SHIFT & 15;

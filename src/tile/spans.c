@@ -15,6 +15,8 @@ typedef struct span_edge {
     f32x8 to_end;   /* the other way about */
 } span_edge;
 
+/* A sample at x is inside if a x + e >= 0. Where a > 0 that is x >= -e / a, and otherwise x < (e + 1) / -a.
+ * Since ~e + 1 is -e, one expression gives both dividends. */
 HOT_INLINE span_edge edge_at_row(const triangle_setup *setup, uint32_t n, i32x8 row, uint32_t samples,
                                  bool short_divisors) {
     const i32x8 a = i32x8_load(setup->steps_x[n]), b = i32x8_load(setup->steps_y[n]);
@@ -39,6 +41,7 @@ HOT_INLINE i32x8 exact_bound(const span_edge *edge, i32x8 dividend) {
     return nearest - i32x8_less(nearest * edge->divisor, dividend);
 }
 
+/* A whole quotient stays, in spite of its error; see SHORT_DIVISOR. */
 HOT_INLINE i32x8 round_up_bound(f32x8 bound) { return f32x8_round_to_int(bound + (0.5f - 0x1p-17f)); }
 
 /* Gives one sample's span between the columns `first` and `end`, and moves the edges on a row. */
@@ -147,7 +150,8 @@ void list_visits(tile_worker *worker, uint32_t first_lane, uint32_t end_lane) {
         const i32x8 both = i32x8_load(&spans->visits[i]), lanes = both >> LANE_SHIFT, blocks = both & 0xffff;
         const i32x8 places = (i32x8_permute(i32x8_load(spans->first_block), lanes) + blocks) * TBDR_LANES;
         i32x8_store(&spans->visits[i],
-                    places | i32x8_shift_left_by((blocks >> row_shift) * TBDR_LANES + lanes, 16));
+                    places | i32x8_shift_left_by((blocks >> row_shift) * TBDR_LANES + lanes,
+                                                 8 * offsetof(block_visit, word)));
     }
     spans->visit_count = (uint32_t)count;
 }

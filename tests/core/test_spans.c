@@ -82,7 +82,8 @@ TEST(edges_that_graze_a_sample_cover_what_the_general_rasteriser_does) {
         char what[32];
         snprintf(what, sizeof what, "seed %u", seed);
         drawing *plan = hard_edges(seed);
-        tbdr_device_desc desc = {.profile = {.tile_size = 8u << seed % 3, .tile_bytes_per_pixel = 256}};
+        tbdr_device_desc desc = {
+            .profile = {.tile_size = 8u << seed % 3, .tile_bytes_per_pixel = seed % 5 ? 256 : 16}};
         drawing_result actual = drawing_render(plan, &desc);
         desc.general_paths_only = true;
         drawing_result expected = drawing_render(plan, &desc);

@@ -1,5 +1,6 @@
 /* Groups that take turns, and samples that are served in batches, against the general paths: the same pixels,
  * counters and faults. The L2 is tiny, so the bill changes if any line is wrong or out of order. */
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -86,6 +87,15 @@ TBDR_STATIC_FRAGMENT_SHADER(comparing) {
     }
 }
 
+/* A quad's pixels lie at opposite ends of a coordinate's range: `across` and `down` are the two places. */
+TBDR_STATIC_FRAGMENT_SHADER(far_apart) {
+    vvec2 uv = vvec2(vuniform(map, across));
+    VIF (vlt(patch(lanes, 1), 0.5f)) {
+        vset(uv, vuniform(map, down));
+    }
+    vout_color(0, vtexture_lod(0, uv, 0.0f));
+}
+
 typedef struct trial {
     const tbdr_shader *shader;
     tbdr_texture_desc texture;
@@ -93,6 +103,7 @@ typedef struct trial {
     mapping map;
     tbdr_profile profile;
     uint64_t texel_seed;
+    uint32_t bound_level; /* if not 0, slot 0 has this level alone */
 } trial;
 
 typedef struct outcome {
@@ -131,6 +142,7 @@ static outcome run_trial(const trial *plan, bool general) {
     full_screen_begin(device, pipeline, target);
     tbdr_set_uniforms(device, 0, &plan->map, sizeof plan->map);
     for (uint32_t slot = 0; slot < 2; slot++) tbdr_set_texture(device, slot, texture, sampler);
+    if (plan->bound_level) tbdr_set_texture_level(device, 0, texture, sampler, plan->bound_level);
     full_screen_end(device);
     assert_device_ok(device);
     outcome result = {test_read_image(device, target, 0, 0), test_copy_stats(device)};
@@ -198,23 +210,30 @@ static trial random_trial(uint32_t seed, const tbdr_shader *shader, bool usual) 
     plan.profile = (tbdr_profile){.l1_bytes = 1024, .l2_bytes = seed % 4 ? 4096 : 32768, .l2_ways = 8};
     plan.profile.line_bytes = random_one_in(&random, 3) ? 128 : 64;
     plan.profile.tile_size = 8u << random_below(&random, 3);
+    if (random_one_in(&random, 6)) plan.bound_level = random_below(&random, texture->levels);
     return plan;
+}
+
+/* Returns the texture bytes that were read. */
+static uint64_t compare_trial(const trial *plan, uint32_t seed) {
+    char what[64];
+    snprintf(what, sizeof what, "%s, seed %u", plan->shader->name, seed);
+    outcome expected = run_trial(plan, true), actual = run_trial(plan, false);
+    assert_images_match(&actual.image, &expected.image, 0, what);
+    assert_stats_equal(actual.stats, expected.stats, what);
+    uint64_t texture_bytes = actual.stats->dram.streams[TBDR_STREAM_TEXTURE].read_bytes;
+    test_free_image(&actual.image);
+    test_free_image(&expected.image);
+    free(actual.stats);
+    free(expected.stats);
+    return texture_bytes;
 }
 
 static void compare_trials(const tbdr_shader *shader, bool usual, uint32_t seeds) {
     uint64_t texture_bytes = 0;
     for (uint32_t seed = 0; seed < test_seed_count(seeds); seed++) {
-        char what[64];
-        snprintf(what, sizeof what, "%s, seed %u", shader->name, seed);
         trial plan = random_trial(seed, shader, usual);
-        outcome expected = run_trial(&plan, true), actual = run_trial(&plan, false);
-        assert_images_match(&actual.image, &expected.image, 0, what);
-        assert_stats_equal(actual.stats, expected.stats, what);
-        texture_bytes += actual.stats->dram.streams[TBDR_STREAM_TEXTURE].read_bytes;
-        test_free_image(&actual.image);
-        test_free_image(&expected.image);
-        free(actual.stats);
-        free(expected.stats);
+        texture_bytes += compare_trial(&plan, seed);
     }
     assert_true(texture_bytes > 1000 * (uint64_t)seeds);
 }
@@ -233,6 +252,18 @@ TEST(any_other_texture_samples_as_in_general) {
 }
 
 TEST(comparisons_are_those_of_the_general_path) { compare_trials(&comparing, false, 100); }
+
+TEST(taps_that_lie_as_far_apart_as_32_bits_allow_are_all_billed) {
+    for (int power = 12; power <= 18; power++) {
+        float far = nextafterf((float)(1 << power), 0);
+        trial plan = random_trial(1, &far_apart, true);
+        plan.texture = (tbdr_texture_desc){.width = 64, .height = 64, .layers = 1, .levels = 1};
+        plan.map = (mapping){.across = {-far, 1.5f / 64}, .down = {far, 5.5f / 64}};
+        plan.profile.line_bytes = 64;
+        plan.bound_level = 0;
+        assert_true(compare_trial(&plan, (uint32_t)power) > 0);
+    }
+}
 
 /* ---- Faults and stacks ---- */
 
@@ -322,6 +353,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(repeating_textures_of_the_usual_sizes_sample_as_in_general),
         cmocka_unit_test(any_other_texture_samples_as_in_general),
         cmocka_unit_test(comparisons_are_those_of_the_general_path),
+        cmocka_unit_test(taps_that_lie_as_far_apart_as_32_bits_allow_are_all_billed),
         cmocka_unit_test(the_lowest_groups_fault_is_reported_and_the_device_goes_on),
         cmocka_unit_test(a_fault_leaves_nothing_in_an_l2_that_persists),
         cmocka_unit_test(a_shader_with_a_large_frame_stays_on_its_threads_stack),

@@ -80,7 +80,7 @@ typedef struct tbdr_block {
     tbdr_group *lanes;
     const char *file;
     uint32_t line;
-    uint32_t trips; /* those that a branch has made, one for each side; or that a loop has left */
+    uint32_t trips; /* a branch's sides so far, or the trips that a loop may still make */
     bool outer_masked;
     bool outer_skipping;
     bool needs_masks;
@@ -148,7 +148,7 @@ TBDR_FOLDED i32x8 tbdr_plain_mask(i32x8 mask) {
 
 /* Until a loop's first lane leaves, asking whether one does lets the host's CPU guess "no" and run ahead,
  * where computing a new mask would make the next trip wait for this one's comparison. After that it would
- * guess wrong too often. */
+ * guess wrong too often. Setting `masked` moves the loop to its second copy. */
 TBDR_FOLDED void tbdr_leave_trip(tbdr_group *lanes, i32x8 condition, bool leave_loop) {
     if (!lanes->masked && !TBDR_UNLIKELY(i32x8_sign_bits(condition) & lanes->active_bits)) return;
     const i32x8 staying = ~(lanes->active & condition);

@@ -65,7 +65,6 @@ TBDR_FOLDED tbdr_words tbdr_ask_texture(TBDR_SITE, uint32_t slot, tbdr_texture_o
     if (compare) f32x8_store(request.reference, extra);
     request.op = op;
     request.slot = slot;
-    request.group = (uint32_t)lanes->index;
     request.active = lanes->active_bits;
     request.dimensions = coordinates.count;
     request.biased = biased;
