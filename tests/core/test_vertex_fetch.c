@@ -5,7 +5,7 @@
 #include <string.h>
 #include <tbdr/shader.h>
 
-#include "support/testing.h"
+#include "support/drawing.h"
 
 enum { ATTRIBUTES = 4, BUFFERS = 2, COLUMNS = 32, VERTICES = 640, INSTANCES = 2, MOST_INDICES = 700 };
 enum { ROWS = VERTICES / COLUMNS * INSTANCES, MOST_STRIDE_BYTES = 160 };
@@ -191,10 +191,29 @@ TEST(the_bill_is_that_of_the_general_paths) {
     }
 }
 
+/* Of 11 triangles, every other lies beside the picture, and the last crosses the near plane with one corner.
+ */
+TEST(a_separate_position_shader_spares_the_vertices_that_nothing_needs) {
+    drawing *plan = drawing_new(32, 32);
+    drawing_draw *draw = drawing_add_draw(plan, 33);
+    draw->split_position = true;
+    for (uint32_t v = 0; v < draw->vertex_count; v++)
+        drawing_place(plan, &draw->vertices[v], (v / 3 % 2 ? 100 : 2) + (v % 3 == 1) * 20,
+                      2 + (v % 3 == 2) * 20, v == 32 ? -0.5 : 0.5, 1);
+    drawing_result result = drawing_render(plan, NULL);
+    const uint64_t *counters = result.stats->passes[0].counters;
+    assert_int_equal(counters[TBDR_COUNTER_VERTICES_POSITION_SHADED], 33);
+    assert_int_equal(counters[TBDR_COUNTER_VERTICES_SHADED], 6 * 3);
+    assert_int_equal(counters[TBDR_COUNTER_VERTICES_STORED], 5 * 3 + 4);
+    drawing_free_result(&result);
+    drawing_free(plan);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_shader_gets_each_attribute_and_each_line_that_holds_one_is_billed_once),
         cmocka_unit_test(the_bill_is_that_of_the_general_paths),
+        cmocka_unit_test(a_separate_position_shader_spares_the_vertices_that_nothing_needs),
     };
     return RUN_TESTS(tests, argc, argv);
 }

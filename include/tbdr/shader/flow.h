@@ -84,7 +84,8 @@ typedef struct tbdr_block {
     bool outer_masked;
     bool outer_skipping;
     bool needs_masks;
-    bool ended; /* in the proper way */
+    bool in_side; /* of a branch; still set if C's `break` left it */
+    bool ended;   /* in the proper way */
     bool left;
 } tbdr_block;
 
@@ -114,8 +115,8 @@ TBDR_FOLDED void tbdr_end_block(tbdr_block *block) {
 }
 
 TBDR_FOLDED bool tbdr_has_next_side(tbdr_block *branch) {
-    branch->ended = branch->trips == 2;
-    return !branch->ended;
+    branch->ended = branch->trips == 2 && !branch->in_side;
+    return branch->trips < 2 && !branch->in_side;
 }
 
 /* Returns whether any lane takes the side. */
@@ -209,14 +210,15 @@ struct tbdr_loop_scope {
     _Static_assert((T | TBDR_CODE(VALUE)) == T, TBDR_ANY_RULE); \
     TBDR_BY_CODE(T, TBDR_ANY_CASES(tbdr_set))(lanes, TO, TBDR_AS(T, VALUE)); })
 
-/* The loop runs the last `if` once for each side, so that it pairs with C's own `else`. It only counts to two,
- * so the compiler unrolls it and drops a side that is not there. */
+/* The outer loop runs the `if` once for each side, so that it pairs with C's own `else`. It only counts to two,
+ * so the compiler unrolls it and drops a side that is not there. The inner one makes one trip or none. */
 #define TBDR_IF(condition, branch) \
     for (tbdr_block branch __attribute__((cleanup(tbdr_end_block))) = \
              tbdr_begin_block(TBDR_HERE, TBDR_TO_vbool(condition).raw); \
-         tbdr_has_next_side(&branch); tbdr_settle(lanes), branch.trips++) \
-        if (!tbdr_enter_side(lanes, &branch)) { (void)0; } \
-        else if (TBDR_ENTER(tbdr_masked_scope), branch.trips == 0)
+         tbdr_has_next_side(&branch); branch.trips++) \
+        for (branch.in_side = tbdr_enter_side(lanes, &branch); branch.in_side; \
+             tbdr_settle(lanes), branch.in_side = false) \
+            if (TBDR_ENTER(tbdr_masked_scope), branch.trips == 0)
 
 /* The outer two make one trip, and only hold the block and the start. The third has the compiler copy the loop. */
 #define TBDR_LOOP(start, test, step, loop, copy) \
