@@ -140,7 +140,7 @@ static void read_attribute(const trial *plan, uint32_t n, uint32_t index, uint32
     size_t at = plan->bound_at[attribute.buffer] + attribute.offset_bytes +
                 (size_t)layout.stride_bytes * (layout.per_instance ? instance : index);
     bool inside = at + size_of(kind) <= plan->size_bytes[attribute.buffer];
-    rgba[3] = kind.components < 4;
+    rgba[3] = kind.components < 4 ? 1.0f : 0.0f;
     for (uint32_t c = 0; inside && c < kind.components; c++, at += kind.component_bytes) {
         uint32_t bits = 0;
         memcpy(&bits, &plan->bytes[attribute.buffer][at], kind.component_bytes);
