@@ -39,7 +39,7 @@ enum {
 };
 
 /* The largest buffer, and the most texels (all levels, layers and samples) of a texture: 2^31 - 1. Texels
- * include the host's padding, which is a row and up to 16 columns of each image. */
+ * include the host's padding, which is a row and up to 31 columns of each image. */
 #define TBDR_MAX_RESOURCE_SIZE 0x7fffffffu
 
 /* The architectures differ in their bill, never in a pixel. */

@@ -13,9 +13,12 @@ static void bill(tile_worker *worker, surface s, tbdr_stream stream, surface_mov
 
 /* A tile's rows lie far apart on the host, where its own prefetcher does not follow. */
 static void prefetch_rows(const tile_memory *tile, surface s) {
-    const size_t pitch_bytes = (size_t)surface_level(s)->pitch_texels * s.texture->format->info.block_bytes;
+    const size_t texel_bytes = s.texture->format->info.block_bytes,
+                 pitch_bytes = surface_level(s)->pitch_texels * texel_bytes;
     const uint8_t *const first = surface_texel(s, 0, tile->rect.x, tile->rect.y);
-    for (size_t row = 0; row < tile->rect.height; row++) prefetch_to_write(first + row * pitch_bytes);
+    for (size_t at = 0; at < tile->rect.width * texel_bytes; at += HEAP_ALIGNMENT)
+        for (size_t row = 0; row < tile->rect.height; row++)
+            prefetch_to_write(first + row * pitch_bytes + at);
 }
 
 void tile_begin(tile_worker *worker) {
