@@ -1,8 +1,8 @@
 #include "texture/texture.h"
 
-/* Long rows are padded to 16 texels, so that tiles share no line of the host's cache. Rows a power of two
- * apart would fight over a few of its sets. Shorter ones of such a length get room for the border of the
- * filtering copy. */
+/* Long rows are padded to 16 texels, so that the usual tile's row is one line of the host's cache. Rows a
+ * power of two apart would fight over a few of its sets. Shorter ones of such a length get room for the
+ * border of the filtering copy. */
 static uint32_t host_pitch(uint32_t width) {
     const uint32_t padded = width > 256 ? (uint32_t)round_up(width, 16) : width;
     return padded % 128 == 0 ? padded + 16 : is_power_of_two(padded) ? padded + 4 : padded;

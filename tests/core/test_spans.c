@@ -1,5 +1,5 @@
 /* The span rasteriser against the general one, on the edges whose divisions are hardest to round: those that
- * meet a sample exactly or miss it by a hair, of every length up to the guard band. */
+ * meet a sample exactly or miss it by a hair, of every length up to 16,384 pixels. */
 #include <stdio.h>
 
 #include "support/drawing.h"

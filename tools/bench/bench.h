@@ -56,7 +56,7 @@ typedef struct timing {
     double median_ms;
     double min_ms;
     double cpu_ms;       /* the median, over all threads: steadier than the clock on a busy machine */
-    double serial_share; /* the median part of a frame in which only the calling thread had work */
+    double serial_share; /* from time_frame() alone: the part in which only the calling thread had work */
 } timing;
 
 timing time_frame(side *renderer);

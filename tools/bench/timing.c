@@ -53,23 +53,19 @@ void warm_up(side *const *sides, size_t side_count) {
 void time_alternately(side *const *sides, size_t side_count, uint32_t frames, timing *results) {
     double *wall = bench_allocate(side_count * frames, sizeof *wall);
     double *cpu = bench_allocate(side_count * frames, sizeof *cpu);
-    double *serial = bench_allocate(side_count * frames, sizeof *serial);
     warm_up(sides, side_count);
     for (size_t frame = 0; frame < frames; frame++) {
         for (size_t i = 0; i < side_count; i++) {
             timing one = time_frame(sides[i]);
             wall[i * frames + frame] = one.median_ms;
             cpu[i * frames + frame] = one.cpu_ms;
-            serial[i * frames + frame] = one.serial_share;
         }
     }
     for (size_t i = 0; i < side_count; i++) {
-        results[i].median_ms = sort_for_median(wall + i * frames, frames);
-        results[i].serial_share = sort_for_median(serial + i * frames, frames);
+        results[i] = (timing){.median_ms = sort_for_median(wall + i * frames, frames)};
         results[i].min_ms = wall[i * frames];
         results[i].cpu_ms = sort_for_median(cpu + i * frames, frames);
     }
     free(wall);
     free(cpu);
-    free(serial);
 }
