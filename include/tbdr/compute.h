@@ -52,4 +52,10 @@ TBDR_API tbdr_error tbdr_set_storage_texture(tbdr_device *device, uint32_t slot,
 /* Runs the pipeline over x by y by z workgroups. A zero runs none. */
 TBDR_API tbdr_error tbdr_dispatch(tbdr_device *device, uint32_t x, uint32_t y, uint32_t z);
 
+/* The same, with workgroups numbered from `first` and not from zero. */
+TBDR_API tbdr_error tbdr_dispatch_from(tbdr_device *device, const uint32_t first[3], const uint32_t count[3]);
+
+/* Takes x, y and z from three 32-bit words of a buffer, which an earlier dispatch may have written. */
+TBDR_API tbdr_error tbdr_dispatch_indirect(tbdr_device *device, tbdr_buffer buffer, uint64_t offset_bytes);
+
 #endif

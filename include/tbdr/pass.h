@@ -11,8 +11,9 @@
 
 #include "pipeline.h"
 
-/* How an attachment begins a pass. On a tiler, loading reads each tile from DRAM; clearing does not. */
-typedef enum tbdr_load_op { TBDR_LOAD_CLEAR, TBDR_LOAD_LOAD } tbdr_load_op;
+/* How an attachment begins a pass. On a tiler, loading reads each tile from DRAM; clearing does not. With
+ * DONT_CARE no architecture moves a byte, and the attachment begins as if it had been discarded. */
+typedef enum tbdr_load_op { TBDR_LOAD_CLEAR, TBDR_LOAD_LOAD, TBDR_LOAD_DONT_CARE } tbdr_load_op;
 
 /* How an attachment ends a pass. On a tiler, storing writes each tile to DRAM, and discarding writes nothing.
  * A discarded attachment reads as zero afterwards. */
@@ -36,6 +37,8 @@ typedef struct tbdr_color_attachment {
     uint32_t layer;
     tbdr_resolve_target resolve;
     const char *label; /* [the texture's] */
+    /* An integer format is cleared to these, unless all are zero: a float cannot hold every integer. */
+    uint32_t clear_integers[4];
 } tbdr_color_attachment;
 
 /* Which of a pixel's depths a resolve keeps. Of stencil it always keeps sample 0. */
@@ -66,6 +69,13 @@ typedef struct tbdr_depth_attachment {
     bool skips_stencil_resolve; /* leaves the target's stencil alone, if that is a plane of its own */
 } tbdr_depth_attachment;
 
+typedef struct tbdr_rect {
+    uint32_t x;
+    uint32_t y;
+    uint32_t width;
+    uint32_t height;
+} tbdr_rect;
+
 typedef struct tbdr_render_pass_desc {
     const char *label;
     tbdr_color_attachment colors[TBDR_MAX_COLOR_ATTACHMENTS];
@@ -73,6 +83,10 @@ typedef struct tbdr_render_pass_desc {
     /* Draws everything into this many layers, from each attachment's `layer` on: one for each eye, say. The
      * indices and vertices are fetched only once [1]. */
     uint32_t views;
+    uint32_t skipped_views; /* bit n: view n, which is not the last, is left as it is */
+    /* The *render area*: the only pixels that are loaded, cleared, drawn, stored or resolved. With one, the
+     * attachments may differ in size as long as each holds it [their whole area]. */
+    tbdr_rect area;
 } tbdr_render_pass_desc;
 
 typedef enum tbdr_index_format { TBDR_INDEX_UINT32, TBDR_INDEX_UINT16 } tbdr_index_format;
@@ -105,6 +119,10 @@ TBDR_API tbdr_error tbdr_set_uniform_buffer(tbdr_device *device, uint32_t slot, 
 TBDR_API tbdr_error tbdr_set_storage_buffer(tbdr_device *device, uint32_t slot, tbdr_buffer buffer,
                                             uint64_t offset_bytes);
 
+/* The same, for an array that ends before the buffer does. */
+TBDR_API tbdr_error tbdr_set_storage_range(tbdr_device *device, uint32_t slot, tbdr_buffer buffer,
+                                           uint64_t offset_bytes, uint64_t size_bytes);
+
 /* Binds a whole texture. Sampler id 0 is nearest and clamped. Texture id 0 empties the slot. */
 TBDR_API tbdr_error tbdr_set_texture(tbdr_device *device, uint32_t slot, tbdr_texture texture,
                                      tbdr_sampler sampler);
@@ -128,7 +146,8 @@ TBDR_API tbdr_error tbdr_set_index_buffer(tbdr_device *device, tbdr_buffer buffe
                                           uint64_t offset_bytes);
 
 /* Maps clip space to a rectangle in pixels, which may reach outside the attachments. A pass starts with their
- * whole area, and depths from 0 to 1. */
+ * whole area, and depths from 0 to 1. A negative height turns the picture upside down, and the depths may be
+ * in either order. */
 TBDR_API tbdr_error tbdr_set_viewport(tbdr_device *device, float x, float y, float width, float height,
                                       float min_depth, float max_depth);
 
@@ -142,6 +161,32 @@ TBDR_API tbdr_error tbdr_set_blend_constant(tbdr_device *device, const float rgb
 /* The value that stencil tests compare and TBDR_STENCIL_REPLACE writes [0]. */
 TBDR_API tbdr_error tbdr_set_stencil_reference(tbdr_device *device, uint8_t reference);
 
+/* The same, with one value for each face. */
+TBDR_API tbdr_error tbdr_set_stencil_references(tbdr_device *device, uint8_t front, uint8_t back);
+
+/* An *occlusion query* counts the samples of the draws that follow which pass every test. When the pass ends,
+ * that count is added to the 64-bit number at this offset, a multiple of 8. Buffer id 0 stops counting. */
+TBDR_API tbdr_error tbdr_set_occlusion_query(tbdr_device *device, tbdr_buffer buffer, uint64_t offset_bytes);
+
+/* What each aspect of a texel becomes. */
+typedef struct tbdr_clear_value {
+    float color[4];
+    uint32_t integers[4]; /* as an attachment's `clear_integers` */
+    float depth;
+    uint8_t stencil;
+} tbdr_clear_value;
+
+typedef struct tbdr_clear_desc {
+    tbdr_rect rect;   /* inside the render area */
+    uint32_t aspects; /* tbdr_aspect bits; at least one */
+    uint32_t color_slot;
+    tbdr_clear_value value;
+} tbdr_clear_desc;
+
+/* Clears a rectangle in the middle of a pass, in every view, whatever the pipeline, viewport and scissor. As
+ * on a real tiler it is drawn, as two triangles, and so cannot save a load as TBDR_LOAD_CLEAR does. */
+TBDR_API tbdr_error tbdr_clear_rect(tbdr_device *device, const tbdr_clear_desc *desc);
+
 /* Draws consecutive vertices, once for each instance. */
 TBDR_API tbdr_error tbdr_draw(tbdr_device *device, uint32_t vertex_count, uint32_t instance_count,
                               uint32_t first_vertex, uint32_t first_instance);
@@ -149,5 +194,18 @@ TBDR_API tbdr_error tbdr_draw(tbdr_device *device, uint32_t vertex_count, uint32
 /* Draws the vertices that the index buffer lists, each plus `base_vertex`, once for each instance. */
 TBDR_API tbdr_error tbdr_draw_indexed(tbdr_device *device, uint32_t index_count, uint32_t instance_count,
                                       uint32_t first_index, int32_t base_vertex, uint32_t first_instance);
+
+/* Records in a buffer, each of which holds the arguments of tbdr_draw() or tbdr_draw_indexed() as 32-bit
+ * words, in order. */
+typedef struct tbdr_indirect_desc {
+    tbdr_buffer buffer;
+    uint64_t offset_bytes; /* a multiple of 4, as the stride is */
+    uint32_t count;
+    uint32_t stride_bytes; /* [no gap] */
+    bool indexed;
+} tbdr_indirect_desc;
+
+/* Makes one draw for each record, which the GPU reads. A draw stops at the end of the index buffer. */
+TBDR_API tbdr_error tbdr_draw_indirect(tbdr_device *device, const tbdr_indirect_desc *desc);
 
 #endif

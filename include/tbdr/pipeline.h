@@ -38,14 +38,15 @@ typedef enum tbdr_shader_flags {
 /* A vertex has up to this many clip distances, and as many cull distances. A point's size is in pixels. */
 enum { TBDR_MAX_DISTANCES = 8, TBDR_MAX_POINT_SIZE = 1024 };
 
-/* In an indexed strip, the largest index (0xffff or 0xffffffff) starts a new strip. Lines are one pixel wide,
- * and so are points unless their shader gives a size. */
+/* In an indexed strip or fan, the largest index (0xffff or 0xffffffff) starts a new one. Lines are one pixel
+ * wide, and so are points unless their shader gives a size. */
 typedef enum tbdr_topology {
     TBDR_TRIANGLE_LIST,
     TBDR_TRIANGLE_STRIP,
     TBDR_LINE_LIST,
     TBDR_LINE_STRIP,
-    TBDR_POINT_LIST
+    TBDR_POINT_LIST,
+    TBDR_TRIANGLE_FAN /* triangle n has vertices n + 1, n + 2 and 0 */
 } tbdr_topology;
 
 typedef enum tbdr_cull_mode { TBDR_CULL_NONE, TBDR_CULL_FRONT, TBDR_CULL_BACK } tbdr_cull_mode;
@@ -98,10 +99,12 @@ typedef enum tbdr_blend_factor {
     TBDR_FACTOR_SRC_ALPHA_SATURATED,
     TBDR_FACTOR_CONSTANT,
     TBDR_FACTOR_ONE_MINUS_CONSTANT,
-    TBDR_FACTOR_SRC1, /* these four are of the shader's second colour, and are for attachment 0 alone */
+    TBDR_FACTOR_SRC1, /* these four are of the shader's second colour, and go with its colour 0 alone */
     TBDR_FACTOR_ONE_MINUS_SRC1,
     TBDR_FACTOR_SRC1_ALPHA,
-    TBDR_FACTOR_ONE_MINUS_SRC1_ALPHA
+    TBDR_FACTOR_ONE_MINUS_SRC1_ALPHA,
+    TBDR_FACTOR_CONSTANT_ALPHA,
+    TBDR_FACTOR_ONE_MINUS_CONSTANT_ALPHA
 } tbdr_blend_factor;
 
 /* MIN and MAX take no factors: leave both at DEFAULT or ONE. */
@@ -147,6 +150,9 @@ typedef enum tbdr_write_mask {
 typedef struct tbdr_color_target {
     tbdr_blend blend;    /* [none] */
     uint32_t write_mask; /* tbdr_write_mask bits */
+    /* The attachment takes the shader's colour number `output`, and not the one of its own slot. */
+    bool rerouted;
+    uint32_t output;
 } tbdr_color_target;
 
 typedef enum tbdr_stencil_op {
@@ -174,8 +180,10 @@ enum { TBDR_STENCIL_MASK_ZERO = 0x100 };
 typedef struct tbdr_stencil_state {
     tbdr_stencil_face front;
     tbdr_stencil_face back;
-    uint32_t read_mask;  /* its low 8 bits count [0xff] */
-    uint32_t write_mask; /* likewise [0xff] */
+    uint32_t read_mask;      /* its low 8 bits count [0xff] */
+    uint32_t write_mask;     /* likewise [0xff] */
+    uint32_t back_read_mask; /* for back faces [the same as for front faces] */
+    uint32_t back_write_mask;
 } tbdr_stencil_state;
 
 typedef struct tbdr_depth_state {
@@ -185,6 +193,7 @@ typedef struct tbdr_depth_state {
     /* A further bias: this, times the triangle's steepest change of depth from one pixel to the next. */
     float bias_slope_scale;
     float bias_clamp; /* [no clamp] */
+    bool clamp; /* nothing is clipped at the near and far planes: depths are held to the viewport's instead */
 } tbdr_depth_state;
 
 typedef struct tbdr_render_pipeline_desc {
@@ -203,8 +212,10 @@ typedef struct tbdr_render_pipeline_desc {
     tbdr_depth_state depth;
     tbdr_stencil_state stencil;
     tbdr_color_target colors[TBDR_MAX_COLOR_ATTACHMENTS];
-    bool alpha_to_coverage; /* from the alpha of colour 0; does nothing at one sample */
-    bool sample_shading;    /* the fragment shader runs once for each sample, with its inputs taken there */
+    bool alpha_to_coverage;  /* from the alpha of colour 0; does nothing at one sample */
+    bool sample_shading;     /* the fragment shader runs once for each sample, with its inputs taken there */
+    uint32_t masked_samples; /* bit n: sample n of every pixel is never covered */
+    bool never_restarts;     /* the largest index names a vertex like any other */
 } tbdr_render_pipeline_desc;
 
 /* Writes the new handle to *pipeline, or id 0 on failure. */

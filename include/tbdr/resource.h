@@ -1,4 +1,4 @@
-/* Buffers, textures and samplers, and the ways bytes enter, leave and move between them. */
+/* Buffers, textures and samplers, and the ways in which the host fills and reads them. */
 #ifndef TBDR_RESOURCE_H
 #define TBDR_RESOURCE_H
 
@@ -34,7 +34,13 @@ typedef struct tbdr_buffer_desc {
     uint64_t size_bytes;
     const void *data; /* uploaded at once; without it the buffer is zero */
     uint32_t usage;   /* tbdr_usage bits */
+    /* The buffer *borrows* these bytes, and has none of its own. They lie at a multiple of 64, outlive it,
+     * and are followed by TBDR_BORROWED_PADDING bytes that can be read. Their owner may read and write them
+     * between passes, which the device cannot see and so does not count. */
+    void *borrowed;
 } tbdr_buffer_desc;
+
+enum { TBDR_BORROWED_PADDING = 64 };
 
 typedef enum tbdr_texture_kind {
     TBDR_TEXTURE_2D,
@@ -75,6 +81,41 @@ typedef struct tbdr_texture_desc {
      * their format and values. It can then be sampled and copied, but not drawn to [its own format]. */
     tbdr_block_shape billed_as;
 } tbdr_texture_desc;
+
+/* The parts of a texel. Zero means all that its format has. */
+typedef enum tbdr_aspect {
+    TBDR_ASPECT_COLOR = 1 << 0,
+    TBDR_ASPECT_DEPTH = 1 << 1,
+    TBDR_ASPECT_STENCIL = 1 << 2
+} tbdr_aspect;
+
+/* Where one channel of a sample comes from. */
+typedef enum tbdr_swizzle {
+    TBDR_SWIZZLE_SAME,
+    TBDR_SWIZZLE_ZERO,
+    TBDR_SWIZZLE_ONE,
+    TBDR_SWIZZLE_RED,
+    TBDR_SWIZZLE_GREEN,
+    TBDR_SWIZZLE_BLUE,
+    TBDR_SWIZZLE_ALPHA
+} tbdr_swizzle;
+
+/* A *texture view* shows some of another texture's levels and layers, as another kind or format. It has no
+ * texels of its own, and its traffic is billed to that texture. */
+typedef struct tbdr_view_desc {
+    tbdr_texture texture;
+    /* Layers can be seen as 2D, an array or cubes. Any other texture is seen as its own kind. */
+    tbdr_texture_kind kind;
+    uint32_t first_level;
+    uint32_t levels; /* [all from the first] */
+    uint32_t first_layer;
+    uint32_t layers;    /* [as many as the kind takes, or else all from the first] */
+    bool reinterprets;  /* the texels' bits are read and written as `format` */
+    tbdr_format format; /* a colour format with blocks of the same size and bytes as the texture's */
+    /* Of a format with depth and stencil, the one that samples give in red: stencil comes as an integer. */
+    tbdr_aspect aspect;
+    tbdr_swizzle swizzle[4]; /* for sampling alone */
+} tbdr_view_desc;
 
 /* A rectangle of one level and layer. A zero width or height reaches to the level's edge. */
 typedef struct tbdr_region {
@@ -146,6 +187,10 @@ TBDR_API tbdr_error tbdr_create_texture(tbdr_device *device, tbdr_texture *textu
 TBDR_API tbdr_error tbdr_create_sampler(tbdr_device *device, tbdr_sampler *sampler,
                                         const tbdr_sampler_desc *desc);
 
+/* A view is a texture like any other to samplers, attachments and storage slots, and is destroyed as one.
+ * Once the texture that it shows is destroyed, it can only be destroyed too. */
+TBDR_API tbdr_error tbdr_create_view(tbdr_device *device, tbdr_texture *view, const tbdr_view_desc *desc);
+
 /* Each destroys one object, outside a pass. Id 0 is allowed. */
 TBDR_API tbdr_error tbdr_destroy_buffer(tbdr_device *device, tbdr_buffer buffer);
 TBDR_API tbdr_error tbdr_destroy_texture(tbdr_device *device, tbdr_texture texture);
@@ -184,19 +229,5 @@ TBDR_API tbdr_error tbdr_read_texture(tbdr_device *device, const tbdr_region *re
 /* Says which texture is the frame's picture. It also counts the scan-out: the display reads level 0 of each
  * of the texture's layers once. */
 TBDR_API tbdr_error tbdr_present(tbdr_device *device, tbdr_texture texture);
-
-/* ---- Copies on the GPU: each is a pass of its own in the counters. `label` may be null. ---- */
-
-/* Copies between two different buffers. */
-TBDR_API tbdr_error tbdr_copy_buffer(tbdr_device *device, const char *label, tbdr_buffer from,
-                                     uint64_t from_offset_bytes, tbdr_buffer to, uint64_t to_offset_bytes,
-                                     uint64_t size_bytes);
-
-/* Copies a region to the corner that `to` names. Formats and sample counts must be equal. */
-TBDR_API tbdr_error tbdr_copy_texture(tbdr_device *device, const char *label, const tbdr_region *from,
-                                      const tbdr_region *to);
-
-/* Fills each mip level from the next larger one, averaging in linear light. */
-TBDR_API tbdr_error tbdr_generate_mips(tbdr_device *device, const char *label, tbdr_texture texture);
 
 #endif

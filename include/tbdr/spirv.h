@@ -15,7 +15,9 @@ enum {
     /* Scalar operations, once every call is inlined. */
     TBDR_MAX_SHADER_OPERATIONS = 2 << 20,
     /* The slot of an input attachment that reads depth, with stencil as its second component. */
-    TBDR_DEPTH_INPUT_SLOT = TBDR_MAX_COLOR_ATTACHMENTS
+    TBDR_DEPTH_INPUT_SLOT = TBDR_MAX_COLOR_ATTACHMENTS,
+    /* This slot plus n is not in tile memory: the input attachment loads its pixel from texture slot n. */
+    TBDR_TEXTURE_INPUT_SLOT = 16
 };
 
 /* What must be bound to a shader, and which call binds it. */

@@ -3,6 +3,7 @@
 #define TBDR_TBDR_H
 
 #include "compute.h"
+#include "copy.h"
 #include "counters.h"
 #include "device.h"
 #include "error.h"
