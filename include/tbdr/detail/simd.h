@@ -31,15 +31,15 @@ typedef int32_t i32x4 __attribute__((vector_size(16)));
 #define TBDR_SHUFFLE_(type, a, b, ...) __builtin_shuffle((type)(a), (type)(b), (type){__VA_ARGS__})
 #endif
 
+/* The back end follows from the compiler's target, and defines TBDR_SIMD_NAME. */
 #if defined(__AVX2__) && defined(__FMA__) && defined(__F16C__) && !defined(TBDR_SIMD_PORTABLE)
-#define TBDR_SIMD_NAME "avx2"
 #include "simd/avx2.h"
 #else
 #if defined(__aarch64__) && !defined(TBDR_SIMD_PORTABLE)
-#define TBDR_SIMD_NAME "neon"
 #include "simd/neon.h"
+#elif defined(__wasm_simd128__) && !defined(TBDR_SIMD_PORTABLE)
+#include "simd/simd128.h"
 #else
-#define TBDR_SIMD_NAME "portable"
 #include "simd/portable.h"
 #endif
 #include "simd/halves.h"

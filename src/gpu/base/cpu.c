@@ -15,6 +15,10 @@ const char *tbdr_simd_name(void) {
     return "avx2";
 #elif defined(__aarch64__) && !defined(TBDR_SIMD_PORTABLE)
     return "neon";
+#elif defined(__wasm_relaxed_simd__)
+    return "simd128, relaxed";
+#elif defined(__wasm_simd128__)
+    return "simd128, exact";
 #else
     return "portable";
 #endif

@@ -79,4 +79,6 @@ TBDR_INLINE i32x8 i32x8_swap_quads(i32x8 a) { return TBDR_SHUFFLE_(i32x8, a, a, 
                   TBDR_QUAD_LANE_(l), TBDR_QUAD_LANE_(i) + 4, TBDR_QUAD_LANE_(j) + 4, \
                   TBDR_QUAD_LANE_(k) + 4, TBDR_QUAD_LANE_(l) + 4)
 
+#define TBDR_SIMD_NAME "avx2"
+
 #endif

@@ -61,6 +61,23 @@ TBDR_INLINE i32x8 i32x8_equal(i32x8 a, i32x8 b) {
     return i32x8_join(i32x8_low(a) == i32x8_low(b), i32x8_high(a) == i32x8_high(b));
 }
 
+/* A back end that has instructions for these gives their 4-lane forms. */
+#ifdef TBDR_SIMD_HAS_CHOICES
+#define TBDR_PAIRED_(type, name) \
+    TBDR_INLINE type##x8 type##x8_##name(type##x8 a, type##x8 b) { \
+        return type##x8_join(type##x4_##name(type##x8_low(a), type##x8_low(b)), \
+                             type##x4_##name(type##x8_high(a), type##x8_high(b))); \
+    }
+TBDR_PAIRED_(i32, min)
+TBDR_PAIRED_(i32, max)
+TBDR_PAIRED_(f32, min)
+TBDR_PAIRED_(f32, max)
+TBDR_PAIRED_(i32, scale_pairs)
+TBDR_INLINE i32x8 i32x8_select(i32x8 mask, i32x8 a, i32x8 b) {
+    return i32x8_join(i32x4_select(i32x8_low(mask), i32x8_low(a), i32x8_low(b)),
+                      i32x4_select(i32x8_high(mask), i32x8_high(a), i32x8_high(b)));
+}
+#else
 TBDR_INLINE i32x8 i32x8_select(i32x8 mask, i32x8 a, i32x8 b) { return (a & mask) | (b & ~mask); }
 TBDR_INLINE i32x8 i32x8_min(i32x8 a, i32x8 b) { return i32x8_select(i32x8_less(a, b), a, b); }
 TBDR_INLINE i32x8 i32x8_max(i32x8 a, i32x8 b) { return i32x8_select(i32x8_less(b, a), a, b); }
@@ -70,6 +87,11 @@ TBDR_INLINE f32x8 f32x8_min(f32x8 a, f32x8 b) {
 TBDR_INLINE f32x8 f32x8_max(f32x8 a, f32x8 b) {
     return (f32x8)i32x8_select(f32x8_less(b, a), (i32x8)a, (i32x8)b);
 }
+TBDR_INLINE i32x8 i32x8_scale_pairs(i32x8 a, i32x8 f) {
+    f &= 0xff;
+    return (i32x8)((((u32x8)a & 0xffff) * (u32x8)f >> 8) | (((u32x8)a >> 16) * (u32x8)f >> 8 << 16));
+}
+#endif
 
 TBDR_INLINE uint32_t i32x8_sign_bits(i32x8 a) {
     return i32x4_sign_bits(i32x8_low(a)) | i32x4_sign_bits(i32x8_high(a)) << 4;
@@ -87,10 +109,6 @@ TBDR_INLINE i32x8 i32x8_dot_pairs(i32x8 a, i32x8 b) {
                       i32x4_dot_pairs(i32x8_high(a), i32x8_high(b)));
 }
 TBDR_INLINE i32x8 i32x8_swap_quads(i32x8 a) { return i32x8_join(i32x8_high(a), i32x8_low(a)); }
-TBDR_INLINE i32x8 i32x8_scale_pairs(i32x8 a, i32x8 f) {
-    f &= 0xff;
-    return (i32x8)((((u32x8)a & 0xffff) * (u32x8)f >> 8) | (((u32x8)a >> 16) * (u32x8)f >> 8 << 16));
-}
 TBDR_INLINE i32x8 i32x8_load_bytes(const void *from) {
     uint8_t bytes __attribute__((vector_size(8)));
     memcpy(&bytes, from, sizeof bytes);

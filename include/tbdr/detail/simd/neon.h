@@ -37,4 +37,6 @@ TBDR_INLINE i32x4 i32x4_dot_pairs(i32x4 a, i32x4 b) {
     return (i32x4)vpaddq_s32(vmull_s16(vget_low_s16(x), vget_low_s16(y)), vmull_high_s16(x, y));
 }
 
+#define TBDR_SIMD_NAME "neon"
+
 #endif

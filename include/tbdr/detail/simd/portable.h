@@ -85,4 +85,6 @@ TBDR_INLINE i32x4 i32x4_dot_pairs(i32x4 a, i32x4 b) {
     return low_a * low_b + (a >> 16) * (b >> 16);
 }
 
+#define TBDR_SIMD_NAME "portable"
+
 #endif

@@ -177,17 +177,13 @@ static const char *sample_in_turn(tbdr_shader_call *call, tbdr_texture_request *
 }
 
 static const char *wait_at_barrier(tbdr_shader_call *call, uint32_t group, const char *file, uint32_t line) {
-    static const char *const never =
-        "only part of the workgroup reaches this barrier, and the rest ends without "
-        "it; move it out of the branch or loop that they skip";
     scheduler *const self = scheduler_of(call);
     tbdr_run *const run = &self->core->run;
     /* Groups arrive in order, so a gap is one that has ended. */
-    if (run->fault.message || group != self->first_group + self->waiting) return never;
+    if (run->fault.message || group != self->first_group + self->waiting) return BARRIER_SKIPPED;
     if (self->waiting != 0 &&
         (line != self->barrier_line || (file != self->barrier_file && strcmp(file, self->barrier_file) != 0)))
-        return "other groups of the workgroup are waiting at a different barrier; every group must reach the "
-               "same barriers in the same order";
+        return BARRIERS_DIFFER;
     if (!self->has_more_calls && !add_calls(self, TBDR_RUN_GROUPS)) {
         self->core->log.out_of_memory = true;
         return "there is no memory for the stacks of waiting groups";
@@ -198,7 +194,7 @@ static const char *wait_at_barrier(tbdr_shader_call *call, uint32_t group, const
     pass_turn(self);
     if (self->announces_groups && self->end_group - self->first_group > 1)
         run->services->announce_group(run, group, true);
-    return self->barrier_passed && !run->fault.message ? NULL : never;
+    return self->barrier_passed && !run->fault.message ? NULL : BARRIER_SKIPPED;
 }
 
 /* ---- A run ---- */

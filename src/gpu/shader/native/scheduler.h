@@ -8,13 +8,21 @@
  *  - The samples of several groups of a fragment shader are served together, which the host does far faster.
  *    Those groups share nothing that they write, so no result or count depends on it.
  *
- * The first call is on the thread's own stack, so a shader that never waits pays nothing. */
+ * The first call is on the thread's own stack, so a shader that never waits pays nothing. WebAssembly
+ * cannot switch stacks, and its build takes stackless/scheduler.c in place of scheduler.c. */
 #ifndef TBDR_SHADER_NATIVE_SCHEDULER_H
 #define TBDR_SHADER_NATIVE_SCHEDULER_H
 
 #include <tbdr/detail/shader_abi.h>
 
 #include "shader/core.h"
+
+#define BARRIER_SKIPPED \
+    "only part of the workgroup reaches this barrier, and the rest ends without it; move it out of the " \
+    "branch or loop that they skip"
+#define BARRIERS_DIFFER \
+    "other groups of the workgroup are waiting at a different barrier; every group must reach the same " \
+    "barriers in the same order"
 
 typedef struct scheduler scheduler;
 
