@@ -181,13 +181,13 @@ TEST(pipelines) {
     BAD_PIPELINE(SHADER, .position = full_screen_textured());
     BAD_PIPELINE(SHADER, .fragment = &old);
     BAD_PIPELINE(SHADER, .alpha_to_coverage = true);
-    BAD_PIPELINE(BAD_ENUM, .topology = TBDR_POINT_LIST + 1);
+    BAD_PIPELINE(BAD_ENUM, .topology = TBDR_TRIANGLE_FAN + 1);
     BAD_PIPELINE(BAD_ENUM, .cull = 3);
     BAD_PIPELINE(BAD_ENUM, .front_face = 2);
     BAD_PIPELINE(BAD_ENUM, .depth.compare = TBDR_COMPARE_ALWAYS + 1);
     BAD_PIPELINE(BAD_ENUM, .stencil.back.depth_fail = TBDR_STENCIL_DECREMENT_WRAP + 1);
     BAD_PIPELINE(BAD_ENUM, .colors[7].write_mask = TBDR_WRITE_NONE | TBDR_WRITE_RED);
-    BAD_PIPELINE(BAD_ENUM, .colors[1].blend.alpha.dst = TBDR_FACTOR_ONE_MINUS_SRC1_ALPHA + 1);
+    BAD_PIPELINE(BAD_ENUM, .colors[1].blend.alpha.dst = TBDR_FACTOR_ONE_MINUS_CONSTANT_ALPHA + 1);
     BAD_PIPELINE(BAD_VALUE, .colors[1].blend.alpha.dst = TBDR_FACTOR_SRC1);
     BAD_PIPELINE(BAD_ENUM, .colors[1].blend.color.op = TBDR_BLEND_MAX + 1);
     BAD_PIPELINE(BAD_ENUM, .attributes[2].format = TBDR_VERTEX_FORMAT_COUNT);
@@ -200,7 +200,9 @@ TEST(pipelines) {
     BAD_PIPELINE(LIMIT, .attributes[0].format = TBDR_VERTEX_FLOAT32, .buffers[0].stride_bytes = 2052);
     BAD_PIPELINE(ALIGNMENT, .attributes[0] = {.format = TBDR_VERTEX_FLOAT32, .offset_bytes = 2});
     BAD_PIPELINE(ALIGNMENT, .attributes[0].format = TBDR_VERTEX_UNORM16X2, .buffers[0].stride_bytes = 5);
-    BAD_PIPELINE(OUT_OF_RANGE, .attributes[0].format = TBDR_VERTEX_FLOAT32X3, .buffers[0].stride_bytes = 8);
+    BAD_PIPELINE(LIMIT, .colors[1].rerouted = true, .colors[1].output = TBDR_MAX_COLOR_ATTACHMENTS);
+    BAD_PIPELINE(BAD_VALUE,
+                 .colors[0] = {.blend.color.dst = TBDR_FACTOR_SRC1, .rerouted = true, .output = 1});
     close_rig();
 }
 

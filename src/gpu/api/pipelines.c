@@ -27,12 +27,9 @@ static tbdr_error check_attribute(tbdr_device *device, subject who, const tbdr_r
         return refuse(device, who, TBDR_ERROR_LIMIT,
                       "attribute %u names vertex buffer %u; use a slot below %d", location, attribute.buffer,
                       TBDR_MAX_VERTEX_BUFFERS);
-    const vertex_format_layout *const format = vertex_format_layout_of(attribute.format);
-    const uint32_t size_bytes = format->components * format->component_bytes;
     const uint32_t given_stride = desc->buffers[attribute.buffer].stride_bytes;
     const uint32_t stride_bytes = given_stride == TBDR_STRIDE_ZERO ? 0 : given_stride;
-    const uint64_t end = (uint64_t)attribute.offset_bytes + size_bytes;
-    if (stride_bytes > TBDR_MAX_VERTEX_STRIDE || end > TBDR_MAX_VERTEX_STRIDE)
+    if (stride_bytes > TBDR_MAX_VERTEX_STRIDE || attribute.offset_bytes >= TBDR_MAX_VERTEX_STRIDE)
         return refuse(device, who, TBDR_ERROR_LIMIT,
                       "the vertices of attribute %u are over %d bytes long; split them among buffers",
                       location, TBDR_MAX_VERTEX_STRIDE);
@@ -41,23 +38,19 @@ static tbdr_error check_attribute(tbdr_device *device, subject who, const tbdr_r
         return refuse(device, who, TBDR_ERROR_ALIGNMENT,
                       "attribute %u has offset %u and stride %u; make both multiples of %u", location,
                       attribute.offset_bytes, stride_bytes, alignment);
-    if (stride_bytes != 0 && end > stride_bytes)
-        return refuse(device, who, TBDR_ERROR_OUT_OF_RANGE,
-                      "attribute %u ends at byte %u of a vertex of %u; raise the stride, or lower the offset",
-                      location, (uint32_t)end, stride_bytes);
     return TBDR_OK;
 }
 
 static tbdr_error check_blend(tbdr_device *device, subject who, const tbdr_blend_component *blend,
-                              uint32_t slot) {
-    if (max_u32(blend->src, blend->dst) > TBDR_FACTOR_ONE_MINUS_SRC1_ALPHA ||
+                              uint32_t slot, uint32_t output) {
+    if (max_u32(blend->src, blend->dst) > TBDR_FACTOR_ONE_MINUS_CONSTANT_ALPHA ||
         (uint32_t)blend->op > TBDR_BLEND_MAX)
         return refuse_enum(device, who, "a blend factor or operation");
-    if (slot != 0 && needs_second_color(blend))
+    if (output != 0 && needs_second_color(blend))
         return refuse(
             device, who, TBDR_ERROR_BAD_VALUE,
             "colour %u blends with the shader's second colour, which only colour 0 can; use other factors",
-            slot);
+            output);
     const bool has_factors = (blend->src != TBDR_FACTOR_DEFAULT && blend->src != TBDR_FACTOR_ONE) ||
                              (blend->dst != TBDR_FACTOR_DEFAULT && blend->dst != TBDR_FACTOR_ONE);
     if (blend->op >= TBDR_BLEND_MIN && has_factors)
@@ -67,11 +60,17 @@ static tbdr_error check_blend(tbdr_device *device, subject who, const tbdr_blend
     return TBDR_OK;
 }
 
-static tbdr_error check_target(tbdr_device *device, subject who, const tbdr_color_target *target,
+static tbdr_error check_target(tbdr_device *device, subject who, const tbdr_render_pipeline_desc *desc,
                                uint32_t slot) {
+    const tbdr_color_target *const target = &desc->colors[slot];
+    const uint32_t output = output_for_slot(desc, slot);
+    if (output >= TBDR_MAX_COLOR_ATTACHMENTS)
+        return refuse(device, who, TBDR_ERROR_LIMIT,
+                      "colour %u is rerouted to the shader's output %u; use one below %d", slot, output,
+                      TBDR_MAX_COLOR_ATTACHMENTS);
     if (target->write_mask > TBDR_WRITE_NONE) return refuse_enum(device, who, "a write mask");
-    RETURN_IF_ERROR(check_blend(device, who, &target->blend.color, slot));
-    return check_blend(device, who, &target->blend.alpha, slot);
+    RETURN_IF_ERROR(check_blend(device, who, &target->blend.color, slot, output));
+    return check_blend(device, who, &target->blend.alpha, slot, output);
 }
 
 static bool is_valid_face(const tbdr_stencil_face *face) {
@@ -81,7 +80,7 @@ static bool is_valid_face(const tbdr_stencil_face *face) {
 
 static tbdr_error check_fixed_state(tbdr_device *device, subject who, const tbdr_render_pipeline_desc *desc) {
     const tbdr_depth_state *const depth = &desc->depth;
-    if ((uint32_t)desc->topology > TBDR_POINT_LIST || (uint32_t)desc->cull > TBDR_CULL_BACK ||
+    if ((uint32_t)desc->topology > TBDR_TRIANGLE_FAN || (uint32_t)desc->cull > TBDR_CULL_BACK ||
         (uint32_t)desc->front_face > TBDR_FRONT_CW)
         return refuse_enum(device, who, "its topology, cull mode or front face");
     if ((uint32_t)depth->compare > TBDR_COMPARE_ALWAYS || !is_valid_face(&desc->stencil.front) ||
@@ -111,7 +110,7 @@ tbdr_error tbdr_create_render_pipeline(tbdr_device *device, tbdr_pipeline *handl
     for (uint32_t location = 0; location < TBDR_MAX_ATTRIBUTES; location++)
         RETURN_IF_ERROR(check_attribute(device, who, desc, location));
     for (uint32_t slot = 0; slot < TBDR_MAX_COLOR_ATTACHMENTS; slot++)
-        RETURN_IF_ERROR(check_target(device, who, &desc->colors[slot], slot));
+        RETURN_IF_ERROR(check_target(device, who, desc, slot));
     tbdr_render_pipeline_desc linked = *desc;
     RETURN_IF_ERROR(link_render_shaders(device, who, &linked));
 

@@ -4,7 +4,11 @@
 #include "geometry/shortcuts.h"
 
 static tbdr_topology topology_of(const draw *draw) { return draw->state->pipeline->desc.topology; }
-static bool can_restart(const draw *draw) { return draw->indexed && topology_is_strip(topology_of(draw)); }
+static bool is_fan(const draw *draw) { return topology_of(draw) == TBDR_TRIANGLE_FAN; }
+static bool can_restart(const draw *draw) {
+    return draw->indexed && topology_is_strip(topology_of(draw)) &&
+           !draw->state->pipeline->desc.never_restarts;
+}
 static uint32_t restart_index(const draw *draw) { return (uint32_t)low_bits(8 * draw->inputs->index_bytes); }
 
 static const uint8_t *index_bytes_at(const draw *draw, uint32_t element) {
@@ -34,7 +38,8 @@ static void bill_indices(request_log *log, const draw *draw, uint32_t first_elem
 
 /* ---- Cutting draws into chunks ---- */
 
-/* A strip's triangles alternate in winding, so a chunk must know where its first strip began. */
+/* A strip's triangles alternate in winding, and a fan's all share its first vertex, the *hub*. So a chunk
+ * must know where its first strip or fan began. */
 static uint32_t last_strip_start(const draw *draw, uint32_t from, uint32_t end, uint32_t otherwise) {
     for (uint32_t element = end; element > from; element--)
         if (read_index(index_bytes_at(draw, 0), draw->inputs->index_bytes, element - 1) ==
@@ -128,6 +133,20 @@ static void list_distinct_indices(const chunk_setting *setting, const uint8_t *i
     vertices->count = vertex + 1;
 }
 
+/* The triangles of a fan have no use for the segment's first element, so the hub takes its place. */
+static void list_fan_indices(const chunk_setting *setting, const segment *part, vertex_list *vertices,
+                             uint16_t *element_vertices) {
+    const draw *const draw = setting->draw;
+    const size_t index_bytes = draw->inputs->index_bytes;
+    uint8_t indices[(CHUNK_PRIMITIVES + 2 + TBDR_LANES) * sizeof(uint32_t)] = {0};
+    memcpy(indices, index_bytes_at(draw, part->first_element), part->element_count * index_bytes);
+    if (!can_restart(draw) || read_index(indices, draw->inputs->index_bytes, 0) != restart_index(draw)) {
+        bill_indices(&setting->core->log, draw, part->strip_start, 1);
+        memcpy(indices, index_bytes_at(draw, part->strip_start), index_bytes);
+    }
+    list_distinct_indices(setting, indices, part->element_count, vertices, element_vertices);
+}
+
 /* Appends the segment's vertices to the list, and says which of them each element is. An element that
  * restarts a strip is no vertex, and gets the number after the last. */
 static void list_vertices(const chunk_setting *setting, const segment *part, vertex_list *vertices,
@@ -137,8 +156,11 @@ static void list_vertices(const chunk_setting *setting, const segment *part, ver
     assert(first + count <= CHUNK_VERTICES);
     if (draw->indexed) {
         bill_indices(&setting->core->log, draw, part->first_element, count);
-        list_distinct_indices(setting, index_bytes_at(draw, part->first_element), count, vertices,
-                              element_vertices);
+        if (is_fan(draw))
+            list_fan_indices(setting, part, vertices, element_vertices);
+        else
+            list_distinct_indices(setting, index_bytes_at(draw, part->first_element), count, vertices,
+                                  element_vertices);
         if (can_restart(draw) && vertices->indices[vertices->count - 1] == restart_index(draw))
             vertices->count--;
     } else {
@@ -146,6 +168,7 @@ static void list_vertices(const chunk_setting *setting, const segment *part, ver
             element_vertices[i] = (uint16_t)(first + i);
             vertices->indices[first + i] = index + i;
         }
+        if (is_fan(draw)) vertices->indices[first] = draw->first_element;
         vertices->count += count;
     }
     const i32x8 base_vertex = i32x8_splat((int32_t)draw->base_vertex),
@@ -175,6 +198,12 @@ static void join_elements(const draw *draw, const segment *part, const uint16_t 
         const bool swapped = topology == TBDR_TRIANGLE_STRIP && (primitive - strip_start) % 2;
         primitives->sources[primitives->count] = (triangle_source){part->instance, primitive, index++};
         uint16_t *const out = primitives->corners[primitives->count++];
+        if (topology == TBDR_TRIANGLE_FAN) {
+            out[0] = second;
+            out[1] = third;
+            out[2] = element_vertices[max_u32(strip_start, part->first_primitive) - part->first_primitive];
+            continue;
+        }
         out[0] = v[0];
         out[1] = swapped ? third : second;
         out[2] = swapped ? second : third;
@@ -225,7 +254,15 @@ uint32_t number_in_chunk(const draw *draw, chunk_cursor start, triangle_source s
 void read_indices_again(request_log *log, const draw *draw, chunk_cursor start, uint32_t number) {
     if (!draw->indexed) return;
     const uint32_t primitive = (start.primitive + number) % draw->primitive_count;
-    bill_indices(log, draw, primitive * element_stride(draw), element_count_of(draw, 1));
+    if (!is_fan(draw)) {
+        bill_indices(log, draw, primitive * element_stride(draw), element_count_of(draw, 1));
+        return;
+    }
+    if (start.primitive + number != primitive) start.primitive = start.strip_start = 0; /* a later instance */
+    bill_indices(log, draw, primitive + 1, 2);
+    bill_indices(
+        log, draw,
+        can_restart(draw) ? last_strip_start(draw, start.primitive, primitive, start.strip_start) : 0, 1);
 }
 
 index_span span_of_indices(const draw *draw) {

@@ -11,7 +11,7 @@ typedef struct chunk_cursor {
     size_t draw;
     uint32_t instance; /* counted from the draw's first */
     uint32_t primitive;
-    uint32_t strip_start; /* the element after the last restart of an indexed strip */
+    uint32_t strip_start; /* the element after the last restart of an indexed strip or fan */
     uint32_t number;
     uint32_t skipped;           /* places before `primitive` that restarts took, if a shader needs to know */
     uint64_t primitives_before; /* in the pass */

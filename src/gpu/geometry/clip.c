@@ -8,6 +8,7 @@
 
 /* Near, far and the guard band's four sides, and then any of the shader's own. Each adds at most a corner. */
 enum {
+    DEPTH_PLANES = 2,
     VIEW_PLANES = 6,
     MOST_CORNERS = MAX_CLIPPED_CORNERS + TBDR_MAX_DISTANCES,
     POLYGON_ROOM = 2 * MOST_CORNERS
@@ -17,6 +18,7 @@ _Static_assert(CLIPPED_CHUNK_PRIMITIVES *MOST_CORNERS <= MAX_DERIVED_VERTICES &&
                "a chunk with clip distances has room for what they make");
 
 typedef struct clip_planes {
+    uint32_t first; /* depth clamp leaves out near and far; the sides alone keep w above 0 */
     uint32_t count;
     float distances[TBDR_MAX_DISTANCES][3]; /* from each of the shader's, at the primitive's vertices */
 } clip_planes;
@@ -50,6 +52,7 @@ distance_verdict judge_distances(const culling *work, uint32_t primitive) {
 }
 
 static void load_planes(const culling *work, uint32_t primitive, clip_planes *planes) {
+    planes->first = pipeline_of(&work->setting)->desc.depth.clamp ? DEPTH_PLANES : 0;
     planes->count = VIEW_PLANES;
     if (!(work->setting.draw->state->position_flags & TBDR_WRITES_CLIP_DISTANCES)) return;
     for (uint32_t n = 0; n < TBDR_MAX_DISTANCES; n++, planes->count++)
@@ -82,7 +85,7 @@ static double plane_distance(const clip_planes *planes, const clip_vertex *v, ui
         return v->weights[0] * at[0] + v->weights[1] * at[1] + v->weights[2] * at[2];
     }
     const double *const p = v->position;
-    if (plane < 2) return plane == 0 ? p[2] : p[3] - p[2];
+    if (plane < DEPTH_PLANES) return plane == 0 ? p[2] : p[3] - p[2];
     const double along = p[plane / 2 - 1];
     return (double)GUARD_BAND_PIXELS * (double)SUBPIXELS * p[3] + (plane % 2 ? -along : along);
 }
@@ -135,8 +138,8 @@ static bool project_corner(const culling *work, const clip_vertex *v, screen_ver
     }
     const dynamic_state *const dynamic = &work->setting.draw->state->dynamic;
     const double depth = dynamic->min_depth + v->position[2] / w * (dynamic->max_depth - dynamic->min_depth);
-    *screen =
-        (screen_vertex){snap(v->position[0] / w), snap(v->position[1] / w), (float)depth, (float)(1 / w)};
+    *screen = (screen_vertex){snap(v->position[0] / w), snap(v->position[1] / w),
+                              clamp_float((float)depth, -LARGEST_DEPTH, LARGEST_DEPTH), (float)(1 / w)};
     return true;
 }
 
@@ -184,7 +187,7 @@ tbdr_counter clip_triangle(const culling *work, uint32_t primitive) {
     for (uint32_t n = 0; n < 3; n++) polygon[n] = load_corner(work, primitive, n);
     clip_planes planes;
     load_planes(work, primitive, &planes);
-    for (uint32_t plane = 0; plane < planes.count; plane++)
+    for (uint32_t plane = planes.first; plane < planes.count; plane++)
         corners = clip_polygon(&planes, polygon, corners, plane);
     if (corners < 3) return TBDR_COUNTER_TRIANGLES_CULLED_OUTSIDE;
     for (uint32_t n = 0; n < corners; n++) {
@@ -199,7 +202,7 @@ tbdr_counter clip_triangle(const culling *work, uint32_t primitive) {
 /* ---- Lines and points ---- */
 
 static bool clip_line(const clip_planes *planes, clip_vertex ends[2]) {
-    for (uint32_t plane = 0; plane < planes->count; plane++) {
+    for (uint32_t plane = planes->first; plane < planes->count; plane++) {
         const bool first_inside = plane_distance(planes, &ends[0], plane) >= 0,
                    second_inside = plane_distance(planes, &ends[1], plane) >= 0;
         if (!first_inside && !second_inside) return false;

@@ -29,15 +29,29 @@ static projected_vertex project(const draw_state *state, float x, float y, float
         (screen_vertex){snap_to_subpixel(screen_x), snap_to_subpixel(screen_y), depth, inverse_w}, outcode);
 }
 
-void project_vertices(const chunk_setting *setting, const shaded_vertices *shaded, uint32_t count,
-                      screen_vertices *screen) {
+static void project_each(const chunk_setting *setting, const shaded_vertices *shaded, uint32_t count,
+                         projected_vertex *projected) {
     const draw_state *const state = setting->draw->state;
-    screen->shaded_count = count;
-    screen->derived_count = 0;
-    if (SHORTCUT(setting->fast, fast_project_vertices(state, shaded, count, screen->all))) return;
+    if (SHORTCUT(setting->fast, fast_project_vertices(state, shaded, count, projected))) return;
     for (uint32_t i = 0; i < count; i++) {
         float position[4];
         for (uint32_t c = 0; c < 4; c++) position[c] = *shaded_output(shaded, TBDR_ROW_POSITION + c, i);
-        screen->all[i] = project(state, position[0], position[1], position[2], position[3]);
+        projected[i] = project(state, position[0], position[1], position[2], position[3]);
     }
+}
+
+/* With *depth clamp* the view has no near or far side. The tiles clamp each sample's depth: to clamp a
+ * vertex's would tilt its triangles. */
+static projected_vertex without_depth_planes(projected_vertex v) {
+    v.depth = clamp_float(v.depth, -LARGEST_DEPTH, LARGEST_DEPTH);
+    return with_outcode(without_outcode(v), outcode_of(v) & ~(BEYOND_NEAR | BEYOND_FAR));
+}
+
+void project_vertices(const chunk_setting *setting, const shaded_vertices *shaded, uint32_t count,
+                      screen_vertices *screen) {
+    screen->shaded_count = count;
+    screen->derived_count = 0;
+    project_each(setting, shaded, count, screen->all);
+    if (!pipeline_of(setting)->desc.depth.clamp) return;
+    for (uint32_t i = 0; i < count; i++) screen->all[i] = without_depth_planes(screen->all[i]);
 }

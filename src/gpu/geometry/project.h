@@ -31,6 +31,9 @@ enum {
 #define GUARD_BAND_SUBPIXELS ((float)(GUARD_BAND_PIXELS * SUBPIXELS))
 #define SAFE_SUBPIXELS (GUARD_BAND_SUBPIXELS * 0.9f)
 
+/* Under depth clamp nothing bounds a vertex's depth. Held to this, a triangle's slopes cannot overflow. */
+#define LARGEST_DEPTH 0x1p60f
+
 /* A screen_vertex and its outcode in 16 bytes. Use the three functions below. */
 typedef struct projected_vertex {
     int32_t x_and_outcode;

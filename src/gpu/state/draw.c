@@ -38,9 +38,12 @@ static void fit_color(draw_state *state, uint32_t slot, const texture *target) {
     state->blends |= write->blends;
     state->blends_two_colors |=
         needs_second_color(&desc->blend.color) || needs_second_color(&desc->blend.alpha);
+    write->first_row = 4 * output_for_slot(&state->pipeline->desc, slot);
+    FOR_EACH_BIT (earlier, state->color_slots)
+        state->shares_outputs |= state->colors[earlier].first_row == write->first_row;
     state->color_slots |= 1u << slot;
     state->channels |= written << 4 * slot;
-    state->output_rows = tbdr_with_rows(state->output_rows, 4 * slot, 4);
+    state->output_rows = tbdr_with_rows(state->output_rows, write->first_row, 4);
 }
 
 static void want_rows_if(bool wanted, tbdr_row_set *rows, uint32_t first, uint32_t count) {
@@ -102,6 +105,7 @@ void draw_state_init(draw_state *state, const render_pass *pass, const render_pi
         .dynamic = *dynamic,
         .tests_depth = desc->depth.compare != TBDR_COMPARE_NONE && desc->depth.compare != TBDR_COMPARE_ALWAYS,
         .biases_depth = desc->depth.bias != 0 || desc->depth.bias_slope_scale != 0,
+        .masks_samples = (desc->masked_samples & low_bits(pass->samples)) != 0,
     };
     state->uses_depth = state->tests_depth || desc->depth.write;
     fit_viewport(state);

@@ -10,6 +10,7 @@
 typedef struct color_write {
     uint32_t word_bits[4]; /* of each word of a texel, those that the write mask lets through */
     float constant[4];     /* the blend constant, within the format's range */
+    uint32_t first_row;    /* of the four of the shader's outputs that it takes */
     bool blends;
     bool every_channel;
     bool replaces; /* the old texel does not matter */
@@ -41,6 +42,8 @@ typedef struct draw_state {
     bool reads_tile;
     bool blends;
     bool blends_two_colors;
+    bool shares_outputs; /* two attachments take the same colour */
+    bool masks_samples;  /* some of the pass's samples are never covered */
     bool takes_shader_depth;
     bool trims_late;     /* they are settled first, but the shader may still keep samples from their colour */
     bool shades_samples; /* the shader runs for each sample, and the pass has several */
@@ -72,8 +75,11 @@ typedef struct draw {
     bool indexed;
 } draw;
 
+static inline bool is_of_second_color(tbdr_blend_factor factor) {
+    return factor >= TBDR_FACTOR_SRC1 && factor <= TBDR_FACTOR_ONE_MINUS_SRC1_ALPHA;
+}
 static inline bool needs_second_color(const tbdr_blend_component *blend) {
-    return max_u32(blend->src, blend->dst) >= TBDR_FACTOR_SRC1;
+    return is_of_second_color(blend->src) || is_of_second_color(blend->dst);
 }
 
 static inline bool reads_primitive_index(const draw_state *state) {

@@ -43,7 +43,10 @@ static void lay_out_attributes(render_pipeline *pipeline) {
     }
 }
 
-static uint32_t complete_stencil_mask(uint32_t mask) { return mask == 0 ? UINT8_MAX : mask & UINT8_MAX; }
+static void complete_stencil_masks(uint32_t *front, uint32_t *back) {
+    *front = *front == 0 ? UINT8_MAX : *front & UINT8_MAX;
+    *back = *back == 0 ? *front : *back & UINT8_MAX;
+}
 
 static void complete_blend(tbdr_blend_component *blend) {
     if (blend->src == TBDR_FACTOR_DEFAULT) blend->src = TBDR_FACTOR_ONE;
@@ -71,10 +74,10 @@ void render_pipeline_init(render_pipeline *pipeline, const tbdr_render_pipeline_
         if (target->write_mask == 0) target->write_mask = TBDR_WRITE_ALL;
     }
     tbdr_stencil_state *const stencil = &pipeline->desc.stencil;
-    stencil->read_mask = complete_stencil_mask(stencil->read_mask);
-    stencil->write_mask = complete_stencil_mask(stencil->write_mask);
-    pipeline->writes_stencil =
-        stencil->write_mask != 0 && (face_writes(&stencil->front) || face_writes(&stencil->back));
+    complete_stencil_masks(&stencil->read_mask, &stencil->back_read_mask);
+    complete_stencil_masks(&stencil->write_mask, &stencil->back_write_mask);
+    pipeline->writes_stencil = (stencil->write_mask != 0 && face_writes(&stencil->front)) ||
+                               (stencil->back_write_mask != 0 && face_writes(&stencil->back));
     pipeline->uses_stencil =
         pipeline->writes_stencil || face_tests(&stencil->front) || face_tests(&stencil->back);
 }

@@ -38,10 +38,18 @@ void render_pipeline_init(render_pipeline *pipeline, const tbdr_render_pipeline_
 
 /* 3 for a triangle, 2 for a line, 1 for a point. */
 static inline uint32_t topology_corners(tbdr_topology topology) {
-    return topology == TBDR_POINT_LIST ? 1 : topology >= TBDR_LINE_LIST ? 2 : 3;
+    if (topology == TBDR_POINT_LIST) return 1;
+    return topology == TBDR_LINE_LIST || topology == TBDR_LINE_STRIP ? 2 : 3;
 }
+
+/* Whether each further element makes one more primitive. A fan is a strip in that sense. */
 static inline bool topology_is_strip(tbdr_topology topology) {
-    return topology == TBDR_TRIANGLE_STRIP || topology == TBDR_LINE_STRIP;
+    return topology == TBDR_TRIANGLE_STRIP || topology == TBDR_LINE_STRIP || topology == TBDR_TRIANGLE_FAN;
+}
+
+/* Which of the shader's colours goes to this slot's attachment. */
+static inline uint32_t output_for_slot(const tbdr_render_pipeline_desc *desc, uint32_t slot) {
+    return desc->colors[slot].rerouted ? desc->colors[slot].output : slot;
 }
 
 #endif

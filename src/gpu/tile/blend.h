@@ -29,6 +29,8 @@ HOT_INLINE f32x8 unclamped_factor(tbdr_blend_factor factor, const blend_inputs *
         return channel == 3 ? f32x8_splat(1) : f32x8_min(in->source.v[3], 1.0f - in->destination.v[3]);
     case TBDR_FACTOR_CONSTANT: return f32x8_splat(in->constant[channel]);
     case TBDR_FACTOR_ONE_MINUS_CONSTANT: return f32x8_splat(1.0f - in->constant[channel]);
+    case TBDR_FACTOR_CONSTANT_ALPHA: return f32x8_splat(in->constant[3]);
+    case TBDR_FACTOR_ONE_MINUS_CONSTANT_ALPHA: return f32x8_splat(1.0f - in->constant[3]);
     case TBDR_FACTOR_SRC1: return in->second->v[channel];
     case TBDR_FACTOR_ONE_MINUS_SRC1: return 1.0f - in->second->v[channel];
     case TBDR_FACTOR_SRC1_ALPHA: return in->second->v[3];

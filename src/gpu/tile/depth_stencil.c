@@ -34,7 +34,8 @@ static const tbdr_stencil_face *stencil_face(const draw_state *state, const inco
 static sample_mask test_stencil(const draw_state *state, const tile_memory *tile,
                                 const incoming_quad *incoming) {
     const int32_t *const stored = stencil_plane(tile, 0);
-    const int32_t mask = (int32_t)state->pipeline->desc.stencil.read_mask;
+    const tbdr_stencil_state *const stencil = &state->pipeline->desc.stencil;
+    const int32_t mask = (int32_t)(incoming->faces_back ? stencil->back_read_mask : stencil->read_mask);
     const tbdr_compare compare = stencil_face(state, incoming)->compare;
     sample_mask passed = 0;
     FOR_EACH_BIT (bit, incoming->covered)
@@ -72,13 +73,14 @@ static int32_t apply_stencil_op(tbdr_stencil_op op, int32_t value, int32_t refer
 }
 
 /* Returns the samples whose stencil changed. */
-static sample_mask write_stencil(const draw_state *state, const tile_memory *tile, uint32_t quad,
-                                 sample_mask samples, tbdr_stencil_op op) {
+static sample_mask write_stencil(const draw_state *state, const tile_memory *tile,
+                                 const incoming_quad *incoming, sample_mask samples, tbdr_stencil_op op) {
     int32_t *const plane = stencil_plane(tile, 0);
-    const int32_t mask = (int32_t)state->pipeline->desc.stencil.write_mask;
+    const tbdr_stencil_state *const stencil = &state->pipeline->desc.stencil;
+    const int32_t mask = (int32_t)(incoming->faces_back ? stencil->back_write_mask : stencil->write_mask);
     sample_mask changed = 0;
     FOR_EACH_BIT (bit, op == TBDR_STENCIL_KEEP ? 0 : samples) {
-        int32_t *const stored = &plane[sample_place(tile, quad, bit)];
+        int32_t *const stored = &plane[sample_place(tile, incoming->quad, bit)];
         const int32_t value =
             (*stored & ~mask) | (apply_stencil_op(op, *stored, state->dynamic.stencil_reference) & mask);
         changed |= (sample_mask)(value != *stored) << bit;
@@ -95,9 +97,9 @@ samples_written write_depth_stencil(const draw_state *state, const tile_memory *
         depths[sample_place(tile, incoming->quad, bit)] = incoming->depths.of[bit];
     if (state->pipeline->writes_stencil) {
         const tbdr_stencil_face *const face = stencil_face(state, incoming);
-        written.stencil |= write_stencil(state, tile, incoming->quad, results.failed_stencil, face->fail);
-        written.stencil |= write_stencil(state, tile, incoming->quad, results.failed_depth, face->depth_fail);
-        written.stencil |= write_stencil(state, tile, incoming->quad, results.passed, face->pass);
+        written.stencil |= write_stencil(state, tile, incoming, results.failed_stencil, face->fail);
+        written.stencil |= write_stencil(state, tile, incoming, results.failed_depth, face->depth_fail);
+        written.stencil |= write_stencil(state, tile, incoming, results.passed, face->pass);
     }
     assert((written.depth | written.stencil) == 0 ||
            !tile->pass->attachments[pass_stencil_slot(tile->pass)].read_only);

@@ -47,7 +47,7 @@ static void write_group(const tile_memory *tile, const draw_state *state, uint32
                         const quad_coverage quads[2], tbdr_lane_row *outputs, size_t group) {
     const color_write *const write = &state->colors[slot];
     const format_layout *const format = &format_layouts[tile->formats[slot]];
-    const f32x8x4 source = read_source(format, write, &outputs[(size_t)4 * slot], group);
+    const f32x8x4 source = read_source(format, write, &outputs[write->first_row], group);
     const f32x8x4 second = state->blends_two_colors
                                ? read_source(format, write, &outputs[TBDR_ROW_SECOND_COLOR], group)
                                : source;

@@ -11,6 +11,8 @@ triangle_outline outline_of(const tile_list *list, const tile_memory *tile, uint
     assert(doubled_area(corners) > 0 && "culling turns every triangle clockwise");
 
     triangle_outline outline = {.box = pixel_box_of(corners, tile->samples, chunk->state->bounds)};
+    FOR_EACH_BIT (sample, chunk->state->pipeline->desc.masked_samples & low_bits(tile->samples))
+        outline.masked |= (sample_mask)low_bits(QUAD_LANES) << QUAD_LANES * sample;
     for (uint32_t axis = 0; axis < 2; axis++) {
         outline.box.min[axis] = max_i32(outline.box.min[axis] - origin[axis], 0);
         outline.box.max[axis] = min_i32(outline.box.max[axis] - origin[axis], size[axis] - 1);
@@ -64,7 +66,7 @@ sample_mask cover_quad(const triangle_outline *outline, const tile_memory *tile,
                        << (QUAD_LANES * sample + pixel);
         }
     }
-    return covered & samples_of_pixels(pixels_in_box(&outline->box, left, top));
+    return covered & ~outline->masked & samples_of_pixels(pixels_in_box(&outline->box, left, top));
 }
 
 void find_depths(const tile_triangle *triangle, const draw_state *state, const tile_memory *tile,

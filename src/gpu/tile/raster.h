@@ -12,6 +12,7 @@ typedef struct triangle_outline {
     /* Its three edge functions (see geometry/edges.h) */
     int64_t at_first_pixel[3];
     int64_t slopes[3][2]; /* for each subpixel along x and y */
+    sample_mask masked;   /* in every quad, the samples that its pipeline never covers */
 } triangle_outline;
 
 triangle_outline outline_of(const tile_list *list, const tile_memory *tile, uint32_t triangle);

@@ -195,12 +195,14 @@ bool fast_write_colors(fast_tile *fast, const quad_run *run, uint32_t first_grou
     const draw_state *const state = run->draw->state;
     const tile_memory *const tile = &fast->tile;
     if (state->blends_two_colors) return false;
+    /* A solid run is blended in the shader's rows, which spoils them for another attachment. */
+    const bool solid = run->solid && tile->samples == 1 && !state->shares_outputs;
     FOR_EACH_BIT (slot, state->color_slots) {
         const color_write *const write = &state->colors[slot];
         const tbdr_blend *const blend = &state->pipeline->desc.colors[slot].blend;
         blend_plan *const plan = &fast->blends[slot];
         if (plan->made_for != write) plan_blend(plan, write, blend, tile->formats[slot]);
-        const color_job job = {&outputs[4 * slot],
+        const color_job job = {&outputs[write->first_row],
                                run->quads,
                                first_group,
                                end_group,
@@ -211,7 +213,7 @@ bool fast_write_colors(fast_tile *fast, const quad_run *run, uint32_t first_grou
                                write,
                                blend,
                                plan};
-        choose_writer(job.format, plan->kind)(&job, run->solid && write->every_channel && tile->samples == 1);
+        choose_writer(job.format, plan->kind)(&job, solid && write->every_channel);
     }
     return true;
 }

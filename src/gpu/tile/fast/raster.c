@@ -204,7 +204,7 @@ bool fast_rasterize(fast_tile *fast, const tile_draw *drawing, uint32_t first, u
     fast->queue = drawing->queue;
     /* A draw that does nothing at all is not worth a copy of the loop. One that trims would spoil solid runs.
      */
-    if (fast->shows_samples || state->pipeline->uses_stencil || state->trims_late ||
+    if (fast->shows_samples || state->pipeline->uses_stencil || state->trims_late || state->masks_samples ||
         (!state->uses_depth && drawing->path == PATH_DEPTH_ONLY)) {
         settle_full_cover(fast);
         return false;
