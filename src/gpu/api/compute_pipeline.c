@@ -1,5 +1,5 @@
 /* Validating and creating compute pipelines. */
-#include "api/device.h"
+#include "api/shaders.h"
 
 enum { DEFAULT_REGISTERS = 32 };
 
@@ -47,7 +47,5 @@ tbdr_error tbdr_create_compute_pipeline(tbdr_device *device, tbdr_pipeline *hand
     complete.label = object->label;
     object->pipeline.kind = TBDR_PASS_COMPUTE;
     object->pipeline.compute = (compute_pipeline){complete, program_of(desc->compute)};
-    object_publish(device, object);
-    handle->id = object->id;
-    return TBDR_OK;
+    return publish_pipeline(device, who, object, handle);
 }

@@ -1,7 +1,7 @@
 /* Validating and creating render pipelines. */
 #include <math.h>
 
-#include "api/device.h"
+#include "api/shaders.h"
 
 static tbdr_error check_shaders(tbdr_device *device, subject who, const tbdr_render_pipeline_desc *desc) {
     RETURN_IF_ERROR(check_shader(device, who, "vertex", desc->vertex, TBDR_STAGE_VERTEX));
@@ -119,7 +119,6 @@ tbdr_error tbdr_create_render_pipeline(tbdr_device *device, tbdr_pipeline *handl
     object->pipeline.kind = TBDR_PASS_RENDER;
     render_pipeline_init(&object->pipeline.render, &linked);
     object->pipeline.render.desc.label = object->label;
-    object_publish(device, object);
-    handle->id = object->id;
-    return TBDR_OK;
+    adopt_position_part(&object->pipeline.render);
+    return publish_pipeline(device, who, object, handle);
 }

@@ -1,6 +1,14 @@
 /* Creating shaders from SPIR-V, and fitting a pipeline to what they declare. */
-#include "api/device.h"
+#include "api/shaders.h"
+
 #include "shader/spirv/shader.h"
+
+/* These ways of tiling need positions before varyings, so such a phone's compiler splits each vertex
+ * shader. */
+static bool splits_vertex_shaders(const tbdr_profile *profile) {
+    return profile->arch != TBDR_ARCH_IMR &&
+           (profile->bin_memory_bytes != 0 || profile->vertices_by_index || profile->deferred_vertex_shading);
+}
 
 tbdr_error tbdr_create_shader(tbdr_device *device, const tbdr_shader **shader, const tbdr_shader_desc *desc) {
     if (shader) *shader = NULL;
@@ -11,17 +19,45 @@ tbdr_error tbdr_create_shader(tbdr_device *device, const tbdr_shader **shader, c
     const subject who = {"shader", *label ? label : NULL};
     spirv_failure failure;
     const float_environment environment = float_environment_enter(); /* constants are folded */
-    *shader = spirv_create(&device->cores, device->heap, label, desc, &failure);
+    *shader = spirv_create(&device->cores, device->heap, label, desc,
+                           splits_vertex_shaders(&device->desc.profile), &failure);
     float_environment_leave(&environment);
     if (*shader) return TBDR_OK;
     if (failure.error == TBDR_ERROR_OUT_OF_MEMORY) return refuse_memory(device, who);
     return refuse(device, who, failure.error, "%s", failure.message);
 }
 
-static bool uses_shader(const pipeline_object *pipeline, const tbdr_shader *shader) {
-    const tbdr_render_pipeline_desc *const render = &pipeline->render.desc;
-    return pipeline->compute.desc.compute == shader || render->vertex == shader ||
-           render->position == shader || render->fragment == shader;
+static void forget_destroyed(const tbdr_device *device, pipeline_ids *users) {
+    size_t kept = 0;
+    for (size_t i = 0; i < users->count; i++)
+        if (object_find(device, OBJECT_PIPELINE, users->items[i])) users->items[kept++] = users->items[i];
+    users->count = kept;
+}
+
+/* A list is tidied only when it is full, and then left at least half empty. */
+static bool make_room_for_user(const tbdr_device *device, pipeline_ids *users) {
+    if (users->count < users->capacity) return true;
+    forget_destroyed(device, users);
+    return ARRAY_RESERVE(device->heap, *users, 2 * users->count + 1);
+}
+
+tbdr_error publish_pipeline(tbdr_device *device, subject who, object *pipeline, tbdr_pipeline *handle) {
+    const tbdr_render_pipeline_desc *const render = &pipeline->pipeline.render.desc;
+    const tbdr_shader *const shaders[] = {pipeline->pipeline.compute.desc.compute, render->vertex,
+                                          render->fragment,
+                                          render->position == render->vertex ? NULL : render->position};
+    for (size_t n = 0; n < COUNT_OF(shaders); n++) {
+        if (!spirv_info(shaders[n]) || make_room_for_user(device, spirv_pipelines(shaders[n]))) continue;
+        object_free(device, pipeline);
+        return refuse_memory(device, who);
+    }
+    for (size_t n = 0; n < COUNT_OF(shaders); n++) {
+        pipeline_ids *const users = spirv_info(shaders[n]) ? spirv_pipelines(shaders[n]) : NULL;
+        if (users) users->items[users->count++] = pipeline->id;
+    }
+    object_publish(device, pipeline);
+    handle->id = pipeline->id;
+    return TBDR_OK;
 }
 
 tbdr_error tbdr_destroy_shader(tbdr_device *device, const tbdr_shader *shader) {
@@ -32,12 +68,11 @@ tbdr_error tbdr_destroy_shader(tbdr_device *device, const tbdr_shader *shader) {
             device, function_subject(__func__), TBDR_ERROR_BAD_HANDLE,
             "the shader is none that tbdr_create_shader made on this device; it may have been destroyed");
     const subject who = {"shader", spirv_info(shader)->name};
-    for (size_t slot = 0; slot < device->objects.slots.count; slot++) {
-        const object *const found = device->objects.slots.items[slot];
-        if (found && found->kind == OBJECT_PIPELINE && uses_shader(&found->pipeline, shader))
-            return refuse(device, who, TBDR_ERROR_SHADER, "pipeline \"%s\" still uses it; destroy that first",
-                          found->label);
-    }
+    pipeline_ids *const users = spirv_pipelines(shader);
+    forget_destroyed(device, users);
+    if (users->count != 0)
+        return refuse(device, who, TBDR_ERROR_SHADER, "pipeline \"%s\" still uses it; destroy that first",
+                      object_find(device, OBJECT_PIPELINE, users->items[0])->label);
     spirv_destroy(&device->cores, device->heap, shader);
     return TBDR_OK;
 }
@@ -105,8 +140,10 @@ static tbdr_error check_varying(tbdr_device *device, subject who, const tbdr_ren
     const tbdr_shader_info *const fragment = spirv_info(desc->fragment);
     const tbdr_shader_location *const input = &fragment->inputs[location];
     if (input->varying.components == 0) return TBDR_OK;
-    if (vertex && (vertex->outputs[location].varying.components < input->varying.components ||
-                   is_integer(vertex->outputs[location].type) != is_integer(input->type)))
+    const bool is_distance = spirv_distance_varyings(desc->fragment) >> location & 1;
+    if (vertex && !is_distance &&
+        (vertex->outputs[location].varying.components < input->varying.components ||
+         is_integer(vertex->outputs[location].type) != is_integer(input->type)))
         return refuse(
             device, who, TBDR_ERROR_SHADER,
             "\"%s\" reads \"%.64s\" at location %u, but \"%s\" has no output there of that type; declare "
@@ -128,6 +165,16 @@ tbdr_error link_render_shaders(tbdr_device *device, subject who, tbdr_render_pip
     for (uint32_t location = 0; spirv_info(desc->fragment) && location < TBDR_MAX_VARYINGS; location++)
         RETURN_IF_ERROR(check_varying(device, who, desc, location));
     return TBDR_OK;
+}
+
+void adopt_position_part(render_pipeline *pipeline) {
+    const tbdr_shader *const part = spirv_position_part(pipeline->desc.vertex);
+    if (!part || pipeline->position.run) return;
+    pipeline->position = program_of(part);
+    pipeline->position_attributes = 0;
+    FOR_EACH_BIT (location, pipeline->attributes)
+        pipeline->position_attributes |=
+            (uint32_t)(spirv_info(part)->inputs[location].varying.components != 0) << location;
 }
 
 /* ---- Compute pipelines ---- */

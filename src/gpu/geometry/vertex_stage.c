@@ -1,6 +1,7 @@
 #include "geometry/vertex_stage.h"
 
 #include "shader/services.h"
+#include "shader/spirv/shader.h"
 
 static tbdr_group_event describe_vertices(const shader_core *core, const shader_program *program,
                                           size_t group) {
@@ -36,6 +37,13 @@ static void set_live_lanes(tbdr_run *run, uint32_t lanes) {
     memcpy(run->present, run->live, sizeof run->live);
 }
 
+/* The output row of the first of the four distances that travel as this varying. */
+static uint32_t distance_row(uint32_t location) {
+    return location >= CLIP_DISTANCE_VARYING
+               ? TBDR_ROW_CLIP_DISTANCES + 4 * (location - CLIP_DISTANCE_VARYING)
+               : TBDR_ROW_CULL_DISTANCES + 4 * (location - CULL_DISTANCE_VARYING);
+}
+
 void shade_vertices(const chunk_setting *setting, const shader_program *program, attribute_choice attributes,
                     tbdr_row_set outputs, const vertex_list *vertices, shaded_vertices *shaded) {
     static const tbdr_services services = {COMMON_SERVICES, .load_storage = serve_storage_load};
@@ -44,6 +52,11 @@ void shade_vertices(const chunk_setting *setting, const shader_program *program,
     assert(program->stage == TBDR_STAGE_VERTEX && vertices->count <= CHUNK_VERTICES);
     run->services = &services;
     run->inputs = core->inputs;
+    const uint32_t distance_varyings = program == &pipeline_of(setting)->vertex
+                                           ? spirv_distance_varyings(pipeline_of(setting)->desc.fragment)
+                                           : 0;
+    FOR_EACH_BIT (location, distance_varyings)
+        outputs = tbdr_with_rows(outputs, distance_row((uint32_t)location), 4);
     run->outputs_wanted = outputs;
     run->view = setting->view;
     core->base_vertex = setting->draw->indexed ? setting->draw->base_vertex : setting->draw->first_element;
@@ -66,5 +79,8 @@ void shade_vertices(const chunk_setting *setting, const shader_program *program,
         else
             core_run(core, program, 0, groups);
         core_end_run(core);
+        FOR_EACH_BIT (location, distance_varyings)
+            memcpy(run->outputs[4 * location], run->outputs[distance_row((uint32_t)location)],
+                   4 * sizeof(tbdr_lane_row));
     }
 }

@@ -88,7 +88,7 @@ typedef struct core_array {
     thread_pool *threads;
     thread_pool *pool; /* the threads, or null while an observer needs everything in order */
     atomic_uint first_faulty_item;
-    struct spirv_shader *spirv_shaders; /* a list of those that they can run */
+    struct shader_library *spirv_shaders; /* those that they can run; null until there is one */
 } core_array;
 
 /* False without memory, after which cores_destroy() is still needed. */

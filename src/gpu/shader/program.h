@@ -11,6 +11,7 @@
 #define TBDR_SHADER_PROGRAM_H
 
 #include <tbdr/counters.h>
+#include <tbdr/pipeline.h>
 
 typedef struct shader_core shader_core;
 typedef struct shader_program shader_program;
@@ -24,6 +25,12 @@ struct shader_program {
     const char *name;
     tbdr_stage stage;
     uint32_t flags; /* tbdr_shader_flags bits */
+};
+
+/* Clip and cull distances that a fragment shader reads travel as varyings, from these locations on. */
+enum {
+    CLIP_DISTANCE_VARYING = TBDR_MAX_VARYINGS - TBDR_MAX_DISTANCES / 4,
+    CULL_DISTANCE_VARYING = CLIP_DISTANCE_VARYING - TBDR_MAX_DISTANCES / 4
 };
 
 /* False for one that was made for another version of the library. */

@@ -128,7 +128,8 @@ typedef struct shader_ir {
     LIST_OF(ir_word_name) word_names;
     LIST_OF(ir_texture) textures;
     LIST_OF(ir_binding) bindings;
-    bool invariant; /* nothing may be fused */
+    bool invariant;             /* nothing may be fused */
+    uint32_t distance_varyings; /* bit n: varying n brings a fragment shader clip or cull distances */
 
     /* New nodes go to the end of this block, with these flags. */
     uint32_t current;
@@ -156,6 +157,13 @@ static inline bool is_constant(const shader_ir *ir, ir_value value) {
 }
 static inline uint32_t constant_bits(const shader_ir *ir, ir_value value) {
     return node_of(ir, value)->details.subject;
+}
+
+/* Whether it reads an input attachment from a texture, and not from the tile. The slots must have been
+ * chosen. */
+static inline bool loads_attachment(const shader_ir *ir, const ir_node *node) {
+    return node->op == OP_TILE_READ &&
+           ir->bindings.items[node->details.subject].described.slot >= TBDR_TEXTURE_INPUT_SLOT;
 }
 static inline bool loop_holds(const shader_ir *ir, uint32_t header, uint32_t block) {
     return header <= block && block <= block_of(ir, header)->latch;

@@ -17,9 +17,10 @@ typedef struct spirv_failure {
     char message[640];
 } spirv_failure;
 
-/* Makes a shader that these cores can run, and that goes with them. Null on failure. */
+/* Makes a shader that these cores can run, and that goes with them. Null on failure. If it `splits`, a
+ * vertex shader that has varyings also gets a *position part*, which gives all its other outputs. */
 const tbdr_shader *spirv_create(core_array *cores, const tbdr_allocator *heap, const char *label,
-                                const tbdr_shader_desc *desc, spirv_failure *failure);
+                                const tbdr_shader_desc *desc, bool splits, spirv_failure *failure);
 void spirv_destroy(core_array *cores, const tbdr_allocator *heap, const tbdr_shader *shader);
 void spirv_destroy_all(core_array *cores, const tbdr_allocator *heap);
 
@@ -28,6 +29,16 @@ const tbdr_shader_info *spirv_info(const tbdr_shader *shader);
 
 /* Whether the shader is one of theirs. It does not look at the shader, which may have been destroyed. */
 bool spirv_belongs_to(const core_array *cores, const tbdr_shader *shader);
+
+/* Null if it has none, or was written in C. */
+const tbdr_shader *spirv_position_part(const tbdr_shader *shader);
+
+/* Bit n: this fragment shader expects clip or cull distances in varying n. */
+uint32_t spirv_distance_varyings(const tbdr_shader *shader);
+
+/* The ids of the pipelines that have been made with the shader, for the API to keep. Some may have gone. */
+typedef ARRAY_OF(uint64_t) pipeline_ids;
+pipeline_ids *spirv_pipelines(const tbdr_shader *shader);
 
 shader_program spirv_program(const tbdr_shader *shader);
 

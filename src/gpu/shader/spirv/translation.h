@@ -22,6 +22,7 @@ enum { MAX_REASON_BYTES = 512 };
 typedef struct translation {
     arena *scratch; /* goes when the translation ends */
     arena *kept;    /* lives as long as the shader */
+    bool shortcuts; /* the device takes them */
     uint64_t work;
     source_place place; /* of what is being translated; after a refusal, of its cause */
     tbdr_error error;

@@ -3,6 +3,7 @@
 
 #include "shader/bindings.h"
 #include "shader/spirv/lower/passes.h"
+#include "shader/spirv/run/shortcuts.h"
 
 typedef struct emitter {
     shader_ir *ir;
@@ -40,10 +41,12 @@ static uint32_t end_stretch(emitter *e) {
 
 /* ---- What a node costs ---- */
 
-/* A tile read or a varying costs an instruction a component, and a word found by an index costs one. */
+/* A tile read or a varying costs an instruction a component, and a word found by an index costs one. An
+ * input attachment outside the tile costs what any texel does. */
 static uint32_t cost_of(const shader_ir *ir, ir_value value) {
     const ir_node *const node = node_of(ir, value);
     uint32_t components = 0;
+    if (loads_attachment(ir, node)) return operation_table[OP_TEXTURE].cost;
     switch (node->op) {
     case OP_TILE_READ:
     case OP_INTERPOLATE:
@@ -106,6 +109,7 @@ static uint32_t add_details(emitter *e, ir_value value, uint32_t issued) {
         details.extent = home_of(ir, node->details.subject)->words;
     }
     if (node->op == OP_TEXTURE) describe_texture(ir, &ir->textures.items[node->details.mode], &details);
+    if (loads_attachment(ir, node)) details.name = "fetch";
     return LIST_ADD(ir->t, e->details, details);
 }
 
@@ -128,6 +132,13 @@ static void note_rows(const emitter *e, const ir_node *node) {
         e->code->rows_written = tbdr_with_rows(e->code->rows_written, node->details.subject, 1);
     if (node->op == OP_INPUT && e->ir->info->stage == TBDR_STAGE_FRAGMENT)
         e->code->reads_built_ins |= node->details.subject >= TBDR_ROW_FRAG_COORD;
+    e->code->reads_built_ins |= loads_attachment(e->ir, node); /* it needs its pixel's place */
+}
+
+static step_function *choose_function(const shader_ir *ir, const ir_node *node, const operand operands[3]) {
+    step_function *function = NULL;
+    if (SHORTCUT(ir->t->shortcuts, fast_choose_function(node->op, operands, &function))) return function;
+    return loads_attachment(ir, node) ? load_input_attachment : function_of(node->op);
 }
 
 static void emit_node(emitter *e, ir_value value) {
@@ -152,7 +163,7 @@ static void emit_node(emitter *e, ir_value value) {
     const bool moves_nothing = (node->op == OP_INPUT || node->op == OP_OUTPUT) && s.operands[0] == s.result;
     if (moves_nothing && !e->traced) return;
     if (e->traced || !is_arithmetic(node->op)) s.details = add_details(e, value, in_lanes ? cost : 0);
-    s.run = function_of(node->op, s.operands);
+    s.run = choose_function(e->ir, node, s.operands);
     if (node->op == OP_DISCARD) s.end = end_stretch(e);
     add_step(e, s);
 }

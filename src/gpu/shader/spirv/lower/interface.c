@@ -64,9 +64,8 @@ static void survey_node(const shader_ir *ir, ir_value value) {
     tbdr_shader_info *const info = ir->info;
     const ir_node *const node = node_of(ir, value);
     const uint32_t subject = node->details.subject;
-    if (has_trait(node->op, BOUND)) note_binding(ir, node);
     if (node->op == OP_DISCARD) info->flags |= TBDR_DISCARDS;
-    if (node->op == OP_TILE_READ) info->flags |= TBDR_READS_TILE;
+    if (node->op == OP_TILE_READ && !loads_attachment(ir, node)) info->flags |= TBDR_READS_TILE;
     if (node->op == OP_INPUT) note_input(info, subject);
     for (uint32_t n = 0; node->op == OP_INTERPOLATE && n < 4; n++)
         if (ir_result(ir, value, n)) note_input(info, 4 * subject + n);
@@ -85,15 +84,19 @@ static const char *name_of(const tbdr_shader_binding *binding) {
     return *binding->name ? binding->name : binding->block_name;
 }
 
-static void check_slots_exist(translation *t, const tbdr_shader_binding *binding) {
-    const slot_family *const family = &families[binding->kind];
-    if ((uint64_t)binding->slot + binding->count > family->slots)
+/* Only `choose_slot` can put an input attachment in a texture's slot. */
+static void check_slots_exist(translation *t, const tbdr_shader_binding *binding, bool chosen) {
+    const bool in_texture =
+        chosen && binding->kind == TBDR_BINDING_INPUT_ATTACHMENT && binding->slot >= TBDR_TEXTURE_INPUT_SLOT;
+    const slot_family *const family = &families[in_texture ? TBDR_BINDING_TEXTURE : binding->kind];
+    const uint64_t end =
+        (uint64_t)binding->slot + binding->count - (in_texture ? TBDR_TEXTURE_INPUT_SLOT : 0);
+    if (end > family->slots)
         refuse_module(
             t, TBDR_ERROR_LIMIT,
             "\"%.64s\" would need %s slot %llu, but those go up to %u; give it a lower binding, or use "
             "fewer",
-            name_of(binding), family->name, (unsigned long long)binding->slot + binding->count - 1,
-            family->slots - 1);
+            name_of(binding), family->name, (unsigned long long)end - 1, family->slots - 1);
 }
 
 /* Two declarations of one binding are two views of the same thing. */
@@ -107,9 +110,15 @@ static void check_slots_differ(translation *t, const tbdr_shader_binding *a, con
             name_of(a), name_of(b), families[a->kind].name);
 }
 
-void describe_interface(shader_ir *ir, const tbdr_shader_desc *desc) {
+void describe_interface(shader_ir *ir) {
     FOR_EACH_REACHED_BLOCK (index, ir)
         FOR_EACH_NODE (value, ir, block_of(ir, index)->first) survey_node(ir, value);
+}
+
+void choose_slots(shader_ir *ir, const tbdr_shader_desc *desc) {
+    FOR_EACH_REACHED_BLOCK (index, ir)
+        FOR_EACH_NODE (value, ir, block_of(ir, index)->first)
+            if (has_trait(node_of(ir, value)->op, BOUND)) note_binding(ir, node_of(ir, value));
     uint64_t *const keys = TAKE(ir->t, uint64_t, ir->bindings.count);
     tbdr_shader_binding *const listed = KEEP(ir->t, tbdr_shader_binding, ir->bindings.count);
     if (!keys || !listed) return;
@@ -124,7 +133,7 @@ void describe_interface(shader_ir *ir, const tbdr_shader_desc *desc) {
         tbdr_shader_binding *const binding = &ir->bindings.items[(uint32_t)keys[n]].described;
         binding->slot = desc->choose_slot ? desc->choose_slot(desc->user, ir->info->stage, binding)
                                           : default_slot(binding);
-        check_slots_exist(ir->t, binding);
+        check_slots_exist(ir->t, binding, desc->choose_slot != NULL);
         for (uint32_t earlier = 0; earlier < n && !desc->choose_slot; earlier++)
             check_slots_differ(ir->t, &listed[earlier], binding);
         listed[n] = *binding;

@@ -44,9 +44,16 @@ void find_uniform_values(shader_ir *ir);
 void fuse_multiplies(shader_ir *ir);
 void close_loops(shader_ir *ir);
 
-/* Fills in the shader's flags, inputs and bindings from the code that is left, and gives each binding its
- * slot. */
-void describe_interface(shader_ir *ir, const tbdr_shader_desc *desc);
+/* Copies a vertex shader's code, without its varyings or the work that only they need. */
+void drop_varyings(const shader_ir *whole, shader_ir *part);
+
+/* ---- interface.c ---- */
+
+/* Lists the bindings that the code still uses, and gives each its slot. */
+void choose_slots(shader_ir *ir, const tbdr_shader_desc *desc);
+
+/* After that, fills in the shader's flags and inputs. */
+void describe_interface(shader_ir *ir);
 
 /* ---- registers.c ---- */
 

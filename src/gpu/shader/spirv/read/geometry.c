@@ -1,16 +1,12 @@
 /* Vectors and matrices. Each formula goes in the order of <tbdr/shader/geometric.h>, so that it gives the
- * same bits for the same instructions. */
+ * same bits for the same instructions. They always fuse the same products, so they need take no notice of
+ * `precise`. */
 #include "shader/spirv/read/reader.h"
 
 typedef struct matrix {
     uint32_t count;
     vector columns[4];
 } matrix;
-
-/* These functions always fuse the same products, so they need take no notice of `precise`. */
-static vector multiply_add(const reader *r, vector a, vector b, vector c) {
-    return each_of_three(r, OP_FMA, a, b, c);
-}
 
 static vector number(const reader *r, float value) { return one_scalar(ir_float(r->ir, value)); }
 
@@ -20,7 +16,7 @@ static vector dot(const reader *r, vector a, vector b) {
     require(r->t, a.count == b.count, "an instruction's operands differ in size");
     vector sum = each_of_two(r, OP_FMUL, one_scalar(a.at[0]), one_scalar(b.at[0]));
     for (uint32_t n = 1; n < a.count; n++)
-        sum = multiply_add(r, one_scalar(a.at[n]), one_scalar(b.at[n]), sum);
+        sum = each_of_three(r, OP_FMA, one_scalar(a.at[n]), one_scalar(b.at[n]), sum);
     return sum;
 }
 
@@ -34,12 +30,12 @@ static vector rotated(vector v, uint32_t by) {
 
 static vector cross(const reader *r, vector a, vector b) {
     const vector backward = each_of_two(r, OP_MINUS_FMUL, rotated(a, 2), rotated(b, 1));
-    return multiply_add(r, rotated(a, 1), rotated(b, 2), backward);
+    return each_of_three(r, OP_FMA, rotated(a, 1), rotated(b, 2), backward);
 }
 
 static vector reflect(const reader *r, vector incident, vector normal) {
     const vector along = dot(r, incident, normal);
-    return multiply_add(r, normal, each_of_two(r, OP_FMUL, along, number(r, -2)), incident);
+    return each_of_three(r, OP_FMA, normal, each_of_two(r, OP_FMUL, along, number(r, -2)), incident);
 }
 
 static vector refract(const reader *r, vector incident, vector normal, vector ratio) {
@@ -96,7 +92,7 @@ static vector transform(const reader *r, const matrix *m, vector v) {
     const uint32_t first = m->count == 4 ? 3 : 0;
     vector sum = each_of_two(r, OP_FMUL, m->columns[first], one_scalar(v.at[first]));
     for (uint32_t n = 0; n < m->count; n++)
-        if (n != first) sum = multiply_add(r, m->columns[n], one_scalar(v.at[n]), sum);
+        if (n != first) sum = each_of_three(r, OP_FMA, m->columns[n], one_scalar(v.at[n]), sum);
     return sum;
 }
 

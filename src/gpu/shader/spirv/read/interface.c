@@ -1,6 +1,7 @@
 /* Inputs and outputs. Each is an ordinary variable: an input is filled before the shader starts, and an
  * output is written out after it ends, so each component costs one instruction however often the code names
  * it. */
+#include "shader/program.h"
 #include "shader/spirv/read/reader.h"
 
 /* A scalar or vector with a location, or a whole built-in. */
@@ -138,19 +139,51 @@ static ir_value built_in_value(shader_ir *ir, uint32_t built_in, uint32_t compon
     return failed(ir->t) ? 0 : value;
 }
 
+static bool is_distance(const reader *r, uint32_t built_in) {
+    return r->ir->info->stage == TBDR_STAGE_FRAGMENT &&
+           (built_in == SpvBuiltInClipDistance || built_in == SpvBuiltInCullDistance);
+}
+
+/* A location cannot serve both the shader's own varying and some distances. */
+static void check_location_is_free(const reader *r, uint32_t location, bool for_distances) {
+    if (r->ir->info->inputs[location].name && (r->ir->distance_varyings >> location & 1) != for_distances)
+        refuse_module(
+            r->t, TBDR_ERROR_LIMIT,
+            "location %u is needed for the clip or cull distances that it reads; keep its varyings below %d",
+            location, CULL_DISTANCE_VARYING);
+}
+
+/* Distances reach a fragment shader as varyings, in the last locations. Returns their first row. */
+static uint32_t place_distances(const reader *r, const interface_part *part) {
+    const uint32_t first =
+        part->decorated.built_in == SpvBuiltInClipDistance ? CLIP_DISTANCE_VARYING : CULL_DISTANCE_VARYING;
+    require(r->t, part->type->words <= TBDR_MAX_DISTANCES, "it reads more distances than a vertex has");
+    for (uint32_t location = first; 4 * (location - first) < part->type->words && !failed(r->t); location++) {
+        check_location_is_free(r, location, true);
+        r->ir->info->inputs[location] = (tbdr_shader_location){.name = part->name, .type = TBDR_NUMBER_FLOAT};
+        r->ir->distance_varyings |= 1u << location;
+    }
+    return 4 * first;
+}
+
 static void fill_part(const reader *r, const interface_part *part) {
     static const uint32_t locations[TBDR_STAGE_COUNT] = {TBDR_MAX_ATTRIBUTES, TBDR_MAX_VARYINGS, 0};
     shader_ir *const ir = r->ir;
     const uint32_t built_in = part->decorated.built_in;
-    const uint32_t row =
-        built_in == NOT_GIVEN ? place_part(r, part, ir->info->inputs, locations[ir->info->stage]) : 0;
+    uint32_t row = NOT_GIVEN;
+    if (is_distance(r, built_in)) {
+        row = place_distances(r, part);
+    } else if (built_in == NOT_GIVEN) {
+        row = place_part(r, part, ir->info->inputs, locations[ir->info->stage]);
+        if (row != NOT_GIVEN) check_location_is_free(r, row / 4, false);
+    }
     ir->half = part->type->number == TBDR_NUMBER_HALF;
     for (uint32_t n = 0; n < part->type->words && !failed(r->t); n++) {
         const ir_value value =
-            built_in == NOT_GIVEN ? plain(ir, OP_INPUT, row + n) : built_in_value(ir, built_in, n);
+            row != NOT_GIVEN ? plain(ir, OP_INPUT, row + n) : built_in_value(ir, built_in, n);
         set_variable_word(r, part->variable, part->first_word + n,
                           ir->half ? ir_unary(ir, OP_ROUND_TO_HALF, value) : value);
-        if (built_in == NOT_GIVEN && !failed(r->t))
+        if (row != NOT_GIVEN && !failed(r->t))
             scalar_of_word(ir, part->variable->subject, part->first_word + n)->row_plus_one =
                 (uint8_t)(row + n + 1);
     }

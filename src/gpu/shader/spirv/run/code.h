@@ -95,7 +95,10 @@ typedef struct shader_code {
 
 /* ---- The functions of steps ---- */
 
-step_function *function_of(operation op, const operand operands[3]);
+step_function *function_of(operation op);
+
+/* For an input attachment that is not in tile memory. */
+step_function load_input_attachment;
 
 /* Its list holds pairs of an offset in the slot and a scalar register. */
 step_function read_uniform_words;

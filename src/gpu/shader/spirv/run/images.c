@@ -62,7 +62,7 @@ const step *read_texture_size(interpreter *m, const step *s) {
     return s + 1;
 }
 
-/* ---- The tile ---- */
+/* ---- Input attachments ---- */
 
 /* An input of integers reads the depth attachment's stencil. A plane that is not named does not count as
  * read. */
@@ -85,9 +85,37 @@ const step *read_input_attachment(interpreter *m, const step *s) {
                 ? services->read_tile_sample(m->run, group, attachment, samples, texels)
                 : services->read_tile(m->run, group, attachment, texels);
         if (UNLIKELY(failure)) return fault_at(m, s, failure);
-        if (attachment == TBDR_TILE_STENCIL_ALONE)
+        if (attachment == TBDR_TILE_STENCIL_ALONE) {
             i32x8_store(texels[0], f32x8_round_to_int(f32x8_load(texels[1])));
+            for (uint32_t n = 1; n < 4; n++) i32x8_store(texels[n], i32x8_splat(n == 3));
+        }
         for (uint32_t n = 0; n < 4; n++) write_lanes(m, d->results[n], at, i32x8_load(texels[n]));
+    }
+    return s + 1;
+}
+
+/* The texel under each lane's pixel, at the cost of any other load from a texture. */
+const step *load_input_attachment(interpreter *m, const step *s) {
+    const step_details *const d = details_of(m, s);
+    tbdr_texture_request *request = &m->requests[0];
+    FOR_EACH_GROUP (at, &m->groups) {
+        const uint32_t slot = slot_at(m, s, d, at) - TBDR_TEXTURE_INPUT_SLOT;
+        int32_t sizes[MAX_RESULTS];
+        /* If the slot is empty, the load says so. */
+        (void)m->run->services->texture_size(m->run, slot, sizes);
+        request->instruction = (tbdr_texture_instruction){
+            .op = TBDR_TEXTURE_LOAD, .slot = slot, .dimensions = 3, .shape = TBDR_SHAPE_2D};
+        request->active = active_at(m, at);
+        for (uint32_t axis = 0; axis < 2; axis++) {
+            const f32x8 place =
+                (f32x8)read_lanes(m, register_in(BANK_INPUTS, TBDR_ROW_FRAG_COORD + axis), at);
+            i32x8_store(request->coordinates[axis], f32x8_round_to_int(f32x8_floor(place)));
+        }
+        i32x8_store(request->coordinates[2], i32x8_splat(sizes[SIZE_LAYERS] > 1 ? (int32_t)m->run->view : 0));
+        i32x8_store(request->level, read_lanes(m, s->operands[1], at));
+        const char *const failure = m->run->services->texture(m->run, &request, 1);
+        if (UNLIKELY(failure)) return fault_at(m, s, failure);
+        write_results(m, d, at, request->result, 4);
     }
     return s + 1;
 }

@@ -3,7 +3,7 @@
 
 #include "shader/spirv/run/run.h"
 
-step_function *function_of(operation op, const operand operands[3]) {
+step_function *function_of(operation op) {
     static step_function *const functions[OPERATION_COUNT] = {
         [OP_KEEP] = keep_value,
         [OP_GET] = get_word,
@@ -41,7 +41,7 @@ step_function *function_of(operation op, const operand operands[3]) {
         [OP_REDUCE] = reduce,
         [OP_SCAN] = scan,
     };
-    return functions[op] ? functions[op] : arithmetic_function(is_arithmetic(op) ? op : OP_MOVE, operands);
+    return functions[op] ? functions[op] : arithmetic_function(is_arithmetic(op) ? op : OP_MOVE);
 }
 
 bool interpreter_reserve(shader_core *core, const tbdr_allocator *heap, const shader_code *code) {

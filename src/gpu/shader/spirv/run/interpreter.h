@@ -221,7 +221,7 @@ void run_traced(interpreter *m, tbdr_stage stage);
 /* ---- The other functions of steps ---- */
 
 /* arithmetic.c */
-step_function *arithmetic_function(operation op, const operand operands[3]);
+step_function *arithmetic_function(operation op);
 
 /* variables.c */
 step_function keep_value, get_word, set_word, clear_variable, read_table, read_run_constant, read_global_id,
