@@ -98,6 +98,8 @@ if(tbdr_build_app)
   include(cmake/App.cmake)
 endif()
 
+include(cmake/Vulkan.cmake)
+
 if(TBDR_INSTALL)
   include(cmake/Install.cmake)
 endif()

@@ -10,13 +10,15 @@ order=(
     shaders_c/demos
     src/demos
     src/main
+    src/vulkan/{device,objects,commands,window}
+    src/vulkan
 )
 
 # Prints each include of the tree in the current directory that breaks a rule.
 violations() {
     find include src shaders_c -name '*.[ch]' -o -name '*.cpp' | sort | awk -v order="${order[*]}" '
         function rank(path,    i) {
-            for (i in folders) if (index(path, folders[i] "/") == 1) return i + 0
+            for (i = 1; i in folders; i++) if (index(path, folders[i] "/") == 1) return i + 0
             return 0
         }
 
