@@ -133,18 +133,23 @@ static void list_distinct_indices(const chunk_setting *setting, const uint8_t *i
     vertices->count = vertex + 1;
 }
 
-/* The triangles of a fan have no use for the segment's first element, so the hub takes its place. */
-static void list_fan_indices(const chunk_setting *setting, const segment *part, vertex_list *vertices,
-                             uint16_t *element_vertices) {
+/* A segment's indices, with room for a last vector that runs over. */
+typedef struct fan_indices {
+    uint8_t bytes[(CHUNK_PRIMITIVES + 2 + TBDR_LANES) * sizeof(uint32_t)];
+} fan_indices;
+
+/* The triangles of a fan have no use for the segment's first element, so in a copy the hub takes its
+ * place. */
+static const uint8_t *indices_with_hub(const chunk_setting *setting, const segment *part, fan_indices *copy) {
     const draw *const draw = setting->draw;
-    const size_t index_bytes = draw->inputs->index_bytes;
-    uint8_t indices[(CHUNK_PRIMITIVES + 2 + TBDR_LANES) * sizeof(uint32_t)] = {0};
-    memcpy(indices, index_bytes_at(draw, part->first_element), part->element_count * index_bytes);
-    if (!can_restart(draw) || read_index(indices, draw->inputs->index_bytes, 0) != restart_index(draw)) {
+    const uint32_t index_bytes = draw->inputs->index_bytes;
+    *copy = (fan_indices){{0}};
+    memcpy(copy->bytes, index_bytes_at(draw, part->first_element), (size_t)part->element_count * index_bytes);
+    if (!can_restart(draw) || read_index(copy->bytes, index_bytes, 0) != restart_index(draw)) {
         bill_indices(&setting->core->log, draw, part->strip_start, 1);
-        memcpy(indices, index_bytes_at(draw, part->strip_start), index_bytes);
+        memcpy(copy->bytes, index_bytes_at(draw, part->strip_start), index_bytes);
     }
-    list_distinct_indices(setting, indices, part->element_count, vertices, element_vertices);
+    return copy->bytes;
 }
 
 /* Appends the segment's vertices to the list, and says which of them each element is. An element that
@@ -156,11 +161,10 @@ static void list_vertices(const chunk_setting *setting, const segment *part, ver
     assert(first + count <= CHUNK_VERTICES);
     if (draw->indexed) {
         bill_indices(&setting->core->log, draw, part->first_element, count);
-        if (is_fan(draw))
-            list_fan_indices(setting, part, vertices, element_vertices);
-        else
-            list_distinct_indices(setting, index_bytes_at(draw, part->first_element), count, vertices,
-                                  element_vertices);
+        fan_indices copy;
+        const uint8_t *const indices =
+            is_fan(draw) ? indices_with_hub(setting, part, &copy) : index_bytes_at(draw, part->first_element);
+        list_distinct_indices(setting, indices, count, vertices, element_vertices);
         if (can_restart(draw) && vertices->indices[vertices->count - 1] == restart_index(draw))
             vertices->count--;
     } else {
