@@ -183,7 +183,8 @@ static float stencil_after(uint32_t read_mask, uint32_t write_mask) {
     plan->stencil_clear = 0x35;
     drawing_draw *draw = drawing_add_fill(plan, (float[4]){1, 1, 1, 1}, 0.5f);
     const tbdr_stencil_face face = {.compare = TBDR_COMPARE_EQUAL, .pass = TBDR_STENCIL_REPLACE};
-    draw->state.stencil = (tbdr_stencil_state){face, face, read_mask, write_mask};
+    draw->state.stencil =
+        (tbdr_stencil_state){.front = face, .back = face, .read_mask = read_mask, .write_mask = write_mask};
     draw->stencil_reference = 0xca;
     drawing_result result = drawing_render(plan, NULL);
     const float stencil = test_texel(&result.images[0][DRAWING_DEPTH], 1, 1, 0)[1];
