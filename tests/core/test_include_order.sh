@@ -5,8 +5,9 @@
 # A folder, with its subfolders, may include itself and those before it.
 order=(
     src/gpu/{base,memory,texture,shader,state,geometry,tile,compute,pass,api}
+    src/capture
     shaders_c/app
-    src/app/{support,drawing,analysis,report,kit,model,shading,frame_file,runner,lab,viewer,cli,native}
+    src/app/{support,drawing,analysis,report,kit,model,shading,frame_file,capture_file,runner,lab,viewer,cli,native}
     shaders_c/demos
     src/demos
     src/main
