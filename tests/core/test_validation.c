@@ -234,14 +234,14 @@ TEST(uploads_read_backs_and_copies) {
 
     REFUSED(USAGE, tbdr_copy_buffer, NULL, rig.vertices_only, 0, rig.buffer, 0, 4);
     REFUSED(OUT_OF_RANGE, tbdr_copy_buffer, NULL, rig.buffer, 0, rig.other_buffer, 4, BUFFER_BYTES);
-    REFUSED(HAZARD, tbdr_copy_buffer, NULL, rig.buffer, 0, rig.buffer, 64, 4);
+    REFUSED(HAZARD, tbdr_copy_buffer, NULL, rig.buffer, 0, rig.buffer, 64, 68);
     REFUSED(NULL_ARGUMENT, tbdr_copy_texture, NULL, REGION(small, .x = 0), NULL);
     REFUSED(USAGE, tbdr_copy_texture, NULL, REGION(sampled_only, .x = 0), REGION(color, .x = 0));
     REFUSED(TRANSIENT, tbdr_copy_texture, NULL, REGION(transient, .x = 0), REGION(color, .x = 0));
     REFUSED(OUT_OF_RANGE, tbdr_copy_texture, NULL, REGION(small, .x = 0), REGION(color, .x = 9));
-    REFUSED(FORMAT, tbdr_copy_texture, NULL, REGION(integer, .x = 0), REGION(color, .x = 0));
+    REFUSED(FORMAT, tbdr_copy_texture, NULL, REGION(depth, .x = 0), REGION(color, .x = 0));
     REFUSED(TEXTURE_SHAPE, tbdr_copy_texture, NULL, REGION(samples, .x = 0), REGION(color, .x = 0));
-    REFUSED(HAZARD, tbdr_copy_texture, NULL, REGION(color, .x = 8), REGION(color, .x = 0));
+    REFUSED(HAZARD, tbdr_copy_texture, NULL, REGION(color, .x = 4), REGION(color, .x = 0));
     REFUSED(USAGE, tbdr_generate_mips, NULL, rig.sampled_only);
     REFUSED(FORMAT, tbdr_generate_mips, NULL, rig.bc1);
     REFUSED(FORMAT, tbdr_generate_mips, NULL, rig.integer);

@@ -14,7 +14,9 @@ static void forget_lines(tbdr_device *device, const texture *t) {
 }
 
 static bool lay_out_in_blocks(tbdr_device *device, texture *t) {
-    if (!t || !t->suits_blocks || t->subblocks) return true;
+    if (!t) return true;
+    t = t->shown;
+    if (!t->suits_blocks || t->subblocks) return true;
     if (!texture_add_superblocks(t, device->heap)) return false;
     t->memory.redirect_samples = request_blocks_of_lines;
     forget_lines(device, t);
@@ -43,6 +45,7 @@ static void move_every_image(tbdr_device *device, texture *t, surface_move move)
 tbdr_error give_up_blocks(tbdr_device *device, texture *t) {
     const subject who = {"pass", "decompress"};
     tbdr_pass_stats *pass = NULL;
+    t = t->shown;
     if (t->subblocks) RETURN_IF_ERROR(begin_copy(device, who, &pass));
     t->suits_blocks = false;
     if (!pass) return TBDR_OK;

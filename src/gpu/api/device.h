@@ -34,6 +34,7 @@ typedef struct object {
     };
     tbdr_texture_desc both_planes; /* what a texture with a stencil plane says of itself */
     bool is_stencil_plane;         /* so it goes when that texture does */
+    uint64_t shown_id;             /* of a view's texture, which may have been destroyed since */
 } object;
 
 typedef object *object_pointer;
@@ -77,6 +78,9 @@ typedef struct recorder {
     /* A compute pass */
     surface images[TBDR_MAX_STORAGE_TEXTURE_SLOTS];
     ARRAY_OF(dispatch) dispatches;
+
+    /* A copy pass */
+    tbdr_pass_stats *copies;
 } recorder;
 
 /* ---- The frame's counters ---- */
@@ -180,11 +184,22 @@ object *object_find(const tbdr_device *device, object_kind kind, uint64_t id);
 /* The same, but a bad handle is refused in the name of `who`. */
 tbdr_error object_require(tbdr_device *device, subject who, object_kind kind, uint64_t id, object **found);
 
+/* True of a view whose texture has been destroyed. */
+bool shows_nothing(const tbdr_device *device, const object *object);
+
 /* Finds a buffer or texture that has `usage`, which may be 0. */
 tbdr_error require_buffer(tbdr_device *device, subject who, tbdr_buffer handle, uint32_t usage,
                           buffer **found);
 tbdr_error require_texture(tbdr_device *device, subject who, tbdr_texture handle, uint32_t usage,
                            texture **found);
+
+/* ---- resources.c ---- */
+
+/* The rule of its kind that a texture breaks, with the mend; or null. */
+const char *broken_kind_rule(const tbdr_texture_desc *desc);
+
+/* Makes one texture of a depth plane and a stencil plane. */
+void join_planes(object *depth, object *stencil);
 
 /* ---- shaders.c ---- */
 
@@ -205,7 +220,11 @@ void recorder_reset(tbdr_device *device, tbdr_pass_kind kind, const char *label)
 
 /* Refuses a command outside a pass of one of the kinds: bit n is tbdr_pass_kind n. */
 tbdr_error require_open_pass(tbdr_device *device, uint32_t kinds, const char *function);
-enum { IN_RENDER_PASS = 1 << TBDR_PASS_RENDER, IN_COMPUTE_PASS = 1 << TBDR_PASS_COMPUTE };
+enum {
+    IN_RENDER_PASS = 1 << TBDR_PASS_RENDER,
+    IN_COMPUTE_PASS = 1 << TBDR_PASS_COMPUTE,
+    IN_COPY_PASS = 1 << TBDR_PASS_COPY
+};
 
 /* Every command returns through this, so that a bad one refuses its pass. */
 tbdr_error command_result(tbdr_device *device, tbdr_error error);
@@ -223,7 +242,11 @@ tbdr_error snapshot_bindings(tbdr_device *device);
 /* Before the pass runs: makes the bound textures ready to sample. */
 tbdr_error prepare_bindings(tbdr_device *device);
 
-/* After it has run. */
+/* Before a dispatch, once its textures are ready: where it samples an image that it also has for storage,
+ * binds a copy in its place. So samples see the texels as they were when the dispatch began. */
+tbdr_error freeze_sampled_images(tbdr_device *device, dispatch *work);
+
+/* After the pass has run. */
 void count_uniform_upload(tbdr_device *device);
 
 /* ---- frame.c: a pass in the counters ---- */
@@ -255,6 +278,11 @@ typedef struct image_range {
     uint32_t layers;
 } image_range;
 
+image_range bound_images(const texture_binding *binding);
+
+/* Whether they have an image in common, even through views. */
+bool image_ranges_meet(image_range a, image_range b);
+
 /* Call either before the read, while the images still say whether they are discarded. */
 tbdr_error note_texture_read(tbdr_device *device, image_range range, tbdr_reader reader);
 tbdr_error note_sampling(tbdr_device *device, const texture_binding *binding);
@@ -277,6 +305,8 @@ tbdr_error require_region(tbdr_device *device, subject who, const tbdr_region *r
 tbdr_error require_range(tbdr_device *device, subject who, const buffer *buffer, uint64_t offset_bytes,
                          uint64_t size_bytes);
 
+texture_region region_of(surface s, pixel_rect rect);
+
 /* The region of a whole surface. */
 texture_region whole_region(surface s);
 uint8_t *region_row(const texture_region *region, uint32_t sample, uint32_t row);
@@ -285,6 +315,9 @@ uint64_t region_bytes(const texture_region *region); /* of all its samples */
 
 /* The region in each plane of its texture, of which it returns the number. */
 uint32_t list_planes(const texture_region *region, texture_region planes[2]);
+
+/* Notes, for advice, that the texture was filled from outside. */
+void note_upload(texture *t);
 
 /* Returns the bytes that it took from `data`. The texels must be allocated. */
 size_t upload_region(tbdr_device *device, const texture_region *region, const uint8_t *data);
@@ -297,11 +330,16 @@ tbdr_error lay_out_targets_in_blocks(tbdr_device *device, const render_pass *pas
 /* Before a dispatch that binds the texture for storage: makes sure that it is plain, now and from now on. */
 tbdr_error give_up_blocks(tbdr_device *device, texture *t);
 
-/* ---- copies.c ---- */
+/* ---- copy_pass.c ---- */
 
-/* A pass of kind `copy`, and the transfers between the two calls. */
+/* Refuses a copy inside a render or compute pass. Otherwise says whom its errors are about. */
+tbdr_error require_copy_allowed(tbdr_device *device, const char *function, const char *label,
+                                const char *otherwise, subject *who);
+
+/* The transfers between these two calls are a pass of kind `copy`, or a part of the open one. */
 tbdr_error begin_copy(tbdr_device *device, subject who, tbdr_pass_stats **pass);
 void bill_region(tbdr_device *device, const texture_region *region, surface_move move);
+void bill_bytes(tbdr_device *device, const buffer *b, uint64_t offset_bytes, uint64_t size_bytes, bool write);
 tbdr_error end_copy(tbdr_device *device, subject who, tbdr_pass_stats *pass);
 
 /* Before the host or the display reads these layers: writes the lines that a fast clear only marked. */

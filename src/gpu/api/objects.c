@@ -53,7 +53,8 @@ void object_free(tbdr_device *device, object *object) {
     if (!object) return;
     const memory_resource *const memory = memory_of(object);
     if (memory && memory->range.address) address_space_give_back(&device->memory.addresses, memory->range);
-    if (object->kind == OBJECT_BUFFER) heap_release(device->heap, object->buffer.bytes);
+    if (object->kind == OBJECT_BUFFER && !object->buffer.desc.borrowed)
+        heap_release(device->heap, object->buffer.bytes);
     if (object->kind == OBJECT_TEXTURE) texture_release(&object->texture, device->heap);
     heap_release(device->heap, object);
 }
@@ -102,18 +103,28 @@ tbdr_error require_buffer(tbdr_device *device, subject who, tbdr_buffer handle, 
     return require_usage(device, who, object, object->buffer.desc.usage, usage);
 }
 
+bool shows_nothing(const tbdr_device *device, const object *object) {
+    return object->shown_id != 0 && !object_find(device, OBJECT_TEXTURE, object->shown_id);
+}
+
 tbdr_error require_texture(tbdr_device *device, subject who, tbdr_texture handle, uint32_t usage,
                            texture **found) {
     object *object;
     RETURN_IF_ERROR(object_require(device, who, OBJECT_TEXTURE, handle.id, &object));
     *found = &object->texture;
+    if (shows_nothing(device, object))
+        return refuse(
+            device, who, TBDR_ERROR_BAD_HANDLE,
+            "texture \"%s\" has been destroyed, so this view shows nothing; make one of a live texture",
+            object->label);
     return require_usage(device, who, object, object->texture.desc.usage, usage);
 }
 
 void object_destroy(tbdr_device *device, object *object) {
     const memory_resource *const memory = memory_of(object);
     if (memory) {
-        if (device->memory.l2_persists) memory_sweep(&device->memory, L2_DROP, memory->range);
+        if (device->memory.l2_persists && !object->shown_id)
+            memory_sweep(&device->memory, L2_DROP, memory->range);
         device->memory.footprint_bytes -= memory->footprint_bytes;
         frame_note_footprint(device);
     }

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "api/device.h"
+#include "texture/view.h"
 
 enum { IN_ANY_PASS = IN_RENDER_PASS | IN_COMPUTE_PASS };
 
@@ -34,7 +35,11 @@ tbdr_error command_result(tbdr_device *device, tbdr_error error) {
 tbdr_error require_open_pass(tbdr_device *device, uint32_t kinds, const char *function) {
     if (!device) return TBDR_ERROR_NULL_ARGUMENT;
     if (LIKELY(device->recorder.open && (kinds >> device->recorder.kind & 1))) return TBDR_OK;
-    const char *const kind = kinds == IN_RENDER_PASS ? "render " : kinds == IN_COMPUTE_PASS ? "compute " : "";
+    const char *const kind = kinds == IN_RENDER_PASS    ? "render "
+                             : kinds == IN_COMPUTE_PASS ? "compute "
+                             : kinds == IN_COPY_PASS    ? "copy "
+                             : device->recorder.open    ? "render or compute "
+                                                        : "";
     return refuse(device, function_subject(function), TBDR_ERROR_NO_PASS,
                   "no %spass is open; begin one first, and check that this worked", kind);
 }
@@ -63,6 +68,34 @@ tbdr_error prepare_bindings(tbdr_device *device) {
     }
     /* Every pass's inline uniforms start at the same address, so an L2 that persists must forget the last. */
     frame_host_wrote(device, (address_range){UNIFORM_ADDRESS, r->uniform_bytes}, 0);
+    return TBDR_OK;
+}
+
+static bool is_storage_too(const dispatch *work, const texture_binding *binding) {
+    for (uint32_t slot = 0; slot < TBDR_MAX_STORAGE_TEXTURE_SLOTS; slot++) {
+        const surface image = work->images[slot];
+        if (image.texture &&
+            image_ranges_meet((image_range){image, 1, image.texture->desc.layers}, bound_images(binding)))
+            return true;
+    }
+    return false;
+}
+
+/* A texel buffer needs no copy, since a dispatch that may write one runs in order. */
+tbdr_error freeze_sampled_images(tbdr_device *device, dispatch *work) {
+    for (uint32_t slot = 0; slot < TBDR_MAX_TEXTURE_SLOTS; slot++) {
+        const texture_binding *const binding = &work->bindings.resources->textures[slot];
+        if (!binding->texture || binding->texture->desc.kind == TBDR_TEXTURE_BUFFER ||
+            !is_storage_too(work, binding))
+            continue;
+        resource_bindings *const own = recorder_keep(device, work->bindings.resources, sizeof *own);
+        texture *const frozen = recorder_keep(device, binding->texture, sizeof *frozen);
+        if (!own || !frozen ||
+            !texture_freeze(frozen, binding->first_level, binding->level_count, device->heap))
+            return refuse_memory(device, pass_subject(device));
+        own->textures[slot].texture = frozen;
+        work->bindings.resources = own;
+    }
     return TBDR_OK;
 }
 
@@ -136,24 +169,34 @@ static tbdr_error set_uniform_buffer(tbdr_device *device, uint32_t slot, tbdr_bu
     return TBDR_OK;
 }
 
-static tbdr_error set_storage_buffer(tbdr_device *device, uint32_t slot, tbdr_buffer handle,
-                                     uint64_t offset_bytes) {
-    RETURN_IF_ERROR(require_slot(device, "tbdr_set_storage_buffer", slot, TBDR_MAX_STORAGE_SLOTS));
+/* A null `size_bytes` binds up to the buffer's end. */
+static tbdr_error set_storage(tbdr_device *device, const char *function, uint32_t slot, tbdr_buffer handle,
+                              uint64_t offset_bytes, const uint64_t *size_bytes) {
+    RETURN_IF_ERROR(require_slot(device, function, slot, TBDR_MAX_STORAGE_SLOTS));
+    buffer_view view;
+    RETURN_IF_ERROR(require_view(device, handle, TBDR_USAGE_STORAGE, offset_bytes, sizeof(uint32_t), &view));
+    if (size_bytes) {
+        const buffer *const b = &object_find(device, OBJECT_BUFFER, handle.id)->buffer;
+        RETURN_IF_ERROR(require_range(device, pass_subject(device), b, offset_bytes, *size_bytes));
+        view.size_bytes = (uint32_t)*size_bytes;
+    }
+    device->recorder.resources.storage[slot] = view;
     device->recorder.bindings_snapshot.resources = NULL;
-    return require_view(device, handle, TBDR_USAGE_STORAGE, offset_bytes, sizeof(uint32_t),
-                        &device->recorder.resources.storage[slot]);
+    return TBDR_OK;
 }
 
 static tbdr_error check_not_written(tbdr_device *device, const texture_binding *binding) {
     const recorder *const r = &device->recorder;
     for (uint32_t i = 0; i < r->attachment_count; i++) {
-        const tbdr_attachment_stats *const attachment = &r->attachments[i];
-        if (attachment->texture.id == binding->texture->memory.id && !attachment->read_only &&
-            attachment->level - binding->first_level < binding->level_count)
+        const tbdr_attachment_stats *const stats = &r->attachments[i];
+        const pass_attachment *const attachment = &r->pass.attachments[stats->slot];
+        const surface first = stats->role == TBDR_ROLE_RESOLVE ? attachment->resolve : attachment->surface;
+        if (!stats->read_only &&
+            image_ranges_meet((image_range){first, 1, r->pass.views}, bound_images(binding)))
             return refuse(device, pass_subject(device), TBDR_ERROR_HAZARD,
                           "texture \"%s\" is attachment \"%s\" of this pass, so it cannot be sampled too; "
                           "read it from tile memory, or sample it in a later pass",
-                          binding->texture->desc.label, attachment->label);
+                          binding->texture->desc.label, stats->label);
     }
     return TBDR_OK;
 }
@@ -180,7 +223,7 @@ static tbdr_error set_texture(tbdr_device *device, const char *function, uint32_
         RETURN_IF_ERROR(require_region(device, pass_subject(device),
                                        &(tbdr_region){.texture = handle, .level = level ? *level : 0},
                                        TBDR_USAGE_SAMPLED, &region));
-        binding.texture = region.surface.texture;
+        binding.texture = sampled_plane(region.surface.texture);
         binding.first_level = (uint8_t)region.surface.level;
         binding.level_count = (uint8_t)(level ? 1 : binding.texture->desc.levels);
         RETURN_IF_ERROR(find_sampler(device, sampler, &binding));
@@ -216,7 +259,11 @@ tbdr_error tbdr_set_uniform_buffer(tbdr_device *device, uint32_t slot, tbdr_buff
 }
 tbdr_error tbdr_set_storage_buffer(tbdr_device *device, uint32_t slot, tbdr_buffer buffer,
                                    uint64_t offset_bytes) {
-    return command_result(device, set_storage_buffer(device, slot, buffer, offset_bytes));
+    return command_result(device, set_storage(device, __func__, slot, buffer, offset_bytes, NULL));
+}
+tbdr_error tbdr_set_storage_range(tbdr_device *device, uint32_t slot, tbdr_buffer buffer,
+                                  uint64_t offset_bytes, uint64_t size_bytes) {
+    return command_result(device, set_storage(device, __func__, slot, buffer, offset_bytes, &size_bytes));
 }
 tbdr_error tbdr_set_texture(tbdr_device *device, uint32_t slot, tbdr_texture texture, tbdr_sampler sampler) {
     return command_result(device, set_texture(device, __func__, slot, texture, sampler, NULL));

@@ -46,7 +46,8 @@ static tbdr_error place_buffer(tbdr_device *device, subject who, buffer *new_buf
     const uint64_t size_bytes = new_buffer->desc.size_bytes;
     new_buffer->memory.range.size_bytes = new_buffer->memory.footprint_bytes = size_bytes;
     RETURN_IF_ERROR(take_addresses(device, who, size_bytes, &new_buffer->memory.range.address));
-    new_buffer->bytes = heap_allocate(device->heap, size_bytes);
+    new_buffer->bytes =
+        new_buffer->desc.borrowed ? new_buffer->desc.borrowed : heap_allocate(device->heap, size_bytes);
     return new_buffer->bytes ? TBDR_OK : refuse_memory(device, who);
 }
 
@@ -64,6 +65,12 @@ tbdr_error tbdr_create_buffer(tbdr_device *device, tbdr_buffer *handle, const tb
         return refuse(device, who, TBDR_ERROR_LIMIT,
                       "%" PRIu64 " bytes are more than a buffer can hold, %u; split it", desc->size_bytes,
                       TBDR_MAX_RESOURCE_SIZE);
+    _Static_assert((int)TBDR_BORROWED_PADDING >= (int)HEAP_SLACK_BYTES,
+                   "vector loads read past a buffer's end");
+    if ((uintptr_t)desc->borrowed % HEAP_ALIGNMENT != 0)
+        return refuse(device, who, TBDR_ERROR_ALIGNMENT,
+                      "the bytes that it borrows do not begin at a multiple of %d; align them",
+                      HEAP_ALIGNMENT);
     RETURN_IF_ERROR(check_memory_limit(device, who, desc->size_bytes));
 
     object *object;
@@ -72,10 +79,11 @@ tbdr_error tbdr_create_buffer(tbdr_device *device, tbdr_buffer *handle, const tb
     new_buffer->account = (uint32_t)object->id;
     new_buffer->desc = (tbdr_buffer_desc){.label = object->label,
                                           .size_bytes = desc->size_bytes,
-                                          .usage = desc->usage ? desc->usage : BUFFER_USAGES};
+                                          .usage = desc->usage ? desc->usage : BUFFER_USAGES,
+                                          .borrowed = desc->borrowed};
     RETURN_IF_ERROR(finish_object(device, object, place_buffer(device, who, new_buffer), &handle->id));
     if (desc->data) {
-        memcpy(new_buffer->bytes, desc->data, (size_t)desc->size_bytes);
+        memmove(new_buffer->bytes, desc->data, (size_t)desc->size_bytes);
         frame_host_wrote(device, new_buffer->memory.range, desc->size_bytes);
     }
     return TBDR_OK;
@@ -100,8 +108,7 @@ static bool has_faces(tbdr_texture_kind kind) {
     return kind == TBDR_TEXTURE_CUBE || kind == TBDR_TEXTURE_CUBE_ARRAY;
 }
 
-/* The rule of its kind that a texture breaks, with the mend; or null. */
-static const char *broken_kind_rule(const tbdr_texture_desc *desc) {
+const char *broken_kind_rule(const tbdr_texture_desc *desc) {
     const bool square = desc->width == desc->height;
     if (desc->buffer.id != 0 && desc->kind != TBDR_TEXTURE_BUFFER)
         return "only a texel buffer has a `buffer`; make it a TBDR_TEXTURE_BUFFER, or remove that";
@@ -160,13 +167,17 @@ static tbdr_error complete_texture_shape(tbdr_device *device, subject who, tbdr_
     return mend ? refuse(device, who, TBDR_ERROR_TEXTURE_SHAPE, "%s", mend) : TBDR_OK;
 }
 
-static tbdr_error complete_texture_usage(tbdr_device *device, subject who, tbdr_texture_desc *desc) {
-    const format_layout *const format = &format_layouts[desc->format];
+static uint32_t usages_of_format(const format_layout *format, uint32_t samples) {
     uint32_t allowed = TBDR_USAGE_SAMPLED | TBDR_USAGE_COPY;
     if (!format_is_compressed(format)) allowed |= TBDR_USAGE_ATTACHMENT;
-    if (!format_is_compressed(format) && !format->info.depth && !format->info.stencil && desc->samples == 1)
+    if (!format_is_compressed(format) && !format->info.depth && !format->info.stencil && samples == 1)
         allowed |= TBDR_USAGE_STORAGE;
+    return allowed;
+}
 
+static tbdr_error complete_texture_usage(tbdr_device *device, subject who, tbdr_texture_desc *desc) {
+    const format_layout *const format = &format_layouts[desc->format];
+    const uint32_t allowed = usages_of_format(format, desc->samples);
     if (desc->usage & (TBDR_USAGE_VERTEX | TBDR_USAGE_INDEX | TBDR_USAGE_UNIFORM))
         return refuse(device, who, TBDR_ERROR_USAGE,
                       "only a buffer can hold vertices, indices or uniforms; remove that usage");
@@ -299,14 +310,18 @@ static tbdr_error create_plane(tbdr_device *device, const tbdr_texture_desc *des
                          place_texture(device, who, &object->texture, desc->data != NULL, &viewed), &id);
 }
 
+void join_planes(object *depth, object *stencil) {
+    depth->both_planes = depth->texture.desc;
+    depth->both_planes.format = TBDR_FORMAT_DEPTH32FLOAT_STENCIL8;
+    depth->texture.stencil = &stencil->texture;
+    stencil->is_stencil_plane = true;
+}
+
 /* Depth and stencil are a texture each, so that they have their own addresses, headers and accounts. */
 static tbdr_error create_two_planes(tbdr_device *device, tbdr_texture_desc desc, object **created) {
     desc.format = TBDR_FORMAT_DEPTH32FLOAT;
     RETURN_IF_ERROR(create_plane(device, &desc, created));
     object *const depth = *created, *stencil;
-    depth->both_planes = depth->texture.desc;
-    depth->both_planes.format = TBDR_FORMAT_DEPTH32FLOAT_STENCIL8;
-
     char label[TBDR_MAX_LABEL_BYTES];
     name_stencil_plane(label, depth->label);
     desc.label = label;
@@ -316,8 +331,7 @@ static tbdr_error create_two_planes(tbdr_device *device, tbdr_texture_desc desc,
         object_destroy(device, depth);
         return error;
     }
-    stencil->is_stencil_plane = true;
-    depth->texture.stencil = &stencil->texture;
+    join_planes(depth, stencil);
     return TBDR_OK;
 }
 
@@ -351,7 +365,7 @@ tbdr_texture tbdr_get_stencil_plane(const tbdr_device *device, tbdr_texture hand
 
 uint64_t tbdr_texel_address(const tbdr_device *device, const tbdr_region *region) {
     object *const object = region ? object_find(device, OBJECT_TEXTURE, region->texture.id) : NULL;
-    if (!object || region->level >= object->texture.desc.levels ||
+    if (!object || shows_nothing(device, object) || region->level >= object->texture.desc.levels ||
         region->layer >= texture_layers(&object->texture, region->level))
         return 0;
     const surface s = {&object->texture, region->level, region->layer};

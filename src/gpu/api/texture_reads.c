@@ -25,9 +25,21 @@ static image_counts count_images(image_range range) {
     return counts;
 }
 
+bool image_ranges_meet(image_range a, image_range b) {
+    const surface first_a = shown_surface(a.first), first_b = shown_surface(b.first);
+    return first_a.texture == first_b.texture && first_a.level < first_b.level + b.levels &&
+           first_b.level < first_a.level + a.levels && first_a.layer < first_b.layer + b.layers &&
+           first_b.layer < first_a.layer + a.layers;
+}
+
+image_range bound_images(const texture_binding *binding) {
+    return (image_range){
+        {binding->texture, binding->first_level, 0}, binding->level_count, binding->texture->desc.layers};
+}
+
 tbdr_error note_texture_read(tbdr_device *device, image_range range, tbdr_reader reader) {
     frame_ledger *const frame = &device->frame;
-    const texture *const t = range.first.texture;
+    const texture *const t = range.first.texture->shown;
     const bool by_host = reader == TBDR_READER_HOST || reader == TBDR_READER_DISPLAY;
     const image_counts images = count_images(range);
     if (!by_host && images.discarded == 0) return TBDR_OK;
@@ -50,9 +62,7 @@ tbdr_error note_texture_read(tbdr_device *device, image_range range, tbdr_reader
 }
 
 tbdr_error note_sampling(tbdr_device *device, const texture_binding *binding) {
-    const image_range range = {
-        {binding->texture, binding->first_level, 0}, binding->level_count, binding->texture->desc.layers};
-    return note_texture_read(device, range, TBDR_READER_SAMPLER);
+    return note_texture_read(device, bound_images(binding), TBDR_READER_SAMPLER);
 }
 
 static bool really_read(const tbdr_pass_stats *pass, const tbdr_texture_read *read) {

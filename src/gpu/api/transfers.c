@@ -29,7 +29,7 @@ tbdr_error tbdr_write_buffer(tbdr_device *device, tbdr_buffer handle, uint64_t o
     buffer *b;
     RETURN_IF_ERROR(find_bytes(device, __func__, handle, offset_bytes, data, size_bytes, &b));
     if (size_bytes == 0) return TBDR_OK;
-    memcpy(b->bytes + offset_bytes, data, (size_t)size_bytes);
+    memmove(b->bytes + offset_bytes, data, (size_t)size_bytes);
     frame_host_wrote(device, (address_range){b->memory.range.address + offset_bytes, size_bytes}, size_bytes);
     return TBDR_OK;
 }
@@ -44,7 +44,7 @@ static tbdr_error read_bytes(tbdr_device *device, const char *function, tbdr_buf
             device, &b->memory, (address_range){b->memory.range.address + offset_bytes, size_bytes}));
         device->frame.stats.host.readback_bytes += size_bytes;
     }
-    memcpy(data, b->bytes + offset_bytes, (size_t)size_bytes);
+    memmove(data, b->bytes + offset_bytes, (size_t)size_bytes);
     return TBDR_OK;
 }
 
@@ -59,7 +59,7 @@ tbdr_error tbdr_inspect_buffer(tbdr_device *device, tbdr_buffer buffer, uint64_t
 
 /* ---- Regions of textures ---- */
 
-static texture_region region_of(surface s, pixel_rect rect) {
+texture_region region_of(surface s, pixel_rect rect) {
     const tbdr_format_info *const info = &s.texture->format->info;
     return (texture_region){s, rect, (size_t)divide_up(rect.width, info->block_size) * info->block_bytes,
                             divide_up(rect.height, info->block_size)};
@@ -189,6 +189,11 @@ static tbdr_error find_texels(tbdr_device *device, const char *function, const t
     return TBDR_OK;
 }
 
+void note_upload(texture *t) {
+    t->shown->memory.uncompressed_upload =
+        format_is_rgba8(t->format) && !t->desc.billed_as.bytes && t->desc.kind != TBDR_TEXTURE_1D;
+}
+
 size_t upload_region(tbdr_device *device, const texture_region *region, const uint8_t *data) {
     texture_region planes[2];
     for (size_t i = 0, count = list_planes(region, planes); i < count; i++) {
@@ -197,9 +202,7 @@ size_t upload_region(tbdr_device *device, const texture_region *region, const ui
         surface_set_saved_bytes(plane->surface, plane->rect, 0);
         for (uint32_t row = 0; row < plane->rows; row++)
             upload_row(plane, row, data + row * host_row_bytes(region) + i * PLANE_WORD_BYTES, count == 2);
-        texture *const t = plane->surface.texture;
-        t->memory.uncompressed_upload =
-            format_is_rgba8(t->format) && !t->desc.billed_as.bytes && t->desc.kind != TBDR_TEXTURE_1D;
+        note_upload(plane->surface.texture);
         frame_host_wrote(device, surface_range(plane->surface, 1), region_bytes(plane));
     }
     return (size_t)host_bytes(region);
@@ -224,7 +227,7 @@ tbdr_error tbdr_write_texture(tbdr_device *device, const tbdr_region *region, co
 /* Only DRAM can be read from outside the GPU, so whatever else stands for the texels goes there first. */
 static tbdr_error show_to_host(tbdr_device *device, surface first, uint32_t layers, tbdr_reader reader) {
     RETURN_IF_ERROR(note_texture_read(device, (image_range){first, 1, layers}, reader));
-    RETURN_IF_ERROR(frame_host_reads(device, &first.texture->memory, surface_range(first, layers)));
+    RETURN_IF_ERROR(frame_host_reads(device, &first.texture->shown->memory, surface_range(first, layers)));
     return fill_cleared_lines(device, first, layers);
 }
 
@@ -267,6 +270,9 @@ tbdr_error tbdr_present(tbdr_device *device, tbdr_texture handle) {
     RETURN_IF_ERROR(require_texture(device, who, handle, 0, &t));
     RETURN_IF_ERROR(require_in_memory(device, who, t));
     RETURN_IF_ERROR(require_own_texels(device, who, t));
+    if (t->is_view)
+        return refuse(device, who, TBDR_ERROR_USAGE,
+                      "it was given a view of texture \"%s\"; present the texture itself", t->desc.label);
     const texture_region first = whole_region((surface){t, 0, 0});
     RETURN_IF_ERROR(show_to_host(device, first.surface, t->desc.layers, TBDR_READER_DISPLAY));
     for (surface s = first.surface; s.layer < t->desc.layers; s.layer++)

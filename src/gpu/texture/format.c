@@ -125,6 +125,26 @@ void texel_of_color(tbdr_format format, const float rgba[4], uint32_t words[4]) 
     for (uint32_t word = 0; word < 4; word++) words[word] = (uint32_t)lanes.v[word][0];
 }
 
+i32x8x4 texels_average(tbdr_format format, const i32x8x4 *samples, uint32_t count) {
+    const uint32_t words = format_words(&format_layouts[format]);
+    i32x8 same = i32x8_splat(-1);
+    for (uint32_t sample = 1; sample < count; sample++)
+        for (uint32_t word = 0; word < words; word++)
+            same &= i32x8_equal(samples[sample].v[word], samples[0].v[word]);
+    if (all_lanes(same)) return samples[0];
+    f32x8x4 sum = {0}, color;
+    for (uint32_t sample = 0; sample < count; sample++) {
+        texels_decode(format, &samples[sample], &color);
+        UNROLLED for (uint32_t c = 0; c < 4; c++) sum.v[c] =
+            f32x8_fma(color.v[c], f32x8_splat(1.0f / (float)count), sum.v[c]);
+    }
+    i32x8x4 average;
+    texels_encode(format, &sum, &average);
+    for (uint32_t word = 0; word < words; word++)
+        average.v[word] = i32x8_select(same, samples[0].v[word], average.v[word]);
+    return average;
+}
+
 void format_channel_bits(tbdr_format format, uint32_t write_mask, uint32_t word_bits[4]) {
     memset(word_bits, 0, 4 * sizeof *word_bits);
     memset(word_bits, 0xff, format_layouts[format].info.block_bytes);

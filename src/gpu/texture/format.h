@@ -167,6 +167,10 @@ void texels_store(uint8_t *texels, uint32_t texel_bytes, uint32_t count, const i
 /* The words of one texel. An integer format takes the colour's value, not its bits. */
 void texel_of_color(tbdr_format format, const float rgba[4], uint32_t words[4]);
 
+/* The mean of each of 8 pixels' samples, in linear light. A pixel whose samples are all the same resolves to
+ * that, bit for bit. */
+i32x8x4 texels_average(tbdr_format format, const i32x8x4 *samples, uint32_t count);
+
 /* The bits of each word that a tbdr_write_mask lets through: all but those of the channels that it lacks. */
 void format_channel_bits(tbdr_format format, uint32_t write_mask, uint32_t word_bits[4]);
 

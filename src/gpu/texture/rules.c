@@ -50,7 +50,8 @@ static const char *check_sampler(const texture_binding *binding,
                    : "a comparison sampler gives no colours; bind a sampler without `compare`";
     if (instruction->compare && !format->depth)
         return "a comparison needs a depth texture, but a colour one is bound; bind one with a depth format";
-    if (format->integer && instruction->op != TBDR_TEXTURE_GATHER &&
+    const bool stencil = binding->texture->channel_map.stencil_integer;
+    if ((format->integer || stencil) && instruction->op != TBDR_TEXTURE_GATHER &&
         (sampler->linear_magnify || sampler->linear_minify || sampler->linear_mips))
         return "an integer texture cannot be filtered; bind a sampler whose three filters are all nearest";
     return NULL;

@@ -5,6 +5,7 @@
 #include "texture/operands.h"
 #include "texture/rules.h"
 #include "texture/shortcuts.h"
+#include "texture/view.h"
 
 bool texture_allocate_for_sampling(texture *t, const tbdr_allocator *heap, bool shortcuts) {
     if (t->desc.kind == TBDR_TEXTURE_BUFFER) return true;
@@ -140,9 +141,10 @@ static void answer_level_query(const texture_binding *binding, tbdr_texture_requ
 void tell_sample(const texture_unit *unit, const texture_binding *binding, uint32_t active,
                  const int32_t levels[TBDR_LANES]) {
     if (!unit->observer || !unit->observer->sample) return;
-    tbdr_sample_event event = {.texture = {binding->texture->memory.id}, .active = (uint8_t)active};
+    const surface first = shown_surface((surface){binding->texture, binding->first_level, 0});
+    tbdr_sample_event event = {.texture = {first.texture->memory.id}, .active = (uint8_t)active};
     FOR_EACH_BIT (lane, active)
-        event.level[lane] = (float)levels[lane] / (float)FRACTION_ONE + (float)binding->first_level;
+        event.level[lane] = (float)levels[lane] / (float)FRACTION_ONE + (float)first.level;
     unit->observer->sample(unit->observer->user, &event);
 }
 
@@ -183,7 +185,7 @@ OUT_OF_LINE static void serve_request(texture_unit *unit, const texture_binding 
     }
     count_samples(unit, 1, request->active, lacking_mips);
     tell_sample(unit, binding, request->active, levels);
-    if (unit->observer && unit->observer->access) tell_texels(unit, binding->texture, addresses);
+    if (unit->observer && unit->observer->access) tell_texels(unit, binding->texture->shown, addresses);
 }
 
 const char *texture_unit_refuse(tbdr_texture_request *const *requests, uint32_t count, const char *why) {
@@ -191,12 +193,34 @@ const char *texture_unit_refuse(tbdr_texture_request *const *requests, uint32_t 
     return why;
 }
 
+HOT_INLINE void serve_requests(texture_unit *unit, const texture_binding *binding,
+                               tbdr_texture_request *const *requests, uint32_t count) {
+    if (SHORTCUT(unit->shortcuts, fast_serve_samples(unit, binding, requests, count))) return;
+    for (uint32_t i = 0; i < count; i++) serve_request(unit, binding, requests[i]);
+}
+
+/* A view's swizzle comes after the border, the comparison and the filter. But a gather takes one channel
+ * alone, so it must be told beforehand which. */
+OUT_OF_LINE static void serve_swizzled(texture_unit *unit, const texture_binding *binding,
+                                       tbdr_texture_request *const *requests, uint32_t count) {
+    const tbdr_texture_instruction asked = requests[0]->instruction;
+    for (uint32_t i = 0; i < count; i++)
+        requests[i]->instruction = unswizzled_instruction(binding->texture, asked);
+    serve_requests(unit, binding, requests, count);
+    for (uint32_t i = 0; i < count; i++) {
+        requests[i]->instruction = asked;
+        swizzle_result(binding->texture, requests[i]);
+    }
+}
+
 const char *texture_unit_serve(texture_unit *unit, const texture_binding *binding,
                                tbdr_texture_request *const *requests, uint32_t count) {
     assert(count >= 1 && count <= TBDR_RUN_GROUPS);
     const char *const refusal = texture_refusal(binding, &requests[0]->instruction);
     if (refusal) return texture_unit_refuse(requests, count, refusal);
-    if (SHORTCUT(unit->shortcuts, fast_serve_samples(unit, binding, requests, count))) return NULL;
-    for (uint32_t i = 0; i < count; i++) serve_request(unit, binding, requests[i]);
+    if (UNLIKELY(binding->texture->channel_map.changes))
+        serve_swizzled(unit, binding, requests, count);
+    else
+        serve_requests(unit, binding, requests, count);
     return NULL;
 }

@@ -3,6 +3,7 @@
 #define TBDR_TEXTURE_SHORTCUTS_H
 
 #include "base/shortcut.h"
+#include "texture/blit.h"
 #include "texture/sampler.h"
 
 /* The host keeps a copy of an 8-bit texture that is ready to filter. The first is false without memory. */
@@ -13,5 +14,8 @@ void fast_decode_image(surface s, thread_pool *pool);
  * to the plain code. */
 bool fast_serve_samples(texture_unit *unit, const texture_binding *binding,
                         tbdr_texture_request *const *requests, uint32_t count);
+
+/* Blits some rows, where the box keeps its size or an 8-bit image is halved. */
+bool fast_blit_rows(const blit *work, uint32_t layer, uint32_t first_y, uint32_t end_y);
 
 #endif

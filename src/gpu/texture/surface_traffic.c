@@ -118,6 +118,7 @@ static void move_billed_blocks(request_log *log, surface s, pixel_rect rect, mem
 
 void log_surface_move(request_log *log, surface s, pixel_rect rect, tbdr_stream stream, surface_move move,
                       uint64_t moved_bytes) {
+    s = shown_surface(s);
     const memory_port port = {s.texture->account, stream};
     if (s.texture->subblocks) {
         log_block_move(log, s, rect, stream, move != SURFACE_READ);
@@ -150,6 +151,7 @@ static line_part line_at(surface s, memory_port port, uint32_t x, uint32_t y) {
 }
 
 uint64_t surface_store_bytes(surface s, pixel_rect rect) {
+    s = shown_surface(s);
     const texture *const t = s.texture;
     if (t->subblocks) return block_store_bytes(s, rect);
     uint64_t size_bytes = (uint64_t)rect.width * rect.height * texture_pixel_bytes(t);
@@ -165,7 +167,7 @@ uint64_t surface_store_bytes(surface s, pixel_rect rect) {
 }
 
 bool surface_needs_fill(surface s) {
-    const texture *const t = s.texture;
+    const texture *const t = s.texture->shown;
     return t->memory.saved_bytes &&
            memchr(&t->memory.saved_bytes[surface_line(s, 0, 0) - t->levels[0].first_line], 1 << t->line_shift,
                   surface_level(s)->layer_lines);
@@ -176,6 +178,7 @@ void log_surface_headers(request_log *log, surface s, bool write) {
 }
 
 void log_surface_fill(request_log *log, surface s) {
+    s = shown_surface(s);
     const texture *const t = s.texture;
     log_surface_headers(log, s, false);
     for (uint32_t y = 0; y < surface_level(s)->height; y += 1u << t->line_shift_y)

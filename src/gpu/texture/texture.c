@@ -82,23 +82,30 @@ void texture_lay_out(texture *t, const tbdr_profile *profile) {
                                  (signed_tiles ? lines * SIGNATURES_A_LINE * SIGNATURE_BYTES : 0);
 }
 
-bool texture_place(texture *t, const tbdr_allocator *heap, const tbdr_profile *profile, uint64_t address) {
-    t->memory.range.address = address;
-    t->signature_address = address + round_up(t->footprint_bytes, profile->line_bytes);
+void texture_tabulate_levels(texture *t) {
     for (uint32_t i = 0; i < t->desc.levels; i++) {
-        texture_level *const level = &t->levels[i];
-        level->first_line += (uint32_t)(address >> t->line_shift);
+        const texture_level *const level = &t->levels[i];
         t->by_level.first_texel[i] = level->first_texel;
         t->by_level.pitch_texels[i] = level->pitch_texels;
         t->by_level.first_line[i] = level->first_line;
         t->by_level.layer_texels[i] = level->layer_texels;
     }
+}
+
+bool texture_place(texture *t, const tbdr_allocator *heap, const tbdr_profile *profile, uint64_t address) {
+    t->shown = t;
+    t->memory.range.address = address;
+    t->signature_address = address + round_up(t->footprint_bytes, profile->line_bytes);
+    for (uint32_t i = 0; i < t->desc.levels; i++)
+        t->levels[i].first_line += (uint32_t)(address >> t->line_shift);
+    texture_tabulate_levels(t);
     t->images = heap_allocate(heap, (size_t)t->desc.levels * t->desc.layers * sizeof *t->images);
     return t->images != NULL;
 }
 
 bool texture_place_in_buffer(texture *t, const tbdr_allocator *heap, const tbdr_buffer_view *view) {
     assert(view->address % (1u << t->line_shift) == 0);
+    t->shown = t;
     t->account = view->resource;
     t->texels = view->bytes;
     t->memory.range = (address_range){0};
@@ -110,37 +117,44 @@ bool texture_place_in_buffer(texture *t, const tbdr_allocator *heap, const tbdr_
 }
 
 bool texture_add_headers(texture *t, const tbdr_allocator *heap) {
+    t = t->shown;
     if (!t->memory.saved_bytes) t->memory.saved_bytes = heap_allocate(heap, t->line_count);
     t->memory.header_address = t->memory.range.address + ((uint64_t)t->line_count << t->line_shift);
     return t->memory.saved_bytes != NULL;
 }
 
 void texture_spoil_signatures(texture *t) {
+    if (t->is_view) return;
     for (texture_image *image = t->images; image < &t->images[(size_t)t->desc.levels * t->desc.layers];
          image++)
         for (size_t i = 0; i < image->signatures.capacity; i++) image->signatures.items[i]++;
 }
 
-bool texture_allocate_texels(texture *t, const tbdr_allocator *heap) {
+uint64_t texture_host_bytes(const texture *t, uint64_t texels) {
     const tbdr_format_info *const info = &t->format->info;
-    if (!t->texels)
-        t->texels =
-            heap_allocate(heap, t->texel_count / info->block_size / info->block_size * info->block_bytes);
+    return texels / info->block_size / info->block_size * info->block_bytes;
+}
+
+bool texture_allocate_texels(texture *t, const tbdr_allocator *heap) {
+    if (!t->shown->texels) t->shown->texels = heap_allocate(heap, texture_host_bytes(t, t->texel_count));
+    t->texels = t->shown->texels;
     return t->texels && (!t->stencil || texture_allocate_texels(t->stencil, heap));
 }
 
 void texture_release(texture *t, const tbdr_allocator *heap) {
+    if (t->is_view) return;
     for (uint32_t i = 0; t->images && i < t->desc.levels * t->desc.layers; i++)
         heap_release(heap, t->images[i].signatures.items);
     heap_release(heap, t->images);
     heap_release(heap, t->memory.saved_bytes);
     heap_release(heap, t->subblocks);
     if (t->desc.kind != TBDR_TEXTURE_BUFFER) heap_release(heap, t->texels);
-    heap_release(heap, t->decoded);
-    heap_release(heap, t->decompressed);
+    for (uint32_t i = 0; i < MAX_FILTERING_COPIES; i++) heap_release(heap, t->copies[i].texels);
+    heap_release(heap, t->frozen_texels);
 }
 
 address_range surface_range(surface s, uint32_t layers) {
+    s = shown_surface(s);
     if (s.texture->subblocks) return superblock_range(s, layers);
     return (address_range){surface_address(s, 0, 0),
                            (uint64_t)surface_level(s)->layer_lines * layers << s.texture->line_shift};
@@ -149,11 +163,12 @@ address_range surface_range(surface s, uint32_t layers) {
 void surface_discard(surface s) {
     texture_image *const image = surface_image(s);
     image->discarded = image->needs_fill = true;
-    image->decoded = false;
+    image->decoded = 0;
     image->tile_shape = 0;
 }
 
 void surface_zero(surface s) {
+    s = shown_surface(s);
     surface_prepare_to_write(s, true);
     surface_set_saved_bytes(s, surface_rect(s), 0);
     if (s.texture->texels)
@@ -164,31 +179,36 @@ void surface_zero(surface s) {
 void texture_discarded_texel(const texture *t, uint32_t words[4]) {
     static const float magenta[4] = {1, 0, 1, 1};
     memset(words, 0, 4 * sizeof *words);
-    if (t->poisoned && !t->format->info.depth) texel_of_color(t->desc.format, magenta, words);
+    if (t->poisoned && !t->format->info.depth) texel_of_color(t->shown->desc.format, magenta, words);
+}
+
+void repeat_bytes(uint8_t *bytes, size_t size_bytes, const void *pattern, size_t pattern_bytes) {
+    memmove(bytes, pattern, pattern_bytes);
+    for (size_t done = pattern_bytes; done < size_bytes; done *= 2)
+        memcpy(bytes + done, bytes, (size_t)min_u64(done, size_bytes - done));
 }
 
 void surface_prepare_to_read(surface s) {
+    s = shown_surface(s);
     texture_image *const image = surface_image(s);
     if (!image->needs_fill) return;
     image->needs_fill = false;
     uint32_t words[4];
     texture_discarded_texel(s.texture, words);
-    const size_t texel_bytes = s.texture->format->info.block_bytes,
-                 total_bytes = surface_level(s)->layer_texels * texel_bytes;
-    uint8_t *const bytes = surface_texel(s, 0, 0, 0);
-    memcpy(bytes, words, texel_bytes);
-    for (size_t done = texel_bytes; done < total_bytes; done *= 2)
-        memcpy(bytes + done, bytes, (size_t)min_u64(done, total_bytes - done));
+    const size_t texel_bytes = s.texture->format->info.block_bytes;
+    repeat_bytes(surface_texel(s, 0, 0, 0), surface_level(s)->layer_texels * texel_bytes, words, texel_bytes);
 }
 
 void surface_prepare_to_write(surface s, bool whole) {
     if (!whole) surface_prepare_to_read(s);
     texture_image *const image = surface_image(s);
-    image->discarded = image->needs_fill = image->decoded = false;
+    image->discarded = image->needs_fill = false;
+    image->decoded = 0;
     image->tile_shape = 0;
 }
 
 void surface_set_saved_bytes(surface s, pixel_rect rect, uint32_t saved_bytes) {
+    s = shown_surface(s);
     const texture *const t = s.texture;
     if (t->subblocks) superblocks_make_raw(s, rect);
     if (!t->memory.saved_bytes) return;

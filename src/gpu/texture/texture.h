@@ -5,7 +5,9 @@
  * slices of a 3D texture lie as layers do. A line of a 1D texture or a texel buffer is a piece of its one
  * row. Compression by blocks has a layout of its own, in superblocks.h.
  *
- * On the *host*, each sample of each layer is a plain image. That layout decides no count. */
+ * On the *host*, each sample of each layer is a plain image. That layout decides no count.
+ *
+ * A *view* is a `texture` too, whose levels lead into those of the texture that it shows: see view.h. */
 #ifndef TBDR_TEXTURE_TEXTURE_H
 #define TBDR_TEXTURE_TEXTURE_H
 
@@ -19,7 +21,8 @@ enum {
     LEVEL_TABLE_LENGTH = 16,
     SIGNATURE_BYTES = 8,
     HEADER_BYTES = 1,
-    CUBE_FACES = 6
+    CUBE_FACES = 6,
+    MAX_FILTERING_COPIES = 10 /* the compressed formats of 16 bytes are the most that can show one texture */
 };
 
 typedef struct texture_level {
@@ -45,10 +48,23 @@ typedef struct level_table {
 typedef struct texture_image {
     bool discarded;      /* nothing has been written since a discard */
     bool needs_fill;     /* the host still holds what was discarded */
-    bool decoded;        /* the texture's `decoded` or `decompressed` copy is up to date */
+    uint16_t decoded;    /* bit n: the texture's filtering copy n is up to date */
     uint32_t tile_shape; /* of the tiles that `signatures` describes; 0 if they are stale */
     ARRAY_OF(uint64_t) signatures;
 } texture_image;
+
+/* A shortcut's copy of the texels, for one of the formats that they are sampled as: see fast/decoded.h. */
+typedef struct filtering_copy {
+    const format_layout *format;
+    void *texels;
+} filtering_copy;
+
+/* What a view changes in a sample, after filtering. */
+typedef struct channel_map {
+    bool changes;         /* if not, the rest is unset */
+    bool stencil_integer; /* green is stencil, and becomes an integer */
+    uint8_t sources[4];   /* the tbdr_swizzle of each channel, but never SAME */
+} channel_map;
 
 typedef struct texture {
     memory_resource memory;
@@ -74,13 +90,26 @@ typedef struct texture {
     bool poisoned; /* discarded colour reads as magenta */
     texture_level levels[MAX_TEXTURE_LEVELS];
     level_table by_level;
-    texture_image *images; /* by level, then layer */
     uint8_t *texels;       /* null until something is stored: a transient attachment rarely needs them */
-    struct subblock_place *subblocks; /* null unless it is laid out in superblocks */
-    uint16_t *decoded;                /* null, or a shortcut's copy: see fast/decoded.h */
-    uint8_t *decompressed;            /* likewise */
+    uint16_t *decoded;     /* null, or the filtering copy for this format */
+    uint8_t *decompressed; /* likewise */
+    uint32_t copy_number;  /* of that copy */
+    channel_map channel_map;
     /* Of depth32float-stencil8, this texture is the depth32float plane, and that one the stencil8. */
     struct texture *stencil;
+
+    /* The texture that owns the texels, which is this one unless it is a view; and where in it this
+     * begins. */
+    struct texture *shown;
+    uint32_t shown_level;
+    uint32_t shown_layer;
+    bool is_view;
+
+    /* A view has none of these, and no range or headers in its `memory`. */
+    texture_image *images;            /* by level, then layer */
+    struct subblock_place *subblocks; /* null unless it is laid out in superblocks */
+    filtering_copy copies[MAX_FILTERING_COPIES];
+    uint8_t *frozen_texels; /* null until a dispatch samples what it may write */
 } texture;
 
 /* One layer of one level. */
@@ -104,7 +133,10 @@ void texture_lay_out(texture *texture, const tbdr_profile *profile);
 bool texture_place(texture *texture, const tbdr_allocator *heap, const tbdr_profile *profile,
                    uint64_t address);
 
-/* The same for a texel buffer, whose texels, addresses and account are a buffer's. */
+/* Fills in `by_level` from `levels`. */
+void texture_tabulate_levels(texture *texture);
+
+/* The same as texture_place() for a texel buffer, whose texels, addresses and account are a buffer's. */
 bool texture_place_in_buffer(texture *texture, const tbdr_allocator *heap, const tbdr_buffer_view *view);
 
 /* Gives each line a header byte, before the texture is first fast-cleared or written compressed. */
@@ -113,6 +145,10 @@ bool texture_add_headers(texture *texture, const tbdr_allocator *heap);
 /* Changes every stored signature, so that no tile's will match. */
 void texture_spoil_signatures(texture *texture);
 
+/* What this many texels take on the host. */
+uint64_t texture_host_bytes(const texture *texture, uint64_t texels);
+
+/* A view's `texels` are null until this is called for it. */
 bool texture_allocate_texels(texture *texture, const tbdr_allocator *heap);
 void texture_release(texture *texture, const tbdr_allocator *heap);
 
@@ -134,7 +170,14 @@ HOT_INLINE void texture_extent(const texture *t, uint32_t level, int32_t size[3]
 }
 
 HOT_INLINE const texture_level *surface_level(surface s) { return &s.texture->levels[s.level]; }
+
+/* The same image, as a level and layer of the texture that owns it. */
+HOT_INLINE surface shown_surface(surface s) {
+    return (surface){s.texture->shown, s.level + s.texture->shown_level, s.layer + s.texture->shown_layer};
+}
+
 HOT_INLINE texture_image *surface_image(surface s) {
+    s = shown_surface(s);
     return &s.texture->images[s.level * s.texture->desc.layers + s.layer];
 }
 HOT_INLINE pixel_rect surface_rect(surface s) {
@@ -169,7 +212,7 @@ HOT_INLINE uint32_t surface_line(surface s, uint32_t x, uint32_t y) {
 }
 
 HOT_INLINE uint64_t surface_header_address(const texture *t, uint32_t line) {
-    return t->memory.header_address + ((line - t->levels[0].first_line) >> t->header_shift);
+    return t->shown->memory.header_address + ((line - t->shown->levels[0].first_line) >> t->header_shift);
 }
 
 /* Where a pixel, or its compressed block, lies within its line. */
@@ -196,7 +239,7 @@ HOT_INLINE uint64_t surface_address(surface s, uint32_t x, uint32_t y) {
 enum { SIGNATURES_A_LINE = 4 };
 
 HOT_INLINE uint64_t surface_signature_address(surface s, uint32_t tile) {
-    const uint64_t lines_before = surface_line(s, 0, 0) - s.texture->levels[0].first_line;
+    const uint64_t lines_before = surface_line(s, 0, 0) - s.texture->shown->levels[0].first_line;
     return s.texture->signature_address + (SIGNATURES_A_LINE * lines_before + tile) * SIGNATURE_BYTES;
 }
 
@@ -218,6 +261,9 @@ void surface_prepare_to_write(surface s, bool whole);
 /* Sets how many bytes DRAM need not supply, for every line that meets the rectangle. Superblocks can only
  * be made raw, with 0. */
 void surface_set_saved_bytes(surface s, pixel_rect rect, uint32_t saved_bytes);
+
+/* Fills a range, which is a multiple of the pattern, with that. */
+void repeat_bytes(uint8_t *bytes, size_t size_bytes, const void *pattern, size_t pattern_bytes);
 
 /* What a discarded texel reads as. */
 void texture_discarded_texel(const texture *texture, uint32_t words[4]);

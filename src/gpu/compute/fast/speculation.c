@@ -65,17 +65,40 @@ static uint8_t lowest_target_with(const dispatch *work, uint32_t resource) {
     return target;
 }
 
-/* Shaders read uniforms and texel buffers straight from memory, unseen by the journal. */
-static bool may_write_unseen_reads(const dispatch *work) {
-    for (uint32_t slot = 0; slot < TBDR_MAX_TEXTURE_SLOTS; slot++) {
-        const texture *const t = work->bindings.resources->textures[slot].texture;
-        if (t && t->desc.kind == TBDR_TEXTURE_BUFFER && lowest_target_with(work, t->account) < TARGETS)
+/* The host's bytes of a texture that lies in a buffer, and otherwise none. */
+static host_range bytes_in_buffer(const texture *t) {
+    if (!t || t->desc.kind != TBDR_TEXTURE_BUFFER) return EMPTY_RANGE;
+    return range_of(t->texels, (size_t)t->desc.width * t->format->info.block_bytes);
+}
+
+static host_range bytes_of_target(const dispatch *work, uint32_t target) {
+    if (target >= FIRST_IMAGE_TARGET)
+        return bytes_in_buffer(work->images[target - FIRST_IMAGE_TARGET].texture);
+    const buffer_view *const view = &work->bindings.resources->storage[target];
+    return range_of(view->bytes, view->size_bytes);
+}
+
+/* Whether these bytes lie in a target, other than those of the `seen` account. */
+static bool may_write(const dispatch *work, host_range bytes, uint32_t seen) {
+    for (uint32_t target = 0; bytes.first < bytes.end && target < TARGETS; target++)
+        if (ranges_overlap(bytes_of_target(work, target), bytes) && resource_of(work, target) != seen)
             return true;
-    }
+    return false;
+}
+
+/* Shaders read uniforms and texel buffers straight from memory, unseen by the journal. Nor does that know of
+ * two buffers that borrow the same bytes. */
+static bool may_write_unseen_reads(const dispatch *work) {
+    const resource_bindings *const bound = work->bindings.resources;
+    const uint32_t no_account = PARAMETER_SLOT;
+    for (uint32_t slot = 0; slot < TBDR_MAX_TEXTURE_SLOTS; slot++)
+        if (may_write(work, bytes_in_buffer(bound->textures[slot].texture), no_account)) return true;
     for (uint32_t slot = 0; slot < TBDR_MAX_UNIFORM_SLOTS; slot++) {
         const buffer_view *const view = &work->bindings.uniforms->slots[slot];
-        if (view->bytes && lowest_target_with(work, view->resource) < TARGETS) return true;
+        if (may_write(work, range_of(view->bytes, view->size_bytes), no_account)) return true;
     }
+    for (uint32_t target = 0; target < TARGETS; target++)
+        if (may_write(work, bytes_of_target(work, target), resource_of(work, target))) return true;
     return false;
 }
 

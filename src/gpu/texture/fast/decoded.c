@@ -55,18 +55,23 @@ static void decode_rows(void *user, uint32_t job, uint32_t thread) {
 }
 
 bool fast_allocate_decoded(texture *t, const tbdr_allocator *heap) {
-    if (t->decoded || t->decompressed || t->desc.samples > 1) return true;
-    if (filters_in_fixed_point(t))
-        t->decoded = heap_allocate(heap, t->texel_count * DECODED_TEXEL_BYTES);
-    else if (format_is_compressed(t->format))
-        t->decompressed = heap_allocate(heap, t->texel_count * DECODED_TEXEL_BYTES);
+    const bool fixed_point = filters_in_fixed_point(t);
+    if (t->desc.samples > 1 || !(fixed_point || format_is_compressed(t->format))) return true;
+    filtering_copy *copy = t->shown->copies;
+    while (copy->texels && copy->format != t->format) copy++;
+    t->copy_number = (uint32_t)(copy - t->shown->copies);
+    assert(t->copy_number < MAX_FILTERING_COPIES);
+    if (!copy->texels)
+        *copy = (filtering_copy){t->format, heap_allocate(heap, t->texel_count * DECODED_TEXEL_BYTES)};
+    if (fixed_point)
+        t->decoded = copy->texels;
     else
-        return true;
-    return t->decoded || t->decompressed;
+        t->decompressed = copy->texels;
+    return copy->texels != NULL;
 }
 
 void fast_decode_image(surface s, thread_pool *pool) {
-    if (surface_image(s)->decoded) return;
+    if (surface_image(s)->decoded >> s.texture->copy_number & 1) return;
     thread_pool_run(pool, divide_up(surface_level(s)->height, ROWS_A_JOB), decode_rows, &s);
-    surface_image(s)->decoded = true;
+    surface_image(s)->decoded |= (uint16_t)(1u << s.texture->copy_number);
 }

@@ -1,7 +1,7 @@
 /* The host's filtering copies of a texture.
  *
  * A texture unit decompresses and linearises each texel as it filters. The host does that once a texel
- * instead. A copy has the texture's own texel indices, and decides no count.
+ * instead. A copy has the texture's own texel indices, and decides no count. Views of one format share one.
  *
  * A texture that is filtered in fixed point gets `decoded`: four 15-bit channels, which a filter can weigh
  * with 16-bit multiplies. A row whose length is a power of two is followed by its first texel again, and an
