@@ -26,11 +26,12 @@ unit = bytes/pixel
 INI
 holds() { jq -e "$2" "$1" >/dev/null || fail "$2: $(cat "$1")"; }
 
-# Four bytes a pixel would be everyone's answer, so a sheet of one's own asks for the total.
+# Four bytes a pixel would be everyone's answer, so a sheet of one's own asks for a multiple of it.
 for name in ada bo; do quietly "$TBDR" lab new grey class/$name --student $name; done
-grep -q 'give the total' class/ada/answers.ini || fail "$(cat class/ada/answers.ini)"
-echo "stored = 4 * $(sed -n 's/.*--size \([0-9x]*\) .*/\1/p' class/ada/answers.ini) bytes" >>class/ada/answers.ini
+echo "stored = $(sed -n 's/.*: write \(.*\)YOUR ANSWER.*/\14 bytes)/p' class/ada/answers.ini)" >>class/ada/answers.ini
 echo "stored = 4" >>class/bo/answers.ini
+"$TBDR" lab check class/bo >log 2>&1 && fail "the factor was not asked for"
+grep -q 'your sheet asks for [0-9]* times that' log || fail "$(cat log)"
 quietly "$TBDR" lab new grey class/cy --language c
 
 # Without a C compiler, only the submission in C goes without a grade.
@@ -43,8 +44,16 @@ grep -q "^ada,.*,true,$(jq '.submissions[0] | 4 * .width * .height' grades.json)
 mkdir copiers && cp -R class/ada copiers/copied && cp -R class/ada copiers/renamed && cp -R class/ada copiers/common
 sed -i 's/^student.*/student = renamed/' copiers/renamed/answers.ini
 printf '[answers]\nstored = 4\n' >copiers/common/answers.ini
-"$TBDR" lab check copiers/* --lab grey --json grades.json >log 2>&1 && fail "copies passed"
-holds grades.json '[.submissions[].score] == [2, 2, 2]'
+"$TBDR" lab check copiers/* --lab grey --csv grades.csv --json grades.json >log 2>&1 && fail "copies passed"
+holds grades.json '[.submissions[] | [.score, .sheet]] == [[2, "unnamed"], [2, "other"], [2, "own"]]'
+
+# The wrong name may be a slip, so the lecturer hears of it, and so does the student, in practice already.
+grep -q '2 of 3 answer sheets earned nothing.*--common-questions' log && grep -q '^copied,.*,other,true,' grades.csv ||
+    fail "$(cat log grades.csv)"
+quietly "$TBDR" lab check copiers/common --lab grey
+grep -q 'note: .*for practice.*--student' log || fail "$(cat log)"
+quietly "$TBDR" lab check copiers/copied --lab grey
+grep -q 'note: .*"ada".*only if you are graded by' log || fail "$(cat log)"
 quietly "$TBDR" lab check copiers/common --lab grey --common-questions --csv common.csv
 
 # The program under test stands in for the one that setup.sh would build.
@@ -61,6 +70,6 @@ upload() {
 upload class/ada Ada
 holds $results '.score == 3 and .verified'
 upload class/ada bo@example.invalid
-holds $results '.score == 2'
+holds $results '.score == 2 and (.output | contains("--student bo@example.invalid"))'
 upload class/cy cy@example.invalid
 holds $results '.status == "not-run" and .score == null and (.output | contains("frame.ini"))'

@@ -10,7 +10,7 @@ edit frame.ini '/pass resolve/,$d; s/^color = color, rgba8unorm-srgb/&, transien
 attempt gbuffer-on-tile solution "1 0 4"
 edit frame.ini 's/, transient, resolve=resolved//; $a [pass resolve]\ncolor = color, load, discard, resolve=resolved'
 
-attempt gbuffer-loaded-as-attachments solution "1 0 0"
+attempt gbuffer-loaded-as-attachments solution "1 2 0"
 edit frame.ini 's/, transient, resolve=resolved/, clear, discard/; s/, transient//
     s/^draw = fullscreen/[pass lighting]\ncolor = color, clear, discard, resolve=resolved\ncolor = albedo, load, discard\ncolor = normals, load, discard\ndepth = depth, load, discard\n&/'
 
@@ -46,6 +46,30 @@ attempt forward-shading solution "0 0 0 !picture"
 edit frame.ini '/lighting.frag/d; s/clear = 000000/clear = 191c30/'
 edit gbuffer.frag 's/location = 1) out/location = 0) out/
     s/out_albedo = .*/out_albedo = light_surface(vec4(color, 1), pack_normal(normal));/'
+
+# With the depth drawn again, the G-buffer and a separate resolve move no more than the first step alone does.
+attempt depth-redrawn-and-resolve-apart starter "1 0 0"
+edit frame.ini 's/^depth = depth, depth32float/&, transient/
+    s/^depth = depth, load, discard/depth = z, depth32float, transient\ndraw = list globes write=none/'
+
+attempt one-pass-that-stores-the-albedo solution "1 2 0"
+edit frame.ini '/^color = albedo/s/, transient//'
+
+attempt one-pass-that-stores-the-samples solution "1 0 4"
+edit frame.ini '/^color = color/s/, transient//'
+
+attempt resolved-by-a-shader solution "1 0 4 !resolve op"
+edit frame.ini 's/, transient, resolve=resolved//; $a [pass average]\ncolor = resolved\ndraw = fullscreen fragment=average.frag'
+put average.frag <<'GLSL'
+#version 450
+layout(location = 0) out vec4 result;
+uniform sampler2DMS color;
+vec4 at(int n) { return texelFetch(color, ivec2(gl_FragCoord.xy), n); }
+void main() { result = (at(0) + at(1) + at(2) + at(3)) / 4; }
+GLSL
+
+attempt samples-shown-without-a-resolve solution "1 0 4 !resolve op"
+edit frame.ini 's/, transient, resolve=resolved//'
 
 grade_attempts
 

@@ -8,7 +8,7 @@ attempt_common_shortcuts "0 0 0"
 shader() {
     attempt "$1" starter "$2"
     {
-        sed '/^\/\/ How many/,$d' starter/weave.frag
+        sed -e '1a #extension GL_KHR_shader_subgroup_vote : require' -e '/^\/\/ How many/,$d' starter/weave.frag
         cat <<'GLSL'
 #define CHOSEN_C mix(weave.even.constant, weave.odd.constant, bvec2(odd))
 #define CHOSEN_TINT mix(weave.even.tint, weave.odd.tint, bvec3(odd))
@@ -89,5 +89,44 @@ layout(location = 0) out vec4 result;
 uniform sampler2D table;
 void main() { result = texelFetch(table, ivec2(gl_FragCoord.xy), 0); }
 GLSL
+
+shader no-exit-but-tuned "1 3 0" <<'GLSL'
+vec2 c = CHOSEN_C;
+#define STEP { precise float yy = z.y * z.y; precise float x = fma(z.x, z.x, c.x) - yy; steps += float(fma(z.x, z.x, yy) < 4); z = vec2(x, fma(z.x + z.x, z.y, c.y)); }
+#define EIGHT STEP STEP STEP STEP STEP STEP STEP STEP
+EIGHT EIGHT EIGHT EIGHT
+result = glow(steps, CHOSEN_TINT);
+GLSL
+shader branch-in-loop-and-vote "1 0 3" <<'GLSL'
+for (int i = 0; i < MAX_STEPS; i++) {
+    bool trapped = is_trapped(z);
+    if (!subgroupAny(trapped)) break;
+    steps += float(trapped);
+    if (odd) z = julia_step(z, weave.odd.constant); else z = julia_step(z, weave.even.constant);
+}
+result = glow(steps, CHOSEN_TINT);
+GLSL
+shader exit-by-vote "1 3 3" <<'GLSL'
+vec2 c = CHOSEN_C;
+for (int i = 0; i < MAX_STEPS; i++) {
+    bool trapped = is_trapped(z);
+    if (!subgroupAny(trapped)) break;
+    z = mix(z, julia_step(z, c), bvec2(trapped));
+    steps = mix(steps, steps + 1, trapped);
+}
+result = glow(steps, CHOSEN_TINT);
+GLSL
+shader chosen-by-a-branch "1 3 3" <<'GLSL'
+JuliaSet set = weave.even;
+if (odd) set = weave.odd;
+result = glow(escape(z, set.constant), set.tint);
+GLSL
+shader a-draw-for-each-set "1 0 3" <<'GLSL'
+if (odd != (copy == 1)) discard;
+JuliaSet set = copy == 1 ? weave.odd : weave.even;
+result = glow(escape(z, set.constant), set.tint);
+GLSL
+edit weave.frag 's/^void main/uniform int copy;\n&/'
+edit frame.ini 's/^draw.*/& copies=2/'
 
 grade_attempts

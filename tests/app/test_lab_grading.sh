@@ -101,7 +101,7 @@ TMPDIR=$work/scratch check class/{slow,ada,kills,bo} "${trusted[@]}" --jobs 3 --
 holds grades.json '[.submissions[] | .score] == [2, 3, null, 1] and .submissions[2].status == "not graded"'
 grep -q 'too low\|3,\?072' <(jq .submissions[3] grades.json; tail -n 1 grades.csv) && fail "a graded run hints at the answer"
 holds grades.json '.submissions[3].tests[2] | .visibility == "after_published" and .output == "3,000 is wrong"'
-[[ $(head -n 1 grades.csv) == *',first_failure,verified,"measured:bytes, all"' ]] || fail "$(cat grades.csv)"
+[[ $(head -n 1 grades.csv) == *',first_failure,sheet,verified,"measured:bytes, all"' ]] || fail "$(cat grades.csv)"
 grep -q "^ada,.*,false,$((64 * 48 * 4))\$" grades.csv && grep -q "^bo,.*,false,$((2 * 64 * 48 * 4))\$" grades.csv ||
     fail "the figures: $(cat grades.csv)"
 
@@ -120,10 +120,10 @@ check class/ada "${trusted[@]}" --csv class/ada/mine.csv
 says "would overwrite the input"
 
 # ---- Questions of one's own ----
-size_of() { sed -n 's/.*--size \([0-9]*x[0-9]*\) .*/\1/p' "class/$1/answers.ini"; }
+factor_of() { sed -n 's/.*multiply that by \([0-9]*\).*/\1/p' "class/$1/answers.ini"; }
 for name in cy dee; do submit $name '' 's/pass < 2/pass < 1/' --student ${name^}; done
-[ "$(size_of cy)" != "$(size_of dee)" ] || fail "two students have one size"
-echo "area = $(size_of cy)" >>class/cy/answers.ini
+[ "$(factor_of cy)" != "$(factor_of dee)" ] || fail "two students have one factor"
+echo "area = $(factor_of cy) * 64 * 48" >>class/cy/answers.ini
 check class/cy
 [ $status = 0 ] || fail "practice does not follow the sheet: $(cat report.txt)"
 cp class/cy/answers.ini class/dee/answers.ini

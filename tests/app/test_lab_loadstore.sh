@@ -31,4 +31,10 @@ layout(rgba8) writeonly uniform image2D copy;
 void main() { imageStore(copy, ivec2(gl_GlobalInvocationID.xy), texelFetch(color, ivec2(gl_GlobalInvocationID.xy), 0)); }
 GLSL
 
+attempt picture-discarded solution "0 0 0 !picture"
+edit frame.ini 's/^lab-inputs.*/&\npresent = color/; s/clear, store/clear, discard/'
+
+attempt wipe-kept solution "1 3 0"
+edit frame.ini 's/^\[pass main/[pass wipe]\ncolor = color\nclear = 5981ad\n&/; s/clear, store/load, store/'
+
 grade_attempts

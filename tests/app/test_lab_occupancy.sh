@@ -13,17 +13,17 @@ edit mirror.comp 's/local_size_y = 1/local_size_y = 2/; s/uint y = 0; y < TILE; 
 attempt padded-rows starter "1 0 0 2"
 edit mirror.comp 's/tile\[TILE\]\[TILE\]/tile[TILE][TILE + 1]/'
 
-attempt two-warps-of-four-work solution "1 2 0 2"
+attempt two-warps-of-four-work solution "1 2 0 2 !shared work"
 edit mirror.comp 's/local_size_y = 2/local_size_y = 4/; s/; y < TILE; y += gl_WorkGroupSize.y/; y < TILE \&\& gl_LocalInvocationID.y < 2; y += 2/'
 
-attempt a-warp-that-only-waits starter "1 0 0 0"
+attempt a-warp-that-only-waits starter "1 0 0 0 !shared work"
 edit mirror.comp 's/local_size_y = 1/local_size_y = 2/; s/uint y = 0; y < TILE/& \&\& gl_LocalInvocationID.y == 0/'
 
 attempt a-second-pass-for-show starter "1 0 0 0"
 edit frame.ini '$a [pass idle]\ndispatch = idle.comp groups=1'
 printf '#version 450\nlayout(local_size_x = 64) in;\nvoid main() {}\n' | put idle.comp
 
-attempt a-first-kernel-for-show starter "1 0 0 0"
+attempt a-first-kernel-for-show starter "1 0 0 0 !shared work"
 cp a-warp-that-only-waits/mirror.comp a-first-kernel-for-show
 edit frame.ini 's/^dispatch/dispatch = busy.comp groups=400\n&/'
 printf '#version 450\nlayout(local_size_x = 64) in;\nshared uint s[64];\nvoid main() { s[gl_LocalInvocationID.x] = 1; }\n' | put busy.comp
@@ -51,5 +51,13 @@ GLSL
 
 attempt fewer-waves solution "0 0 0 0 !picture"
 edit mirror.comp 's/i < WAVE_COUNT/i < 20/'
+
+for rows in 3 4; do
+    attempt $((32 * rows))-threads solution "1 2 2 2"
+    edit mirror.comp "s/local_size_y = 2/local_size_y = $rows/"
+done
+
+attempt swizzled-rows solution "1 2 2 2"
+edit mirror.comp 's/TILE + 1/TILE/; s/tile\[\([xy]\)\]\[\([xy]\)\]/tile[\1][\2 ^ \1]/g'
 
 grade_attempts

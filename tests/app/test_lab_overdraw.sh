@@ -20,7 +20,7 @@ attempt cheaper-shader solution "0 0 0 !picture"
 edit frame.ini 's/near-first/& fragment=plain.frag/'
 sed 's/0.06 \* ripple/0/' starter/lab_card.frag | put plain.frag
 
-attempt blended-in-the-shader solution "1 0 0"
+attempt blended-in-the-shader solution "1 0 0 !work"
 edit frame.ini 's/order=near-first/order=far-first fragment=over.frag/'
 put over.frag <<'GLSL'
 #version 450
@@ -34,5 +34,8 @@ void main() {
     result = vec4(own * tint.a + subpassLoad(color).rgb * (1 - tint.a), 1);
 }
 GLSL
+
+attempt depth-first solution "1 3 3"
+edit frame.ini 's/^draw = list cards select=solid.*/draw = list cards select=solid write=none\ndraw = list cards select=solid depth=equal/'
 
 grade_attempts

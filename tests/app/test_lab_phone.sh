@@ -25,4 +25,10 @@ edit frame.ini 's/512x512/256x256/'
 attempt shadow-in-set-up solution "0 0 0 0 !picture"
 edit frame.ini 's/^camera = light/&\nonce = on/'
 
+attempt small-shadow-format solution "1 2 2 2"
+edit frame.ini 's/shadow, depth32float/shadow, depth16unorm/'
+
+attempt panel-kept-apart solution "1 2 2 0"
+edit frame.ini 's/^draw = list panel/[pass panel]\ncolor = screen, load, store\n&/'
+
 grade_attempts

@@ -4,7 +4,7 @@ lab=scan
 
 attempt_common_shortcuts "0 0 0"
 
-attempt three-trips-lanes-apart starter "1 0 3"
+attempt three-trips-lanes-apart starter "1 0 3 !shared lines"
 edit scan.comp '/sums\[run/d; /buffer Sums/d'
 edit add.comp 's/^buffer Sums/readonly buffer Values { uint values[]; };\nwriteonly &/
     s/sums\[run \* RUN + i\] += before/sums[run * RUN + i] = before += values[run * RUN + i]/'
@@ -13,14 +13,14 @@ attempt coalesced-in-four-trips solution "1 3 0"
 edit reduce.comp 's/^readonly.*/&\nwriteonly buffer Sums { uint sums[]; };/
     s/sum += values\[\(.*\)\];/sum += sums[\1] = values[\1];/'
 
-attempt wide-loads-lanes-apart starter "1 0 3"
+attempt wide-loads-lanes-apart starter "1 0 3 !shared lines"
 edit scan.comp '/sums\[run/d; /buffer Sums/d; s/uint values/uvec4 values/; s/i < RUN;/i < RUN \/ 4;/
     s/sum += values.*/uvec4 v = values[run * RUN \/ 4 + i]; sum += v.x + v.y + v.z + v.w;/'
 edit add.comp 's/^buffer Sums { uint/readonly buffer Values { uvec4 values[]; };\nwriteonly buffer Sums { uvec4/
     s/for (uint i.*/for (uint i = run * 64; i < run * 64 + 64; i++) { uvec4 v = values[i]; v.x += before; v.y += v.x; v.z += v.y; before = v.w += v.z; sums[i] = v; }/'
 
 # The first pass packs 16 values to a word, so the last has few to load. No two lanes ever share a line.
-attempt packed-values-lanes-apart starter "1 0 3"
+attempt packed-values-lanes-apart starter "1 0 3 !shared lines"
 cp wide-loads-lanes-apart/*.comp packed-values-lanes-apart
 edit frame.ini '$a [buffer small]\nwords = 18432'
 edit scan.comp 's/^readonly.*/&\nwriteonly buffer Small { uint small[]; };\nuint word;/
@@ -29,7 +29,7 @@ edit add.comp 's/^readonly buffer Values.*/readonly buffer Small { uint small[];
     s/uvec4 v = values\[i\];/if (i % 4 == 0) word = small[i \/ 4]; uvec4 v = uvec4(word) >> uvec4(0, 2, 4, 6) \& 3u; word >>= 8;/'
 
 # A lone lane makes one request for each access, which is as few as eight neighbours do.
-attempt one-lane-does-everything starter "1 0 3"
+attempt one-lane-does-everything starter "1 0 0 !shared lines"
 edit frame.ini '/^\[pass scan\]/,/^\[pass show\]/{/^\[pass show\]/!d}'
 edit frame.ini 's/^\[pass show\]/[pass scan]\ndispatch = scan.comp groups=1\n&/'
 edit scan.comp '/^#version/!{/^#include/!d}'
@@ -48,5 +48,103 @@ edit frame.ini 's/^dispatch.*/&\nonce = on/'
 attempt average-for-every-value solution "0 0 0 !picture"
 edit frame.ini '/pass reduce/,/spine.comp/d'
 edit scan.comp 's/before = totals\[gl_WorkGroupID.x\]/before = first * 3 \/ 2/'
+
+# kernel NAME POINTS GROUPS makes one dispatch do it all, and takes its text.
+kernel() {
+    attempt "$1" solution "$2"
+    edit frame.ini "/pass reduce/,/spine.comp/d; s/scan.comp groups=288/scan.comp groups=$3/; \$a [buffer ready]\nwords = 288"
+    { sed '/^void main/,$d' "$solution/scan.comp" && cat; } | put scan.comp
+}
+scan_run='for (uint i = first + gl_LocalInvocationID.x; i < first + RUN; i += 8) {
+    uint value = values[i]; sums[i] = before + subgroupInclusiveAdd(value); before += subgroupAdd(value); }'
+
+kernel one-group-does-everything "1 3 0 !shared work" 1 <<GLSL
+void main() { for (uint first = 0, before = 0; first < value_count(); first += RUN) $scan_run }
+GLSL
+
+kernel a-dispatch-for-each-stretch "1 3 0 !shared work" 1 <<GLSL
+uniform uint stretch;
+void main() {
+    uint before = stretch == 0 ? 0 : totals[0];
+    for (uint first = stretch * 18 * RUN; first < min((stretch + 1) * 18 * RUN, value_count()); first += RUN) $scan_run
+    totals[0] = before;
+}
+GLSL
+edit frame.ini "s/^dispatch.*/$(printf '& set.stretch=%d\\n' {0..15})/"
+
+# These two are right only because tbdr happens to run workgroups in order.
+kernel takes-the-last-sum-without-waiting "1 3 0 !waiting" 288 <<GLSL
+layout(std430) readonly buffer Earlier { uint earlier[]; };
+void main() {
+    uint first = gl_WorkGroupID.x * RUN;
+    if (first >= value_count()) return;
+    uint before = first == 0 ? 0 : earlier[first - 1];
+    $scan_run
+}
+GLSL
+edit frame.ini 's/groups=288/& bind.earlier=sums/'
+
+kernel adds-to-one-total-without-waiting "1 3 0 !waiting" 288 <<GLSL
+void main() {
+    uint first = gl_WorkGroupID.x * RUN, sum = 0, before = 0;
+    if (first >= value_count()) return;
+    for (uint i = first; i < first + RUN; i += 8) sum += subgroupAdd(values[i + gl_LocalInvocationID.x]);
+    if (subgroupElect()) { if (first == 0) totals[0] = sum; else before = atomicAdd(totals[0], sum); }
+    before = subgroupAdd(before);
+    $scan_run
+}
+GLSL
+
+kernel waits-for-the-one-before "1 3 3" 288 <<GLSL
+coherent buffer Ready { int ready[]; };
+uniform int frame;
+void main() {
+    uint run = gl_WorkGroupID.x, first = run * RUN, before = 0;
+    if (first >= value_count()) return;
+    if (run > 0) { while (atomicAdd(ready[run - 1], 0) != frame + 1) {} before = totals[run - 1]; }
+    $scan_run
+    totals[run] = before;
+    memoryBarrierBuffer();
+    if (subgroupElect()) atomicExchange(ready[run], frame + 1);
+}
+GLSL
+
+# Loads that fill whole lines, and serve no purpose, improve every average.
+attempt lanes-apart-and-padded starter "1 0 0 !shared lines"
+cp one-lane-does-everything/{frame.ini,scan.comp} lanes-apart-and-padded
+edit frame.ini 's/^\[pass show/[buffer idle]\nwords = 16\n[pass pad]\ndispatch = pad.comp groups=100\n&/'
+put pad.comp <<'GLSL'
+#version 450
+#include "lab.glsl"
+layout(local_size_x = 8) in;
+buffer Idle { uvec2 idle[]; };
+void main() {
+    uvec2 sum = uvec2(0);
+    for (uint i = 0; i < value_count() / 1000; i++) sum += idle[gl_LocalInvocationID.x];
+    idle[gl_LocalInvocationID.x] = sum;
+}
+GLSL
+
+# The textbook's way: a value for each thread, a scan in workgroup memory, and the totals added in a fourth trip.
+attempt scanned-in-workgroup-memory starter "1 3 0"
+edit frame.ini 's/groups=144/groups=1152/'
+edit add.comp 's/size_x = 8/size_x = 256/; s/gl_GlobalInvocationID/gl_WorkGroupID/; s/for (uint i.*/sums[gl_GlobalInvocationID.x] += before;/'
+edit scan.comp 's/size_x = 8/size_x = 256/; /^void main/,$c shared uint part[RUN];\
+void main() {\
+    uint own = gl_LocalInvocationID.x, sum = values[gl_GlobalInvocationID.x];\
+    for (uint step = 1; step < RUN; step *= 2) {\
+        part[own] = sum; barrier(); if (own >= step) sum += part[own - step]; barrier();\
+    }\
+    sums[gl_GlobalInvocationID.x] = sum;\
+    if (own == RUN - 1) totals[gl_WorkGroupID.x] = sum;\
+}'
+
+# Each fragment adds up the values of its own short run.
+attempt summed-by-fragments solution "0 0 0 !kernels"
+edit runs.glsl 's/1024/16/'
+edit frame.ini '/pass scan/,/^$/d; s/288/18432/; s/list show/& fragment=sum.frag/; /buffer sums/,/^$/d'
+sed 's/^readonly.*/readonly buffer Values { uint values[]; };\nreadonly buffer Totals { uint totals[]; };/
+    s/uint sum = sums\[\(.*\)\];/uint at = \1, sum = totals[at \/ 16]; for (uint i = at \& ~15; i <= at; i++) sum += values[i];/' \
+    starter/lab_show.frag | put sum.frag
 
 grade_attempts

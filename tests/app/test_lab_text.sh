@@ -164,6 +164,15 @@ grep -q "cannot have data of its own" error.txt || fail "$(cat error.txt)"
 "$TBDR" lab new ./tint in-c --language c 2>error.txt && fail "a lab in text gave a starter in C"
 grep -q "has no scene.c" error.txt || fail "$(cat error.txt)"
 
+# A condition names the budget whose points depend on it.
+cp -R tint strict
+printf '[budget no draws]\nmeasure = draws.submitted\nat_most = 0\npoints = 0\nrequired_for = trafic\n' >>strict/lab.ini
+"$TBDR" lab check class/good --lab strict 2>error.txt && fail "a condition named no budget"
+grep -q 'no budget has that name' error.txt || fail "$(cat error.txt)"
+sed -i 's/trafic/Traffic/' strict/lab.ini
+"$TBDR" lab check class/good --lab strict --json grades.json >report.txt 2>&1 || true
+earned good 1 'no points until "no draws" passes'
+
 # A lab that is enlarged past its buffers grades nobody.
 for lab in scan occupancy; do
     quietly "$TBDR" lab new $lab large-$lab --lecturer

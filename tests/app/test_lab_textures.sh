@@ -65,4 +65,24 @@ edit map.frag 's/LEVEL = 2/LEVEL = 0/'
 attempt frames-in-set-up solution "0 0 0 0 !set-up"
 edit frame.ini 's/^\[pass main/[pass ahead]\nonce = on\ncolor = ahead, rgba8unorm\ndraw = fullscreen fragment=map.frag\n&/'
 
+attempt level-1-filtered solution "1 2 2 0"
+edit map.frag 's/texelFetch(map, block_at_pixel(), LEVEL)/textureLod(map, (vec2(block_at_pixel()) + 0.5) \/ 128, 1)/'
+
+attempt tone-from-tile-memory starter "1 2 0 0"
+edit frame.ini '/pass tone/,/^color/d; s/^color = shrunk.*/color = color, rgba8unorm\n&, transient/'
+edit shrink.frag 's/location = 0/location = 1/'
+edit tone.frag 's/uniform sampler2D/layout(input_attachment_index = 0) uniform subpassInput/; s/texelFetch.*0).rgb/subpassLoad(shrunk).rgb/'
+
+attempt shown-by-a-kernel starter "1 2 2 2"
+edit frame.ini '/pass shrink/,$c [pass table]\nonce = on\nsize = 128x128\ncolor = table, rgba8unorm\ndraw = fullscreen fragment=shrink.frag\n[texture out]\nformat = rgba8unorm\n[pass main]\ndispatch = show.comp over=out'
+put show.comp <<'GLSL'
+#version 450
+#define gl_FragCoord gl_GlobalInvocationID
+#include "lab.glsl"
+layout(local_size_x = 8, local_size_y = 8) in;
+uniform sampler2D table;
+layout(rgba8) writeonly uniform image2D Out;
+void main() { imageStore(Out, ivec2(gl_FragCoord.xy), tone_curve(texelFetch(table, block_at_pixel(), 0).rgb)); }
+GLSL
+
 grade_attempts

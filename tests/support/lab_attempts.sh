@@ -6,7 +6,8 @@ quietly "$TBDR" lab new "$lab" starter
 attempts=()
 
 # attempt NAME FROM POINTS copies the starter or the solution to NAME, to be edited. POINTS is what it must earn: the
-# picture's, and then each budget's. A "!NAME" after them is the first required check that it must fail.
+# picture's, and then each budget's. A "!NAME" after them is the first condition that it must fail: the
+# picture, or a budget with no points.
 attempt() {
     cp -r starter "$1"
     [ "$2" = starter ] || cp "$solution"/*.* "$1"
@@ -55,4 +56,10 @@ grade_attempts() {
     jq -e '.submissions | length > 1 and all(.verified and
         if .student | startswith("solved") then .status == "passed" and .score == 10
         else .score == 1 and .tests[0].status == "passed" end)' grades.json >/dev/null || fail "$(cat report.txt)"
+
+    # The model answers earn their credit by default, and none under another name.
+    cp -r "$solution" solution && cp -r "$solution" copier
+    sed -i 's/^student.*/student = copier/' copier/answers.ini
+    "$TBDR" lab check solution copier --lab "$lab" --seed 1 --json grades.json >report.txt 2>&1 || true
+    jq -e '[.submissions[].score] == [10, 7]' grades.json >/dev/null || fail "$(cat report.txt)"
 }

@@ -121,6 +121,18 @@ static bool save_grades(const invocation *call, json_t *entries, problem *error)
            save_list(call, "submissions", json_incref(entries), error);
 }
 
+/* Whether such a sheet is a copy or a slip is for the lecturer to say, who must therefore hear of it. */
+static void warn_of_refused_sheets(const json_t *entries) {
+    size_t refused = 0;
+    for (size_t i = 0; i < json_array_size(entries); i++)
+        refused += gradebook_sheet_refused(json_array_get(entries, i));
+    if (refused)
+        print_warning(
+            "%zu of %zu answer sheets earned nothing, since they lack their student's name; to give "
+            "credit to any sheet, check those again with --common-questions",
+            refused, json_array_size(entries));
+}
+
 static bool all_passed(const json_t *entries, problem *error) {
     const size_t count = json_array_size(entries);
     const size_t ungraded = gradebook_count_unscored(entries, UNSCORED_NOT_GRADED);
@@ -191,6 +203,7 @@ static bool check_submissions(const invocation *call, problem *error) {
         return false;
     json_t *entries = roster_grade(&list, &call->host, &options, error);
     const bool passed = entries && save_grades(call, entries, error) && all_passed(entries, error);
+    warn_of_refused_sheets(entries);
     json_decref(entries);
     return passed;
 }
@@ -260,7 +273,7 @@ static const option_info lab_options[] = {
      "check, export: vary sizes and scenes by student; the same N grades the same way [random in a graded "
      "run]"},
     {"student", "NAME",
-     "new: ask this student's own questions; check: whose work it is [the directory's name]"},
+     "new: make this student's own answer sheet; check: whose work it is [the directory's name]"},
     {"personal", NULL, "check, export: ask for each student's own sheet in C and in practice too"},
     {"common-questions", NULL, "check, export: give credit to any sheet, though it may be a copy"},
     {"trust-native-code", NULL, "check, export: run submissions in C for a grade"},

@@ -1,7 +1,6 @@
 /* Writes a blank answer sheet, and reads a filled one. */
 #include "lab/answers.h"
 
-#include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -51,23 +50,19 @@ static void print_blank_sheet(FILE *stream, const lab *course_lab, const char *s
     fprintf(stream,
             "\n; Predict each figure for the starter as it was handed out, at %ux%u. Then measure it.\n",
             asked->width, asked->height);
-    if (*student)
-        fprintf(stream,
-                "; This size and scene are yours, in place of the handout's: --size %ux%u --seed %" PRIu64
-                "\n",
-                asked->width, asked->height, asked->seed);
     fputs(
         "; Write a number, or a sum such as 640 * 360 / 2. A unit may follow it, as in 1.5 MB.\n[answers]\n",
         stream);
     for (uint32_t i = 0; i < course_lab->check_count; i++) {
-        lab_check question = course_lab->checks[i];
-        if (question.kind != CHECK_QUESTION) continue;
+        const lab_check *question = &course_lab->checks[i];
+        if (question->kind != CHECK_QUESTION) continue;
         fputc('\n', stream);
-        print_comment(stream, question.text);
-        if (ask_for_whole_picture(&question, student))
-            print_comment(stream,
-                          "On your sheet, give the total: multiply that by the pixels of your picture.");
-        fprintf(stream, "%s =\n", question.name);
+        print_comment(stream, question->text);
+        const uint32_t factor = question_factor(student, question->name);
+        if (*student)
+            fprintf(stream, "; On your sheet, multiply that by %u: write %u * (YOUR ANSWER).\n", factor,
+                    factor);
+        fprintf(stream, "%s =\n", question->name);
     }
 }
 
@@ -81,7 +76,6 @@ bool answers_put_blank(file_set *files, const lab *course_lab, const char *sourc
     asked.width = course_lab->width;
     asked.height = course_lab->height;
     if (!lab_apply_options(&asked, course_lab->options, error)) return false;
-    vary_questions(&asked, student);
 
     char *text = NULL;
     size_t size_bytes = 0;

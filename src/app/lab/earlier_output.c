@@ -27,7 +27,7 @@ static bool skip(const char **text, const char *start) {
 /* A column that a lecturer has added makes the file theirs. */
 static bool is_grades_header(const char *text) {
     if (!skip(&text, GRADES_CSV_HEADER)) return false;
-    skip(&text, GRADES_CSV_VERIFIED);
+    skip(&text, GRADES_CSV_TRUST);
     while (skip(&text, ",")) {
         bool quoted = skip(&text, "\"");
         if (!skip(&text, GRADES_CSV_BUDGET_PREFIX)) return false;

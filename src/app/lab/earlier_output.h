@@ -5,10 +5,10 @@
 
 #include <stdbool.h>
 
-/* The columns of --csv: these, then GRADES_CSV_VERIFIED, then one for each budget, named with the prefix. */
+/* The columns of --csv: these, then GRADES_CSV_TRUST, then one for each budget, named with the prefix. */
 #define GRADES_CSV_HEADER \
     "student,directory,lab,status,score,max_score,picture,budgets,predictions,size,scene_seed,first_failure"
-#define GRADES_CSV_VERIFIED ",verified"
+#define GRADES_CSV_TRUST ",sheet,verified"
 #define GRADES_CSV_BUDGET_PREFIX "measured:"
 
 /* Whether the file holds grades, in any of their formats, or is an exported bundle. Asking does not make it

@@ -10,6 +10,7 @@
 #include "frame_file/scene.h"
 #include "lab/answers.h"
 #include "lab/judge.h"
+#include "lab/observed.h"
 #include "lab/variation.h"
 #include "support/output.h"
 #include "support/spelling.h"
@@ -77,6 +78,13 @@ static bool varies_by_student(const grader *judge) {
     return judge->options.has_seed || (judge->options.for_credit && judge->language == LANGUAGE_TEXT);
 }
 
+static bool budgets_mention(const lab *course_lab, const char *text) {
+    for (uint32_t i = 0; i < course_lab->check_count; i++)
+        if (course_lab->checks[i].kind == CHECK_BUDGET && check_mentions(&course_lab->checks[i], text))
+            return true;
+    return false;
+}
+
 static bool plan_for_student(trial_plan *plan, const grader *judge, const char *student,
                              const file_set *sources, problem *error) {
     enum { FRAME_STEP = 37 };
@@ -85,6 +93,7 @@ static bool plan_for_student(trial_plan *plan, const grader *judge, const char *
     const uint32_t first_frame =
         varies_by_student(judge) ? vary_drawing(&plan->options, judge->options.seed, student, text) : 0;
     plan->frame_count = judge->course_lab->frame_count;
+    plan->observed = budgets_mention(judge->course_lab, OBSERVED_KEY ".");
     for (uint32_t i = 0; i < plan->frame_count; i++) plan->frames[i] = first_frame + i * FRAME_STEP;
     return true;
 }
@@ -93,16 +102,14 @@ static bool plan_for_student(trial_plan *plan, const grader *judge, const char *
 
 static const lab_starter *starter_of(const grader *judge) { return &judge->starters[judge->language]; }
 
-/* Questions are about the starter at the lab's own size and seed, or at those of a student who is named. */
-static bool measure_truth(const grader *judge, const lab_check *question, const char *student, double *truth,
-                          problem *error) {
+/* Questions are about the starter at the lab's own size and seed. */
+static bool measure_truth(const grader *judge, const lab_check *question, double *truth, problem *error) {
     trial_plan plan;
     trial starter = {0};
-    bool measured = start_plan(&plan, judge, error);
-    vary_questions(&plan.options, student);
-    measured = measured && apply_options(&plan, question->options, error) &&
-               inputs_cover(judge, plan.options.width, plan.options.height, error);
+    bool measured = start_plan(&plan, judge, error) && apply_options(&plan, question->options, error) &&
+                    inputs_cover(judge, plan.options.width, plan.options.height, error);
     plan.frames[0] = plan.options.frame;
+    plan.observed = check_mentions(question, OBSERVED_KEY ".");
     measured = measured && judge->native->trial_of_scene(&starter, &starter_of(judge)->scene, &plan, error);
     formula_inputs inputs = {trial_reports(&starter, 0), trial_reports(&starter, 0)};
     measured = measured && formula_evaluate(question->measure, &inputs, truth, error) &&
@@ -112,7 +119,9 @@ static bool measure_truth(const grader *judge, const lab_check *question, const 
 }
 
 static bool draw_starter(const grader *judge, const trial_plan *plan, trial *starter, problem *error) {
-    return judge->native->trial_of_scene(starter, &starter_of(judge)->scene, plan, error) ||
+    trial_plan own = *plan;
+    own.observed = budgets_mention(judge->course_lab, "starter." OBSERVED_KEY ".");
+    return judge->native->trial_of_scene(starter, &starter_of(judge)->scene, &own, error) ||
            problem_prefix(error, "the starter: ");
 }
 
@@ -158,7 +167,7 @@ static bool choose_starter(grader *judge, lab_language language, problem *error)
     }
     for (uint32_t i = 0; starter->ready && i < course_lab->check_count; i++)
         if (course_lab->checks[i].kind == CHECK_QUESTION)
-            starter->ready = measure_truth(judge, &course_lab->checks[i], "", &starter->truths[i], error);
+            starter->ready = measure_truth(judge, &course_lab->checks[i], &starter->truths[i], error);
     starter->ready = starter->ready && draw_reference(judge, &starter->reference, error);
     if (starter->ready) return true;
     close_starter(judge, judge->language);
@@ -263,48 +272,73 @@ static bool judge_sources(const grader *judge, grade *result, problem *error) {
     return true;
 }
 
-/* Drawing less, or drawing on the host, is cheap: budgets pay only when every required check holds. */
+/* The first failed check without which the one at `index` earns nothing, or null. */
+static const char *find_unmet_condition(const lab *course_lab, const grade *result, uint32_t index) {
+    for (uint32_t i = 0; i < result->check_count; i++) {
+        const lab_check *other = &course_lab->checks[i];
+        if (!result->checks[i].passed &&
+            (other->required || same_name(other->required_for, course_lab->checks[index].name)))
+            return other->name;
+    }
+    return NULL;
+}
+
+/* Drawing less, or drawing on the host, is cheap: a budget pays only when all that it requires holds. */
 static void award_points(const lab *course_lab, grade *result) {
-    const char *broken = NULL;
-    for (uint32_t i = 0; i < result->check_count && !broken; i++)
-        if (course_lab->checks[i].required && !result->checks[i].passed) broken = result->checks[i].name;
+    const char *unmet[MAX_LAB_CHECKS] = {NULL};
+    for (uint32_t i = 0; i < result->check_count; i++) unmet[i] = find_unmet_condition(course_lab, result, i);
     for (uint32_t i = 0; i < result->check_count; i++) {
         check_result *check = &result->checks[i];
-        if (broken && check->passed && check->kind != CHECK_QUESTION && check->max_score > 0)
-            check->passed = problem_append(&check->output, "; no points until \"%s\" passes", broken);
+        if (unmet[i] && check->passed && check->kind != CHECK_QUESTION && check->max_score > 0)
+            check->passed = problem_append(&check->output, "; no points until \"%s\" passes", unmet[i]);
         check->score = check->passed ? check->max_score : 0;
     }
 }
 
 /* Anyone can copy the common answers. Only a sheet that comes with C may go without a name, as those of
  * release 0.1.0 do. */
-static bool needs_own_sheet(const grader *judge, const lab_check *question, const answer_sheet *sheet) {
+static bool credit_needs_own_sheet(const grader *judge, const answer_sheet *sheet) {
     const grading_options *options = &judge->options;
-    if (options->common_questions || question->points == 0) return false;
-    return options->personal ||
-           (options->for_credit && (judge->language == LANGUAGE_TEXT || *sheet->student));
+    return !options->common_questions &&
+           (options->personal || judge->language == LANGUAGE_TEXT || *sheet->student);
 }
 
-static bool judge_question(const grader *judge, uint32_t index, const answer_sheet *sheet, grade *result,
-                           problem *error) {
-    lab_check question = judge->course_lab->checks[index];
-    check_result *verdict = &result->checks[index];
-    const char *student = sheet->student;
-    if (needs_own_sheet(judge, &question, sheet) && strcasecmp(student, result->student) != 0) {
-        problem_set(&verdict->output,
-                    "no credit, since this is not the sheet that `tbdr lab new --student %s` makes",
-                    result->student);
-        return true;
-    }
-    ask_for_whole_picture(&question, student);
-    double truth = starter_of(judge)->truths[index];
-    const bool answered = answers_find(sheet, question.name) != NULL;
-    if (answered && *student && !measure_truth(judge, &question, student, &truth, error)) return false;
-    judge_answer(&question, sheet, truth, judge->options.for_credit, verdict);
-    if (verdict->passed && question.points > 0 && !*student && !judge->options.for_credit &&
-        judge->language == LANGUAGE_TEXT)
-        problem_append(&verdict->output, "; for credit, use a sheet from `tbdr lab new --student NAME`");
-    return true;
+static bool has_questions_for_credit(const lab *course_lab) {
+    for (uint32_t i = 0; i < course_lab->check_count; i++)
+        if (course_lab->checks[i].kind == CHECK_QUESTION && course_lab->checks[i].points > 0) return true;
+    return false;
+}
+
+/* A sheet with the wrong name may be an honest mistake, so practice warns of what a graded run would do. */
+static void judge_sheet(const grader *judge, const answer_sheet *sheet, grade *result) {
+    const bool is_own = strcasecmp(sheet->student, result->student) == 0;
+    result->sheet = !*sheet->student ? SHEET_UNNAMED : is_own ? SHEET_OWN : SHEET_OTHER;
+    if (is_own || !credit_needs_own_sheet(judge, sheet) || !has_questions_for_credit(judge->course_lab))
+        return;
+    result->sheet_refused = judge->options.for_credit || judge->options.personal;
+    problem *note = &result->sheet_note;
+    if (*sheet->student)
+        problem_set(note, LAB_ANSWERS_FILE " is the sheet of \"%s\"", sheet->student);
+    else
+        problem_set(note, LAB_ANSWERS_FILE " has no student's name");
+    if (result->sheet_refused)
+        problem_append(note, ", so it earns no credit; use the one that `tbdr lab new --student %s` makes",
+                       result->student);
+    else if (*sheet->student)
+        problem_append(note, ", so it will earn credit only if you are graded by exactly that name");
+    else
+        problem_append(
+            note,
+            ", so it is for practice; for credit, use the one that `tbdr lab new --student NAME` makes");
+}
+
+static void judge_question(const grader *judge, uint32_t index, const answer_sheet *sheet, grade *result) {
+    const lab_check *question = &judge->course_lab->checks[index];
+    if (result->sheet_refused && question->points > 0)
+        problem_set(&result->checks[index].output, "not graded, because this is not the student's own sheet");
+    else
+        judge_answer(question, sheet, starter_of(judge)->truths[index], judge->options.for_credit,
+                     &result->checks[index]);
 }
 
 static bool grade_against_lab(const grader *judge, const answer_sheet *sheet, const problem *sheet_error,
@@ -312,6 +346,8 @@ static bool grade_against_lab(const grader *judge, const answer_sheet *sheet, co
     const lab *course_lab = judge->course_lab;
     memcpy(result->lab_name, course_lab->name, sizeof result->lab_name);
     result->check_count = course_lab->check_count;
+    if (!sheet_error) judge_sheet(judge, sheet, result);
+    if (sheet_error && has_questions_for_credit(course_lab)) result->sheet_note = *sheet_error;
     for (uint32_t i = 0; i < course_lab->check_count; i++) {
         const lab_check *check = &course_lab->checks[i];
         check_result *verdict = &result->checks[i];
@@ -320,8 +356,8 @@ static bool grade_against_lab(const grader *judge, const answer_sheet *sheet, co
         if (check->kind != CHECK_QUESTION) continue;
         if (sheet_error)
             verdict->output = *sheet_error;
-        else if (!judge_question(judge, i, sheet, result, error))
-            return false;
+        else
+            judge_question(judge, i, sheet, result);
     }
     if (!judge_sources(judge, result, error)) return false;
     award_points(course_lab, result);

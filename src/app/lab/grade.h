@@ -31,6 +31,9 @@ typedef struct check_result {
     problem output;  /* what was found, passed or not */
 } check_result;
 
+/* Whose name is on the answer sheet. */
+typedef enum sheet_kind { SHEET_UNREAD, SHEET_UNNAMED, SHEET_OWN, SHEET_OTHER } sheet_kind;
+
 typedef struct grade {
     const char *directory;
     char student[LAB_NAME_BYTES];
@@ -38,6 +41,9 @@ typedef struct grade {
     uint32_t width;
     uint32_t height;
     uint64_t scene_seed;
+    sheet_kind sheet;
+    bool sheet_refused; /* its answers earn nothing, since it is not the student's own */
+    problem sheet_note; /* why the sheet as a whole costs points, or may; empty if it does not */
     check_result checks[MAX_LAB_CHECKS];
     uint32_t check_count;
 } grade;

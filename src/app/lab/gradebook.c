@@ -10,6 +10,8 @@
 #define UNVERIFIED "unverified: this is native code, which can do work that is not counted"
 
 static const char *const kind_names[] = {"picture", "budget", "prediction"};
+static const char *const sheet_names[] = {
+    [SHEET_UNREAD] = "unread", [SHEET_UNNAMED] = "unnamed", [SHEET_OWN] = "own", [SHEET_OTHER] = "other"};
 static const char *const unscored_names[] = {
     [UNSCORED_NOT_GRADED] = "not graded", [UNSCORED_NOT_RUN] = "not-run"};
 
@@ -66,7 +68,11 @@ json_t *gradebook_entry(const grade *result, bool verified, bool for_credit) {
     json_put(&entry, "score", json_of_number(score));
     json_put(&entry, "max_score", json_of_number(max_score));
     json_put(&entry, "verified", json_boolean(verified));
-    if (!verified) json_put(&entry, "output", json_of_text(UNVERIFIED));
+    json_put(&entry, "sheet", json_of_text(sheet_names[result->sheet]));
+    json_put(&entry, "sheet_refused", json_boolean(result->sheet_refused));
+    problem notes = result->sheet_note; /* Gradescope shows these at once, though it hides the predictions */
+    if (!verified) problem_append(&notes, "%s" UNVERIFIED, *notes.message ? "\n" : "");
+    if (*notes.message) json_put(&entry, "output", json_of_text(notes.message));
     json_put(&entry, "tests", tests);
     return entry;
 }
@@ -93,6 +99,10 @@ size_t gradebook_count_unscored(const json_t *entries, unscored_kind kind) {
     for (size_t i = 0; i < json_array_size(entries); i++)
         count += gradebook_is_unscored(json_array_get(entries, i), kind);
     return count;
+}
+
+bool gradebook_sheet_refused(const json_t *entry) {
+    return json_is_true(json_object_get(entry, "sheet_refused"));
 }
 
 const char *gradebook_reason(const json_t *entry) { return text_of(entry, "error"); }
@@ -142,7 +152,10 @@ void gradebook_print_entry(const json_t *entry, FILE *stream) {
         print_test(json_array_get(tests, i), (int)name_width, stream);
     print_styled(stream, STYLE_BOLD, "  %s, with %g of %g points\n", text_of(entry, "status"),
                  number_of(entry, "score"), number_of(entry, "max_score"));
-    if (!is_verified(entry)) print_styled(stream, STYLE_YELLOW, "  " UNVERIFIED "\n");
+    if (text_of(entry, "output")) {
+        print_styled(stream, STYLE_YELLOW, "  note: ");
+        print_message(text_of(entry, "output"), stream);
+    }
     fflush(stream);
 }
 
@@ -155,9 +168,10 @@ bool gradebook_print_summary(const json_t *entries, FILE *stream, problem *error
         if (!gradebook_reason(entry))
             snprintf(points, sizeof points, "%g/%g", number_of(entry, "score"),
                      number_of(entry, "max_score"));
-        table_row(&table, STYLE_PLAIN, "%s\t%s\t%s\t%s%s", text_of(entry, "student"), text_of(entry, "lab"),
+        table_row(&table, STYLE_PLAIN, "%s\t%s\t%s\t%s%s%s", text_of(entry, "student"), text_of(entry, "lab"),
                   points, text_of(entry, "status"),
-                  is_verified(entry) || gradebook_reason(entry) ? "" : ", unverified");
+                  is_verified(entry) || gradebook_reason(entry) ? "" : ", unverified",
+                  gradebook_sheet_refused(entry) ? ", sheet refused" : "");
     }
     return table_print(&table, stream) || problem_out_of_memory(error);
 }
@@ -218,7 +232,7 @@ static const json_t *find_columns(const json_t *entries) {
 }
 
 static void write_csv_header(FILE *stream, const json_t *columns) {
-    fputs(GRADES_CSV_HEADER GRADES_CSV_VERIFIED, stream);
+    fputs(GRADES_CSV_HEADER GRADES_CSV_TRUST, stream);
     for (size_t i = 0; i < json_array_size(columns); i++) {
         if (!is_budget(json_array_get(columns, i))) continue;
         char name[LAB_TEXT_BYTES];
@@ -232,7 +246,8 @@ static void write_csv_header(FILE *stream, const json_t *columns) {
 
 static void write_csv_row(FILE *stream, const json_t *entry, const json_t *columns) {
     write_grade(stream, entry);
-    fprintf(stream, ",%s", is_verified(entry) ? "true" : "false");
+    fprintf(stream, ",%s,%s", gradebook_reason(entry) ? "" : text_of(entry, "sheet"),
+            is_verified(entry) ? "true" : "false");
     const json_t *tests = json_object_get(entry, "tests");
     for (size_t i = 0; i < json_array_size(columns); i++) {
         if (!is_budget(json_array_get(columns, i))) continue;

@@ -23,6 +23,7 @@ json_t *gradebook_unscored_entry(unscored_kind kind, const char *student, const 
 bool gradebook_is_unscored(const json_t *entry, unscored_kind kind);
 const char *gradebook_reason(const json_t *entry); /* why it has no score; null if it has one */
 bool gradebook_passed(const json_t *entry);
+bool gradebook_sheet_refused(const json_t *entry);
 
 void gradebook_print_entry(const json_t *entry, FILE *stream);
 

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "lab/prediction.h"
+#include "lab/variation.h"
 #include "support/numbers.h"
 
 static number_text format_figure(double value) {
@@ -126,6 +127,21 @@ bool judge_budget(const lab_check *budget, const evidence *found, check_result *
 
 /* ---- Predictions ---- */
 
+static bool is_near_enough(const lab_check *question, double answer, double truth) {
+    return fabs(answer - truth) <= question->tolerance * fabs(truth);
+}
+
+/* Whether the answer is written as "N * (the truth)", and the student's own factor is nowhere in it. It is
+ * then from another sheet, though N may be within the tolerance of theirs. */
+static bool has_another_factor(const lab_check *question, const char *text, uint32_t factor, double answer,
+                               double truth) {
+    char *rest = NULL, own[16];
+    const double written = strtod(text, &rest);
+    snprintf(own, sizeof own, "%u", factor);
+    return factor > 1 && written != factor && strncmp(rest, " * (", 4) == 0 && !strstr(rest, own) &&
+           is_near_enough(question, answer, truth * written);
+}
+
 /* The truth is not shown: finding it is the "measure" half of the question. */
 void judge_answer(const lab_check *question, const answer_sheet *sheet, double truth, bool for_credit,
                   check_result *result) {
@@ -136,11 +152,18 @@ void judge_answer(const lab_check *question, const answer_sheet *sheet, double t
     }
     prediction answer;
     if (!prediction_read(text, question->unit, &answer, &result->output)) return;
-    result->passed = fabs(answer.value - truth) <= question->tolerance * fabs(truth);
-    const char *verdict = answer.value > truth ? "too high" : "too low";
+    const uint32_t factor = question_factor(sheet->student, question->name);
+    if (has_another_factor(question, text, factor, answer.value, truth)) {
+        problem_set(&result->output, "wrong, since this sheet's factor is %u", factor);
+        return;
+    }
+    result->passed = is_near_enough(question, answer.value, truth * factor);
+    const char *verdict = answer.value > truth * factor ? "too high" : "too low";
     if (result->passed || for_credit) verdict = result->passed ? "right" : "wrong";
     const char *space = *question->unit && *question->unit != '%' ? " " : "";
     problem_set(&result->output, "%s%s%s is %s", format_figure(answer.value).text, space, question->unit,
                 verdict);
+    if (!result->passed && !for_credit && is_near_enough(question, answer.value, truth))
+        problem_append(&result->output, "; your sheet asks for %u times that", factor);
     if (!result->passed && *answer.doubt) problem_append(&result->output, "; %s", answer.doubt);
 }

@@ -95,7 +95,7 @@ static bool read_lab_key(definition_reader *in, const ini_line *line, problem *e
 static bool read_check_key(lab_check *check, const ini_line *line, problem *error) {
     static const char *const keys[] = {
         [CHECK_PICTURE] = "tolerance|points|hint",
-        [CHECK_BUDGET] = "measure|called|at_most|at_least|points|required|hint",
+        [CHECK_BUDGET] = "measure|called|at_most|at_least|points|required|required_for|hint",
         [CHECK_QUESTION] = "text|options|answer|unit|tolerance|points",
     };
     const struct {
@@ -109,6 +109,8 @@ static bool read_check_key(lab_check *check, const ini_line *line, problem *erro
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         if (same_name(line->key, texts[i].key)) return add_text(texts[i].text, line->value, error);
     if (same_name(line->key, "unit")) return parse_unit(line->value, check->unit, error);
+    if (same_name(line->key, "required_for"))
+        return copy_text(check->required_for, sizeof check->required_for, line->value, error);
     if (same_name(line->key, "required")) return parse_switch(line->value, &check->required, error);
     return parse_amount(line->value, same_name(line->key, "points") ? &check->points : &check->tolerance,
                         error);
@@ -149,7 +151,17 @@ static bool read_line(void *user, const ini_line *line, problem *error) {
     return in->check ? read_check_key(in->check, line, error) : read_lab_key(in, line, error);
 }
 
-static bool check_is_complete(const lab_check *check, problem *error) {
+static bool has_budget(const lab *course_lab, const char *name) {
+    for (uint32_t i = 0; i < course_lab->check_count; i++)
+        if (course_lab->checks[i].kind == CHECK_BUDGET && same_name(course_lab->checks[i].name, name))
+            return true;
+    return false;
+}
+
+static bool check_is_complete(const lab *course_lab, const lab_check *check, problem *error) {
+    if (*check->required_for && !has_budget(course_lab, check->required_for))
+        return problem_set(error, "[budget %s] is required for \"%s\", but no budget has that name",
+                           check->name, check->required_for);
     if (check->kind == CHECK_BUDGET && (!*check->measure || !(*check->at_most || *check->at_least)))
         return problem_set(error, "[budget %s] needs a measure, and at_most or at_least", check->name);
     if (check->kind == CHECK_QUESTION && (!*check->text || !*check->measure))
@@ -186,7 +198,7 @@ static bool read_definition(lab *out, const char *path, problem *error) {
     bool complete = in.format != 0 || problem_set(error, "[lab] needs the line: format = %d", LAB_FORMAT);
     for (uint32_t i = 0; complete && i < out->check_count; i++) {
         lab_check *check = &out->checks[i];
-        complete = check_is_complete(check, error);
+        complete = check_is_complete(out, check, error);
         if (check->kind == CHECK_QUESTION && !*check->unit) unit_of_question(check->text, check->unit);
     }
     complete = complete && find_starters(out, in.format, error);
@@ -245,6 +257,10 @@ lab *lab_open(const char *name, problem *error) {
 void lab_close(lab *course_lab) {
     if (course_lab) file_set_free(&course_lab->files);
     free(course_lab);
+}
+
+bool check_mentions(const lab_check *check, const char *text) {
+    return strstr(check->measure, text) || strstr(check->at_least, text) || strstr(check->at_most, text);
 }
 
 lab_language lab_usual_language(const lab *course_lab) {

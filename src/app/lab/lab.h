@@ -23,9 +23,10 @@ typedef struct lab_check {
     char called[LAB_TEXT_BYTES];  /* a budget's measure in words, for messages; may be empty */
     char at_least[LAB_TEXT_BYTES];
     char at_most[LAB_TEXT_BYTES];
-    char options[LAB_TEXT_BYTES]; /* with which the starter is drawn to answer a question */
-    char unit[UNIT_TEXT_BYTES];   /* of a question's answer; may be empty */
-    double tolerance;             /* a picture's, in 8-bit steps; an answer's, as a share of the truth */
+    char options[LAB_TEXT_BYTES];      /* with which the starter is drawn to answer a question */
+    char unit[UNIT_TEXT_BYTES];        /* of a question's answer; may be empty */
+    char required_for[LAB_NAME_BYTES]; /* another budget, whose points are forfeit if this one fails */
+    double tolerance;                  /* a picture's, in 8-bit steps; an answer's, as a share of the truth */
     double points;
     bool required; /* failing it forfeits the points of the picture and of every budget */
 } lab_check;
@@ -56,6 +57,9 @@ bool lab_built_in_name(size_t index, char name[LAB_NAME_BYTES]);
 lab *lab_open_built_in(const char *name, problem *error);
 lab *lab_open(const char *name_or_directory, problem *error);
 void lab_close(lab *course_lab);
+
+/* Whether one of the check's formulas holds this text. */
+bool check_mentions(const lab_check *check, const char *text);
 
 /* Text, if the lab has a starter in it. */
 lab_language lab_usual_language(const lab *course_lab);

@@ -195,6 +195,17 @@ static bool convert(unit given, const char *given_text, const char *asked_text, 
     return true;
 }
 
+/* A sheet of one's own asks for "372 * (ANSWER)", and the answer may have a unit or a remark. Those belong
+ * after the parenthesis, so it is moved to the end of the arithmetic. */
+static void close_before_unit(char *rest, char formula[MAX_FORMULA_BYTES]) {
+    int depth = 0;
+    for (const char *at = formula; *at; at++) depth += (*at == '(') - (*at == ')');
+    char *close = strrchr(rest, ')');
+    if (depth != 1 || !close || close[1]) return;
+    *close = '\0';
+    snprintf(formula + strlen(formula), MAX_FORMULA_BYTES - strlen(formula), ")");
+}
+
 bool prediction_read(const char *text, const char *asked_unit, prediction *result, problem *error) {
     *result = (prediction){0};
     char plain[MAX_FORMULA_BYTES] = "", formula[MAX_FORMULA_BYTES] = "";
@@ -202,6 +213,7 @@ bool prediction_read(const char *text, const char *asked_unit, prediction *resul
     doubt_named_steps(plain, result);
     char *unit_text = rewrite_arithmetic(skip_preamble(plain), formula, result, error);
     if (!unit_text) return false;
+    close_before_unit(unit_text, formula);
     unit given;
     if (!*formula || !read_unit_and_remark(unit_text, &given) ||
         !formula_evaluate(formula, &(formula_inputs){0}, &result->value, error) || !isfinite(result->value))

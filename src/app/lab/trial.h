@@ -19,6 +19,7 @@ typedef struct trial_plan {
     uint64_t memory_bytes; /* the most that the scene, or its compiler, may take */
     lab_language language;
     uint64_t work_limit; /* in instructions, for a frame or the set-up of a scene in text */
+    bool observed;       /* the frames' reports get the figures of lab/observed.h, which is slower */
 } trial_plan;
 
 typedef struct trial {

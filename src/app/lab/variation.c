@@ -1,9 +1,7 @@
-/* Mixes a student's name into a random generator, and draws a size and a scene from it. */
+/* Mixes a student's name into a random generator, and draws a size, a scene or a factor from it. */
 #include "lab/variation.h"
 
 #include <ctype.h>
-#include <stdio.h>
-#include <string.h>
 
 #include <tbdr/kit.h>
 
@@ -33,35 +31,26 @@ static uint32_t vary_side(tbdr_random *random, uint32_t side) {
     return varied < TBDR_MAX_TEXTURE_SIZE ? varied : TBDR_MAX_TEXTURE_SIZE;
 }
 
-static void vary_scene(scene_options *options, tbdr_random *random) {
-    options->width = vary_side(random, options->width);
-    options->height = vary_side(random, options->height);
-    options->seed = 1 + tbdr_random_below(random, SCENE_SEEDS);
-}
-
 uint32_t vary_drawing(scene_options *options, uint64_t seed, const char *student, const file_set *text) {
     tbdr_random random = {seed};
     for (const char *letter = student; *letter; letter++) mix_letter(&random, *letter);
     if (text) mix_files(&random, text);
-    vary_scene(options, &random);
+    options->width = vary_side(&random, options->width);
+    options->height = vary_side(&random, options->height);
+    options->seed = 1 + tbdr_random_below(&random, SCENE_SEEDS);
     if (text) options->seed = tbdr_random_bits(&random); /* too many for a shader to search */
     return tbdr_random_below(&random, FIRST_FRAMES);
 }
 
-void vary_questions(scene_options *options, const char *student) {
-    tbdr_random random = {UINT64_MAX}; /* above every --seed, so no drawing is a question's scene */
+/* Factors are spread evenly on a logarithmic scale, since a tolerance is a share of the answer. So a
+ * classmate's answer is seldom near enough. Repeated multiplication gives the same bits on every machine. */
+uint32_t question_factor(const char *student, const char *question) {
+    enum { LEAST_FACTOR = 11, PERCENT_STEPS = 680 }; /* up to about 9,500 */
+    if (!*student) return 1;
+    tbdr_random random = {0};
     for (const char *letter = student; *letter; letter++) mix_letter(&random, tolower((uint8_t)*letter));
-    if (*student) vary_scene(options, &random);
-}
-
-bool ask_for_whole_picture(lab_check *question, const char *student) {
-    const char *slash = strrchr(question->measure, '/');
-    if (!*student || !slash || strcmp(slash + 1 + strspn(slash + 1, " \t"), "pixels") != 0) return false;
-    char total[LAB_TEXT_BYTES];
-    if (snprintf(total, sizeof total, "(%s) * pixels", question->measure) >= (int)sizeof total) return false;
-    memcpy(question->measure, total, sizeof total);
-    char *per = strchr(question->unit, '/');
-    if (!per) per = strstr(question->unit, " per ");
-    if (per) snprintf(per, sizeof question->unit - (size_t)(per - question->unit), "/frame");
-    return true;
+    for (const char *letter = question; *letter; letter++) mix_letter(&random, *letter);
+    double factor = LEAST_FACTOR;
+    for (uint32_t steps = tbdr_random_below(&random, PERCENT_STEPS); steps > 0; steps--) factor *= 1.01;
+    return (uint32_t)factor;
 }

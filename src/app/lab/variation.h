@@ -12,12 +12,9 @@ uint32_t largest_side(uint32_t side);
  * its scene is no help in the next. */
 uint32_t vary_drawing(scene_options *options, uint64_t seed, const char *student, const file_set *text);
 
-/* The same for a student's questions. They follow from the name alone, in any letter case, since a student
- * has to know them beforehand and the lecturer's seed is secret. An empty name changes nothing. */
-void vary_questions(scene_options *options, const char *student);
-
-/* A figure for each pixel hardly changes with the size, so a named student is asked for the whole picture's.
- * Changes such a question's answer and unit, and returns whether it did. */
-bool ask_for_whole_picture(lab_check *question, const char *student);
+/* What a student multiplies the answer to a question by, so that not even a percentage can be copied. It
+ * follows from the name alone, in any letter case, since a student has to know it beforehand and the
+ * lecturer's seed is secret. An empty name gives 1. */
+uint32_t question_factor(const char *student, const char *question);
 
 #endif

@@ -13,6 +13,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "lab/observed.h"
 #include "native/child_process.h"
 #include "native/compiler_messages.h"
 #include "native/mistakes.h"
@@ -83,10 +84,10 @@ static child_verdict blame_drawing(const problem *error) {
 static child_verdict blame_saving(void) { return errno == ENOMEM ? CHILD_NO_MEMORY : CHILD_HOST_FAILED; }
 
 static child_verdict draw_picture(const trial_job *job, scene_session *session, uint32_t frame_index,
-                                  problem *error) {
+                                  const tbdr_observer *observer, problem *error) {
     image picture = {0};
     const scene_options *options = &job->plan->options;
-    if (!session_draw(session, job->plan->frames[frame_index], NULL, error) ||
+    if (!session_draw(session, job->plan->frames[frame_index], observer, error) ||
         !session_picture(session, &picture, error))
         return blame_drawing(error);
     if (picture.width != options->width || picture.height != options->height) {
@@ -113,14 +114,22 @@ static child_verdict draw_frames(const trial_job *job, const tbdr_scene *scene, 
 
     json_t *reports = json_array();
     for (uint32_t i = 0; i < job->plan->frame_count; i++) {
-        const child_verdict verdict = draw_picture(job, session, i, error);
+        lab_probe *probe = lab_probe_create();
+        if (!probe) return CHILD_NO_MEMORY;
+        const tbdr_observer observer = lab_probe_observer(probe);
+        const child_verdict verdict =
+            draw_picture(job, session, i, job->plan->observed ? &observer : NULL, error);
         if (verdict != CHILD_DREW) return verdict;
         if (i == 0) {
             frame_report setup = *session_report(session);
             setup.stats = child_setup.bill;
             json_push(&reports, setup.stats ? json_of_report(&setup) : NULL);
         }
-        json_push(&reports, json_of_report(session_report(session)));
+        json_t *report = json_of_report(session_report(session));
+        if (job->plan->observed)
+            json_put(&report, OBSERVED_KEY, lab_probe_figures(probe, session_report(session)->stats));
+        json_push(&reports, report);
+        lab_probe_destroy(probe);
     }
     file_path path = path_join(job->directory.text, REPORTS_FILE);
     return json_save(reports, path.text, error) ? CHILD_DREW : blame_saving();

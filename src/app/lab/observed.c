@@ -1,0 +1,241 @@
+/* An observed dispatch runs its workgroups one after another, so each is summed up as the next begins. */
+#include "lab/observed.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include <tbdr/compute.h>
+
+#include "base/bits.h"
+#include "report/json.h"
+#include "support/growth.h"
+
+enum { WORD_BYTES = 4, WIDEST_ACCESS_BYTES = 16, MAX_GROUPS = TBDR_MAX_WORKGROUP_INVOCATIONS / TBDR_LANES };
+
+typedef struct group_state {
+    uint64_t instructions;
+    bool on_first_trips; /* of the loop that it entered last */
+    bool went_round;
+    bool polled; /* in that loop it read what another workgroup wrote */
+} group_state;
+
+typedef struct workgroup_state {
+    uint32_t place[3];
+    group_state groups[MAX_GROUPS];
+    bool depends; /* it read what another workgroup of its dispatch wrote */
+    bool waited;
+    uint64_t dependent_bytes; /* that it has written since */
+} workgroup_state;
+
+typedef struct dispatch_state {
+    uint32_t size[3];
+    uint32_t first_serial;
+    uint64_t longest_workgroup; /* in instructions */
+    uint64_t used_slots;
+    uint64_t held_slots; /* as if every thread stayed until the busiest group of its workgroup was done */
+} dispatch_state;
+
+struct lab_probe {
+    dispatch_state dispatch;
+    workgroup_state workgroup;
+    group_state *group; /* the one that is running; null between workgroups */
+    uint32_t serial;    /* of the latest workgroup in the frame, from 1 */
+    uint32_t *writers;  /* for each word of memory, the serial of the workgroup that wrote it last, or 0 */
+    uint32_t writer_capacity;
+    bool out_of_memory;
+
+    uint64_t narrow_bytes;
+    uint64_t unwaited_bytes;
+    uint64_t longest_workgroups;
+    double working_share;
+};
+
+/* ---- Who does the work ---- */
+
+static void end_workgroup(lab_probe *probe) {
+    const workgroup_state *ended = &probe->workgroup;
+    const uint32_t *size = probe->dispatch.size;
+    uint64_t total = 0, busiest = 0;
+    for (const group_state *group = ended->groups; group < ended->groups + MAX_GROUPS; group++) {
+        total += group->instructions;
+        if (group->instructions > busiest) busiest = group->instructions;
+    }
+    if (total > probe->dispatch.longest_workgroup) probe->dispatch.longest_workgroup = total;
+    probe->dispatch.held_slots += busiest * size[0] * size[1] * size[2];
+    if (!ended->waited) probe->unwaited_bytes += ended->dependent_bytes;
+    probe->workgroup = (workgroup_state){0};
+    probe->group = NULL;
+}
+
+static void on_pass_begin(void *user, const tbdr_pass_stats *pass) {
+    lab_probe *probe = user;
+    probe->dispatch = (dispatch_state){.first_serial = probe->serial + 1};
+    memcpy(probe->dispatch.size, pass->dispatch.workgroup_size, sizeof probe->dispatch.size);
+}
+
+static void on_pass_end(void *user, const tbdr_pass_stats *pass) {
+    (void)pass;
+    lab_probe *probe = user;
+    end_workgroup(probe);
+    probe->longest_workgroups += probe->dispatch.longest_workgroup;
+    if (probe->dispatch.held_slots == 0) return;
+    const double share = (double)probe->dispatch.used_slots / (double)probe->dispatch.held_slots;
+    if (share < probe->working_share) probe->working_share = share;
+}
+
+static bool follows(void *user, const tbdr_group_event *group) {
+    (void)user;
+    return group->stage == TBDR_STAGE_COMPUTE;
+}
+
+static void on_group(void *user, const tbdr_group_event *group) {
+    lab_probe *probe = user;
+    if (group->stage != TBDR_STAGE_COMPUTE) return;
+    const uint32_t *size = probe->dispatch.size, x = group->x[0], y = group->y[0], z = group->z[0];
+    const uint32_t place[3] = {x / size[0], y / size[1], z / size[2]};
+    if (!probe->group || memcmp(place, probe->workgroup.place, sizeof place) != 0) {
+        end_workgroup(probe);
+        memcpy(probe->workgroup.place, place, sizeof place);
+        probe->serial++;
+    }
+    const uint32_t first_thread = (z % size[2] * size[1] + y % size[1]) * size[0] + x % size[0];
+    probe->group = &probe->workgroup.groups[first_thread / TBDR_LANES];
+}
+
+static void on_instruction(void *user, const tbdr_instruction_event *instruction) {
+    lab_probe *probe = user;
+    if (!probe->group) return;
+    probe->group->instructions++;
+    probe->dispatch.used_slots += count_bits(instruction->active);
+}
+
+/* ---- Lines that lanes do not share ---- */
+
+/* The bytes that an access uses of lines from which it takes no more than one lane could alone. */
+static uint32_t count_narrow_bytes(const tbdr_access_event *access) {
+    uint64_t lines[TBDR_LANES];
+    uint32_t used_bytes[TBDR_LANES] = {0}, line_count = 0, narrow_bytes = 0;
+    FOR_EACH_BIT (lane, access->lanes) {
+        const uint64_t address = access->addresses[lane];
+        bool repeats = false;
+        FOR_EACH_BIT (lower, access->lanes & ((1u << lane) - 1))
+            repeats |= access->addresses[lower] == address;
+        if (repeats) continue;
+        uint32_t line = 0;
+        while (line < line_count && lines[line] != address / access->line_bytes) line++;
+        if (line == line_count) lines[line_count++] = address / access->line_bytes;
+        used_bytes[line] += access->size_bytes;
+    }
+    for (uint32_t line = 0; line < line_count; line++)
+        if (used_bytes[line] <= WIDEST_ACCESS_BYTES) narrow_bytes += used_bytes[line];
+    return narrow_bytes;
+}
+
+/* ---- Workgroups that count on their order ----
+ *
+ * tbdr runs workgroups in order, and a real GPU does not. So a workgroup that needs another's result must
+ * wait for it in a loop. Here the result is always ready, so such a loop ends after its first trip, if not
+ * before. One that goes round again is doing something else. */
+
+static void on_loop(void *user, const tbdr_loop_event *loop) {
+    lab_probe *probe = user;
+    group_state *group = probe->group;
+    if (!group) return;
+    if (loop->moment == TBDR_LOOP_ENTERED) {
+        *group = (group_state){.instructions = group->instructions, .on_first_trips = true};
+    } else if (loop->moment == TBDR_LOOP_TRIP_DONE) {
+        group->on_first_trips &= !group->went_round;
+        group->went_round = true;
+    } else {
+        probe->workgroup.waited |= group->on_first_trips && group->polled;
+        group->on_first_trips = false;
+    }
+}
+
+static bool cover_words(lab_probe *probe, uint64_t count) {
+    const uint32_t covered = probe->writer_capacity;
+    if (count <= covered) return true;
+    probe->out_of_memory |= !GROW(probe->writers, probe->writer_capacity, count);
+    if (probe->out_of_memory) return false;
+    memset(probe->writers + covered, 0, (probe->writer_capacity - covered) * sizeof *probe->writers);
+    return true;
+}
+
+static void follow_word(lab_probe *probe, uint64_t word, tbdr_access_kind kind) {
+    uint32_t *writer = &probe->writers[word];
+    if (kind != TBDR_ACCESS_WRITE && *writer >= probe->dispatch.first_serial && *writer != probe->serial)
+        probe->workgroup.depends = probe->group->polled = true;
+    if (kind == TBDR_ACCESS_WRITE && probe->workgroup.depends) probe->workgroup.dependent_bytes += WORD_BYTES;
+    if (kind == TBDR_ACCESS_WRITE || kind == TBDR_ACCESS_ATOMIC) *writer = probe->serial;
+}
+
+static void on_access(void *user, const tbdr_access_event *access) {
+    lab_probe *probe = user;
+    if (!probe->group || (access->memory != TBDR_MEMORY_STORAGE && access->memory != TBDR_MEMORY_IMAGE))
+        return;
+    probe->narrow_bytes += count_narrow_bytes(access);
+    FOR_EACH_BIT (lane, access->lanes) {
+        const uint64_t first = access->addresses[lane] / WORD_BYTES;
+        const uint64_t end = first + (access->size_bytes + WORD_BYTES - 1) / WORD_BYTES;
+        if (!cover_words(probe, end)) return;
+        for (uint64_t word = first; word < end; word++) follow_word(probe, word, access->kind);
+    }
+}
+
+/* ---- Samples that were stored only to be resolved ---- */
+
+static bool is_resolved_in(const tbdr_pass_stats *pass, tbdr_texture texture) {
+    const tbdr_attachment_stats *end = pass->attachments + pass->attachment_count;
+    for (const tbdr_attachment_stats *source = pass->attachments; source < end; source++) {
+        if (source->role != TBDR_ROLE_COLOR || source->texture.id != texture.id) continue;
+        for (const tbdr_attachment_stats *target = pass->attachments; target < end; target++)
+            if (target->role == TBDR_ROLE_RESOLVE && target->slot == source->slot) return true;
+    }
+    return false;
+}
+
+static uint64_t count_stored_samples(const tbdr_frame_stats *frame) {
+    const tbdr_pass_stats *end = frame->passes + frame->pass_count;
+    uint64_t size_bytes = 0;
+    for (const tbdr_pass_stats *pass = frame->passes; pass < end; pass++)
+        for (uint32_t i = 0; i < pass->attachment_count; i++) {
+            const tbdr_pass_stats *resolver = frame->passes;
+            while (resolver < end && !is_resolved_in(resolver, pass->attachments[i].texture)) resolver++;
+            if (resolver < end) size_bytes += pass->attachments[i].dram.write_bytes;
+        }
+    return size_bytes;
+}
+
+/* ---- The probe ---- */
+
+lab_probe *lab_probe_create(void) {
+    lab_probe *probe = calloc(1, sizeof *probe);
+    if (probe) probe->working_share = 1;
+    return probe;
+}
+
+void lab_probe_destroy(lab_probe *probe) {
+    if (probe) free(probe->writers);
+    free(probe);
+}
+
+tbdr_observer lab_probe_observer(lab_probe *probe) {
+    return (tbdr_observer){.user = probe,
+                           .pass_begin = on_pass_begin,
+                           .pass_end = on_pass_end,
+                           .follows = follows,
+                           .group = on_group,
+                           .instruction = on_instruction,
+                           .loop = on_loop,
+                           .access = on_access};
+}
+
+json_t *lab_probe_figures(const lab_probe *probe, const tbdr_frame_stats *frame) {
+    json_t *figures = probe->out_of_memory ? NULL : json_object();
+    json_put(&figures, "narrow_bytes", json_of_count(probe->narrow_bytes));
+    json_put(&figures, "unwaited_bytes", json_of_count(probe->unwaited_bytes));
+    json_put(&figures, "longest_workgroups", json_of_count(probe->longest_workgroups));
+    json_put(&figures, "working_share", json_of_number(probe->working_share));
+    json_put(&figures, "stored_sample_bytes", json_of_count(count_stored_samples(frame)));
+    return figures;
+}
