@@ -52,7 +52,8 @@ void tbdr_destroy_device(tbdr_device *device) {
                             device->recorder.sampled.items,    device->recorder.draws.items,
                             device->frame.passes.items,        device->frame.resources.items,
                             device->frame.host_reads.items,    device->frame.sort_keys.items,
-                            device->recorder.dispatches.items, device->frame.texture_reads.items};
+                            device->recorder.dispatches.items, device->frame.texture_reads.items,
+                            device->saved_texels.items};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) heap_release(&heap, arrays[i]);
     arena_destroy(&device->recorder.arena);
     arena_destroy(&device->frame.arena);

@@ -110,6 +110,9 @@ struct tbdr_device {
     tbdr_observer observer;
     bool observed;
     tbdr_hooks hooks;
+    void *user_data; /* this and the next two serve <tbdr/snapshot.h> */
+    uint64_t preferred_addresses[2];
+    ARRAY_OF(uint8_t) saved_texels;
     tbdr_error first_error;
     char message[MAX_MESSAGE_BYTES];
 };

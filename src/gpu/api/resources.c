@@ -1,6 +1,8 @@
 /* Creating buffers, textures and samplers. */
 #include <inttypes.h>
 
+#include <tbdr/snapshot.h>
+
 #include "api/device.h"
 #include "texture/levels.h"
 
@@ -20,7 +22,8 @@ static tbdr_error check_memory_limit(tbdr_device *device, subject who, uint64_t 
 }
 
 static tbdr_error take_addresses(tbdr_device *device, subject who, uint64_t size_bytes, uint64_t *address) {
-    uint64_t taken = 0;
+    uint64_t taken = device->preferred_addresses[0];
+    tbdr_prefer_addresses(device, device->preferred_addresses[1], 0);
     const tbdr_error error = address_space_take(&device->memory.addresses, device->heap, size_bytes, &taken);
     if (error == TBDR_ERROR_MEMORY_LIMIT)
         return refuse(device, who, error, "the device has no addresses left for it; destroy other resources");

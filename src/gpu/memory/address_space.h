@@ -27,7 +27,7 @@ typedef struct address_space {
     size_t live_ranges;
 } address_space;
 
-/* Takes the lowest hole that fits. */
+/* Takes the range that begins at *address if that is free, and otherwise the lowest hole that fits. */
 tbdr_error address_space_take(address_space *space, const tbdr_allocator *heap, uint64_t size_bytes,
                               uint64_t *address);
 void address_space_give_back(address_space *space, address_range range);

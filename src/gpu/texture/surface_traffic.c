@@ -2,6 +2,7 @@
 
 #include "texture/block_traffic.h"
 #include "texture/compression.h"
+#include "texture/superblocks.h"
 
 uint32_t line_saving(const texture *t, const uint8_t *line) {
     uint8_t packed[MAX_LINE_BYTES];
@@ -164,6 +165,24 @@ uint64_t surface_store_bytes(surface s, pixel_rect rect) {
         }
     }
     return size_bytes;
+}
+
+void surface_compress(surface s) {
+    const texture *const t = s.texture;
+    const pixel_rect all = surface_rect(s);
+    if (t->subblocks) {
+        FOR_EACH_SUPERBLOCK (x, y, all) {
+            const superblock block = superblock_at(s, x, y);
+            superblock_pack(&block, subblocks_in_rect(&block, all), block.places);
+        }
+        return;
+    }
+    surface_set_saved_bytes(s, all, 0);
+    for (uint32_t y = 0; t->compressible && y < all.height; y += 1u << t->line_shift_y)
+        for (uint32_t x = 0; x < all.width; x += 1u << t->line_shift_x) {
+            const line_part part = line_at(s, (memory_port){0}, x, y);
+            t->memory.saved_bytes[part.line - t->levels[0].first_line] = (uint8_t)saving_of(&part);
+        }
 }
 
 bool surface_needs_fill(surface s) {

@@ -28,6 +28,9 @@ bool surface_needs_fill(surface s);
 /* Logs the writing of the clear colour to those lines, and takes their marks away. */
 void log_surface_fill(request_log *log, surface s);
 
+/* Gives an image the headers that storing all of it would, and logs nothing. It must have headers. */
+void surface_compress(surface s);
+
 /* By how many bytes a whole line of the texture shrinks: 0 unless the texture is compressible. */
 uint32_t line_saving(const texture *texture, const uint8_t *line);
 
