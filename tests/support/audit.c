@@ -74,7 +74,8 @@ static void exchange_texture(const tbdr_device *device, snapshot *dram, texture 
 static void exchange_all(const tbdr_device *device, snapshot *dram, bool to_host) {
     for (size_t slot = FIRST_OBJECT_SLOT; slot < device->objects.slots.count; slot++) {
         object *held = device->objects.slots.items[slot];
-        if (held && held->kind == OBJECT_TEXTURE && held->texture.desc.kind != TBDR_TEXTURE_BUFFER)
+        if (held && held->kind == OBJECT_TEXTURE && held->texture.desc.kind != TBDR_TEXTURE_BUFFER &&
+            !held->texture.is_view)
             exchange_texture(device, dram, &held->texture, to_host);
         if (held && held->kind == OBJECT_BUFFER)
             exchange(dram, tbdr_buffer_address(device, (tbdr_buffer){held->id}), held->buffer.bytes,
