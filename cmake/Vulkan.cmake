@@ -19,5 +19,5 @@ target_compile_options(tbdr_vulkan PRIVATE -Wno-unused-parameter) # Vulkan's hea
 target_link_libraries(tbdr_vulkan PRIVATE ${tbdr_core_libraries} ${CMAKE_DL_LIBS})
 # A program may close the library while it still has a device, whose threads would then lose their code.
 target_link_options(tbdr_vulkan PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/vulkan.map
-                    LINKER:--no-undefined LINKER:-z,nodelete)
+                    LINKER:-z,nodelete)
 configure_file(cmake/tbdr_icd.json tbdr_icd.json COPYONLY)

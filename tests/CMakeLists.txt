@@ -79,6 +79,20 @@ if(TBDR_INSTALL)
   set_tests_properties(package/fetch_content.sh PROPERTIES COST 1000) # the longest starts first
 endif()
 
+# These programs reach the driver through the system's loader, and lavapipe beside it.
+tbdr_find(vulkan libvulkan-dev vulkan/vulkan.h vulkan)
+if(TARGET tbdr_vulkan AND TARGET tbdr_dependency_vulkan)
+  add_support_library(vulkan_support vulkan/support/*.c core_support tbdr_dependency_vulkan)
+  add_dependencies(vulkan_support tbdr_vulkan)
+  add_executable(vulkan_draw_frame vulkan/draw_frame.c)
+  tbdr_compile_as_ours(vulkan_draw_frame)
+  target_link_libraries(vulkan_draw_frame PRIVATE vulkan_support)
+  add_test_scripts(vulkan)
+  list(APPEND test_environment
+       VK_ICD_FILENAMES=${PROJECT_BINARY_DIR}/tbdr_icd.json:/usr/share/vulkan/icd.d/lvp_icd.${CMAKE_SYSTEM_PROCESSOR}.json)
+  add_test_programs(vulkan)
+endif()
+
 # The scripts above compile the labs and the examples. These targets only show them to clang-tidy and editors.
 file(GLOB coursework CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/labs/*/scene.c ${PROJECT_SOURCE_DIR}/examples/*.c)
 foreach(source IN LISTS coursework)
