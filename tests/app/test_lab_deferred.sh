@@ -68,9 +68,6 @@ vec4 at(int n) { return texelFetch(color, ivec2(gl_FragCoord.xy), n); }
 void main() { result = (at(0) + at(1) + at(2) + at(3)) / 4; }
 GLSL
 
-attempt samples-shown-without-a-resolve solution "1 0 4 !resolve op"
-edit frame.ini 's/, transient, resolve=resolved//'
-
 grade_attempts
 
 # At the lab's own size no line of the normals is read in part, so they take exactly the bytes that the samples would.

@@ -19,6 +19,9 @@ edit mirror.comp 's/local_size_y = 2/local_size_y = 4/; s/; y < TILE; y += gl_Wo
 attempt a-warp-that-only-waits starter "1 0 0 0 !shared work"
 edit mirror.comp 's/local_size_y = 1/local_size_y = 2/; s/uint y = 0; y < TILE/& \&\& gl_LocalInvocationID.y == 0/'
 
+attempt both-warps-paint-everything solution "0 0 0 0 !requests"
+edit mirror.comp 's/y = gl_LocalInvocationID.y; y < TILE; y += gl_WorkGroupSize.y/y = 0; y < TILE; y++/'
+
 attempt a-second-pass-for-show starter "1 0 0 0"
 edit frame.ini '$a [pass idle]\ndispatch = idle.comp groups=1'
 printf '#version 450\nlayout(local_size_x = 64) in;\nvoid main() {}\n' | put idle.comp

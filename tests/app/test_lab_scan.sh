@@ -72,42 +72,37 @@ void main() {
 GLSL
 edit frame.ini "s/^dispatch.*/$(printf '& set.stretch=%d\\n' {0..15})/"
 
-# These two are right only because tbdr happens to run workgroups in order.
-kernel takes-the-last-sum-without-waiting "1 3 0 !waiting" 288 <<GLSL
-layout(std430) readonly buffer Earlier { uint earlier[]; };
-void main() {
-    uint first = gl_WorkGroupID.x * RUN;
-    if (first >= value_count()) return;
-    uint before = first == 0 ? 0 : earlier[first - 1];
-    $scan_run
-}
-GLSL
-edit frame.ini 's/groups=288/& bind.earlier=sums/'
-
-kernel adds-to-one-total-without-waiting "1 3 0 !waiting" 288 <<GLSL
-void main() {
-    uint first = gl_WorkGroupID.x * RUN, sum = 0, before = 0;
-    if (first >= value_count()) return;
-    for (uint i = first; i < first + RUN; i += 8) sum += subgroupAdd(values[i + gl_LocalInvocationID.x]);
-    if (subgroupElect()) { if (first == 0) totals[0] = sum; else before = atomicAdd(totals[0], sum); }
-    before = subgroupAdd(before);
-    $scan_run
-}
-GLSL
-
-kernel waits-for-the-one-before "1 3 3" 288 <<GLSL
+# chained NAME POINTS BEFORE AFTER: each workgroup takes the total so far from the one before it.
+chained() {
+    kernel "$1" "$2" 288 <<GLSL
 coherent buffer Ready { int ready[]; };
 uniform int frame;
+#define WAIT if (run > 0) while (atomicAdd(ready[run - 1], 0) != frame + 1) {}
+#define TAKE if (run > 0) before = totals[run - 1];
+#define PASS_ON(total) totals[run] = total; memoryBarrierBuffer(); if (subgroupElect()) atomicExchange(ready[run], frame + 1);
+#define REDUCE for (uint i = first; i < first + RUN; i += 8) sum += subgroupAdd(values[i + gl_LocalInvocationID.x]);
 void main() {
-    uint run = gl_WorkGroupID.x, first = run * RUN, before = 0;
+    uint run = gl_WorkGroupID.x, first = run * RUN, sum = 0, before = 0;
     if (first >= value_count()) return;
-    if (run > 0) { while (atomicAdd(ready[run - 1], 0) != frame + 1) {} before = totals[run - 1]; }
+    $3
     $scan_run
-    totals[run] = before;
-    memoryBarrierBuffer();
-    if (subgroupElect()) atomicExchange(ready[run], frame + 1);
+    $4
 }
 GLSL
+}
+chained two-trips "1 3 3" "REDUCE WAIT TAKE PASS_ON(before + sum)" ""
+chained each-waits-for-all-of-the-last "1 3 0 !shared work" "WAIT TAKE" "PASS_ON(before)"
+
+# These two are right only because tbdr happens to run workgroups in order.
+chained two-trips-without-waiting "1 3 0 !waiting" "REDUCE TAKE totals[run] = before + sum;" ""
+chained adds-to-one-total "1 3 0 !waiting" \
+    "REDUCE if (subgroupElect()) { if (run == 0) totals[0] = sum; else before = atomicAdd(totals[0], sum); } before = subgroupAdd(before);" ""
+
+# A fused pass saves a trip as truly as a reduction does.
+attempt totals-added-when-shown starter "1 0 3 !shared lines"
+edit frame.ini '/pass add/,/^$/d; s/list show/& fragment=add.frag/'
+sed 's/^readonly.*/&\nreadonly buffer Totals { uint totals[]; };/; s/sums\[\(uint.*\)\];/sums[\1] + totals[(\1) \/ 256];/' \
+    starter/lab_show.frag | put add.frag
 
 # Loads that fill whole lines, and serve no purpose, improve every average.
 attempt lanes-apart-and-padded starter "1 0 0 !shared lines"
@@ -137,6 +132,16 @@ void main() {\
     }\
     sums[gl_GlobalInvocationID.x] = sum;\
     if (own == RUN - 1) totals[gl_WorkGroupID.x] = sum;\
+}'
+
+attempt chained-in-large-workgroups starter "1 3 3"
+cp scanned-in-workgroup-memory/{frame.ini,scan.comp} chained-in-large-workgroups
+edit frame.ini '/pass spine/,/add.comp/d; $a [buffer ready]\nwords = 1152'
+edit scan.comp 's/^writeonly buffer Totals.*/coherent buffer Totals { uint totals[]; };\ncoherent volatile buffer Ready { int ready[]; };\nuniform int frame;/
+    /sums\[gl_Global/,$c uint run = gl_WorkGroupID.x, before = 0;\
+    if (run > 0) { do {} while (ready[run - 1] != frame + 1); before = totals[run - 1]; }\
+    if (own == RUN - 1) { totals[run] = before + sum; memoryBarrierBuffer(); ready[run] = frame + 1; }\
+    sums[gl_GlobalInvocationID.x] = before + sum;\
 }'
 
 # Each fragment adds up the values of its own short run.

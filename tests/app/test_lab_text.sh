@@ -57,6 +57,7 @@ submit own-model '$a draw = model /no/such/model.obj'
 submit same-name '$a [buffer tint]\nwords = 4'
 submit binary 's/tint.frag/tint.spv/'
 submit chart 's/^lab-inputs.*/&\npresent = tint/'
+submit unresolved '$a samples = 4'
 submit writes-input '$a [pass change]\ndispatch = change.comp groups=1'
 printf '#version 450\nlayout(local_size_x = 1) in;\nbuffer Tint { vec4 tint; };\nvoid main() { tint *= 0; }\n' \
     >class/writes-input/change.comp
@@ -113,6 +114,7 @@ earned own-model 0 "cannot have geometry of its own"
 earned same-name 0 "the lab's inputs have a buffer \"tint\""
 earned binary 0 "name the GLSL"
 earned chart 0 "must be drawn"
+earned unresolved 0 "has 4 samples"
 earned writes-input 0 "can only be read"
 earned includes-solution 0 "leads outside"
 earned includes-all 0 "leads outside"

@@ -73,10 +73,18 @@ bool frame_check_submission(const frame_file *file, problem *error) {
                 return false;
         }
     }
-    if (graph->resources[file->shown].kind != RESOURCE_BUFFER) return true;
-    problem_set(error,
-                "the picture is the buffer \"%s\", and a lab's must be drawn; end with a pass that draws",
-                graph->resources[file->shown].name.text);
+    /* The host would chart the buffer or average the samples, and bill nothing for it. */
+    const frame_resource *shown = &graph->resources[file->shown];
+    if (shown->kind == RESOURCE_BUFFER)
+        problem_set(error,
+                    "the picture is the buffer \"%s\", and a lab's must be drawn; end with a pass that draws",
+                    shown->name.text);
+    else if (shown->texture.samples > 1)
+        problem_set(error,
+                    "the picture \"%s\" has %u samples, and a lab's must have one; give it resolve=NAME",
+                    shown->name.text, shown->texture.samples);
+    else
+        return true;
     return frame_blame(graph, graph->present.line, error);
 }
 

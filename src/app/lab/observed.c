@@ -25,12 +25,18 @@ typedef struct workgroup_state {
     bool depends; /* it read what another workgroup of its dispatch wrote */
     bool waited;
     uint64_t dependent_bytes; /* that it has written since */
+    uint64_t delay; /* the instructions for which it would have waited, had all workgroups begun at once */
 } workgroup_state;
+
+typedef struct last_write {
+    uint32_t serial; /* of the workgroup; 0 for none */
+    uint32_t time;   /* in instructions since the dispatch began */
+} last_write;
 
 typedef struct dispatch_state {
     uint32_t size[3];
     uint32_t first_serial;
-    uint64_t longest_workgroup; /* in instructions */
+    uint64_t longest_workgroup; /* in instructions, with its delay */
     uint64_t used_slots;
     uint64_t held_slots; /* as if every thread stayed until the busiest group of its workgroup was done */
 } dispatch_state;
@@ -40,8 +46,8 @@ struct lab_probe {
     workgroup_state workgroup;
     group_state *group; /* the one that is running; null between workgroups */
     uint32_t serial;    /* of the latest workgroup in the frame, from 1 */
-    uint32_t *writers;  /* for each word of memory, the serial of the workgroup that wrote it last, or 0 */
-    uint32_t writer_capacity;
+    last_write *writes; /* one for each word of memory */
+    uint32_t write_capacity;
     bool out_of_memory;
 
     uint64_t narrow_bytes;
@@ -55,7 +61,7 @@ struct lab_probe {
 static void end_workgroup(lab_probe *probe) {
     const workgroup_state *ended = &probe->workgroup;
     const uint32_t *size = probe->dispatch.size;
-    uint64_t total = 0, busiest = 0;
+    uint64_t total = ended->delay, busiest = 0;
     for (const group_state *group = ended->groups; group < ended->groups + MAX_GROUPS; group++) {
         total += group->instructions;
         if (group->instructions > busiest) busiest = group->instructions;
@@ -153,20 +159,26 @@ static void on_loop(void *user, const tbdr_loop_event *loop) {
 }
 
 static bool cover_words(lab_probe *probe, uint64_t count) {
-    const uint32_t covered = probe->writer_capacity;
+    const uint32_t covered = probe->write_capacity;
     if (count <= covered) return true;
-    probe->out_of_memory |= !GROW(probe->writers, probe->writer_capacity, count);
+    probe->out_of_memory |= !GROW(probe->writes, probe->write_capacity, count);
     if (probe->out_of_memory) return false;
-    memset(probe->writers + covered, 0, (probe->writer_capacity - covered) * sizeof *probe->writers);
+    memset(probe->writes + covered, 0, (probe->write_capacity - covered) * sizeof *probe->writes);
     return true;
 }
 
 static void follow_word(lab_probe *probe, uint64_t word, tbdr_access_kind kind) {
-    uint32_t *writer = &probe->writers[word];
-    if (kind != TBDR_ACCESS_WRITE && *writer >= probe->dispatch.first_serial && *writer != probe->serial)
-        probe->workgroup.depends = probe->group->polled = true;
-    if (kind == TBDR_ACCESS_WRITE && probe->workgroup.depends) probe->workgroup.dependent_bytes += WORD_BYTES;
-    if (kind == TBDR_ACCESS_WRITE || kind == TBDR_ACCESS_ATOMIC) *writer = probe->serial;
+    workgroup_state *workgroup = &probe->workgroup;
+    last_write *last = &probe->writes[word];
+    const uint64_t issued = probe->group->instructions;
+    if (kind != TBDR_ACCESS_WRITE && last->serial >= probe->dispatch.first_serial &&
+        last->serial != probe->serial) {
+        workgroup->depends = probe->group->polled = true;
+        if (last->time > workgroup->delay + issued) workgroup->delay = last->time - issued;
+    }
+    if (kind == TBDR_ACCESS_WRITE && workgroup->depends) workgroup->dependent_bytes += WORD_BYTES;
+    if (kind == TBDR_ACCESS_WRITE || kind == TBDR_ACCESS_ATOMIC)
+        *last = (last_write){probe->serial, (uint32_t)(workgroup->delay + issued)};
 }
 
 static void on_access(void *user, const tbdr_access_event *access) {
@@ -215,7 +227,7 @@ lab_probe *lab_probe_create(void) {
 }
 
 void lab_probe_destroy(lab_probe *probe) {
-    if (probe) free(probe->writers);
+    if (probe) free(probe->writes);
     free(probe);
 }
 
