@@ -166,6 +166,7 @@ typedef struct tbdr_attachment_stats {
     bool load_after_discard; /* it was loaded while its contents were discarded */
     tbdr_traffic dram;       /* the attachment or resolve stream */
     tbdr_traffic spill;
+    bool partial; /* some of it lies outside the render area, or in a skipped view, and so is kept */
 } tbdr_attachment_stats;
 
 /* The device's own two resources have these ids; any other is the id of a buffer or texture handle. */
@@ -227,7 +228,7 @@ typedef struct tbdr_pass_stats {
     /* Render passes */
     const tbdr_attachment_stats *attachments; /* colours, depth, stencil, then resolve targets */
     uint32_t attachment_count;
-    uint32_t width;
+    uint32_t width; /* that every attachment has */
     uint32_t height;
     uint32_t views;
     uint32_t tile_width; /* smaller than the profile's if the attachments are over its budget */
@@ -248,6 +249,9 @@ typedef struct tbdr_pass_stats {
 
     const tbdr_race *races; /* of a dispatch: the first of each pair of source lines */
     uint32_t race_count;
+
+    tbdr_rect area; /* a render pass's; all of `width` by `height` unless it asked for less */
+    uint32_t skipped_views;
 } tbdr_pass_stats;
 
 typedef struct tbdr_host_traffic {

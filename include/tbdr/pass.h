@@ -12,7 +12,8 @@
 #include "pipeline.h"
 
 /* How an attachment begins a pass. On a tiler, loading reads each tile from DRAM; clearing does not. With
- * DONT_CARE no architecture moves a byte, and the attachment begins as if it had been discarded. */
+ * DONT_CARE no architecture moves a byte, and a real GPU leaves garbage. Here that is the clear value, or on
+ * a device that poisons, what a discard leaves. */
 typedef enum tbdr_load_op { TBDR_LOAD_CLEAR, TBDR_LOAD_LOAD, TBDR_LOAD_DONT_CARE } tbdr_load_op;
 
 /* How an attachment ends a pass. On a tiler, storing writes each tile to DRAM, and discarding writes nothing.
@@ -204,6 +205,8 @@ typedef struct tbdr_indirect_desc {
     uint32_t stride_bytes; /* [no gap] */
     bool indexed;
 } tbdr_indirect_desc;
+
+enum { TBDR_MAX_INDIRECT_DRAWS = 1 << 20 }; /* in one call */
 
 /* Makes one draw for each record, which the GPU reads. A draw stops at the end of the index buffer. */
 TBDR_API tbdr_error tbdr_draw_indirect(tbdr_device *device, const tbdr_indirect_desc *desc);

@@ -342,7 +342,7 @@ TEST(one_bad_command_refuses_its_pass) {
     BAD_COMMAND(BAD_VALUE, tbdr_set_viewport, 0, 0, -1, 1, 0, 1);
     BAD_COMMAND(BAD_VALUE, tbdr_set_viewport, NAN, 0, 1, 1, 0, 1);
     BAD_COMMAND(BAD_VALUE, tbdr_set_viewport, 0, 1e6f, 1, 1, 0, 1);
-    BAD_COMMAND(BAD_VALUE, tbdr_set_viewport, 0, 0, 1, 1, 0.6f, 0.4f);
+    BAD_COMMAND(BAD_VALUE, tbdr_set_viewport, 0, 0, 1, 1, 0.6f, -0.4f);
     BAD_COMMAND(BAD_VALUE, tbdr_set_viewport, 0, 0, 1, 1, 0, 2);
     BAD_COMMAND(OUT_OF_RANGE, tbdr_set_scissor, 1, 0, SIDE, SIDE);
     BAD_COMMAND(OUT_OF_RANGE, tbdr_set_scissor, 0, 2, 1, UINT32_MAX);

@@ -127,7 +127,7 @@ static void load_after_discard(adviser *review, const tbdr_attachment_stats *att
 /* The earlier pass of this frame whose store nothing reads but this load, or null. */
 static const tbdr_pass_stats *sole_supplier(const adviser *review, const tbdr_attachment_stats *attachment) {
     const uint32_t index = last_use_before(review->now, use_of_image(attachment, 0), review->pass_index);
-    if (index == NO_PASS || may_have_a_hidden_reader(review)) return NULL;
+    if (index == NO_PASS || attachment->partial || may_have_a_hidden_reader(review)) return NULL;
     const tbdr_pass_stats *pass = &review->frame->passes[index];
     const tbdr_attachment_stats *stored = find_same_attachment(pass, attachment);
     if (!stored || !attachment_stores(stored) || pass->views != review->pass->views) return NULL;

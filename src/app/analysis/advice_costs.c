@@ -7,7 +7,7 @@
 #include "analysis/hardware.h"
 
 uint64_t attachment_bytes(const tbdr_pass_stats *pass, const tbdr_attachment_stats *attachment) {
-    return (uint64_t)pass->width * pass->height * pass->views * attachment->samples *
+    return pass_pixel_count(pass) * attachment->samples *
            tbdr_get_format_info(attachment->format)->block_bytes;
 }
 

@@ -1,5 +1,7 @@
 /* Advice on two passes that could be one. What the first stores and the second loads or samples would then
  * stay in tile memory. Where something prevents that, the advice says what. */
+#include <string.h>
+
 #include "analysis/adviser.h"
 #include "base/bits.h"
 
@@ -138,10 +140,11 @@ static bool attachment_blocks(pass_pair pair, const tbdr_attachment_stats *attac
         return resolves_too_early(pair, attachment, why);
     else if (again && is_unwanted_plane(pair.second, again))
         return false;
-    else if (again && stencil_ops_differ(again) && again->load != again->stencil_load)
+    else if (again && stencil_ops_differ(again) && again->load != again->stencil_load &&
+             (again->load == TBDR_LOAD_CLEAR || again->stencil_load == TBDR_LOAD_CLEAR))
         say(why, "it clears the %s of \"%s\", and a pass clears only when it begins",
             again->load == TBDR_LOAD_CLEAR ? "depth" : "stencil", again->label);
-    else if (again && !attachment_loads(again))
+    else if (again && overall_load_op(again) == TBDR_LOAD_CLEAR)
         say(why, "it clears \"%s\", and a pass clears only when it begins", again->label);
     else if ((again || pass_fetches(pair.second, id)) &&
              (attachment_discards(attachment) ||
@@ -187,6 +190,9 @@ static bool find_obstacle(pass_pair pair, char *why) {
     const tbdr_attachment_stats *second_depth = depth_or_stencil(pair.second);
     if (pair.first->views != pair.second->views)
         say(why, "one of them draws two views and the other one");
+    else if (memcmp(&pair.first->area, &pair.second->area, sizeof pair.first->area) != 0 ||
+             pair.first->skipped_views != pair.second->skipped_views)
+        say(why, "they draw to different render areas or views");
     else if (depth && second_depth && !find_same_attachment(pair.second, depth))
         say(why, "their depth attachments are \"%s\" and \"%s\", and a pass has only one", depth->label,
             second_depth->label);

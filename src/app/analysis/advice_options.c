@@ -64,12 +64,11 @@ static void suggest_ops(advice *item, attachment_place place, const char *load, 
 /* Where depth and stencil share a word, --ops sets both, so it cannot repeat an op in which they differ. */
 void suggest_load(advice *item, attachment_place place, tbdr_load_op load, bool alone) {
     const char *store = attachment_stores(place.attachment) ? "store" : "discard";
-    suggest_ops(item, place, load == TBDR_LOAD_LOAD ? "load" : "clear",
-                alone || stencil_ops_differ(place.attachment) ? "" : store);
+    suggest_ops(item, place, load_op_name(load), alone || stencil_ops_differ(place.attachment) ? "" : store);
 }
 
 void suggest_store(advice *item, attachment_place place, tbdr_store_op store, bool alone) {
-    const char *load = attachment_loads(place.attachment) ? "load" : "clear";
+    const char *load = load_op_name(overall_load_op(place.attachment));
     suggest_ops(item, place, alone || stencil_ops_differ(place.attachment) ? "" : load,
                 store == TBDR_STORE_STORE ? "store" : "discard");
 }

@@ -32,7 +32,7 @@ static bool has_g_buffer(const adviser *review) {
 static void defeated_hsr(adviser *review) {
     const tbdr_pass_stats *pass = review->pass;
     if (review->profile->arch != TBDR_ARCH_TBDR || pass->kind != TBDR_PASS_RENDER) return;
-    double screen = (double)pass->width * pass->height * pass->views;
+    double screen = (double)pass_pixel_count(pass);
     double shaded = counter(review, TBDR_COUNTER_FRAGMENTS_SHADED);
     double late = counter(review, TBDR_COUNTER_FRAGMENTS_SHADED_LATE);
     double blended = counter(review, TBDR_COUNTER_FRAGMENTS_SHADED_BLENDED);

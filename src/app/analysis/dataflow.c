@@ -5,6 +5,8 @@
 
 #include <stdio.h>
 
+#include "base/bits.h"
+
 void dram_add_bytes(tbdr_dram *dram, tbdr_stream stream, bool write, uint64_t size_bytes) {
     *(write ? &dram->total.write_bytes : &dram->total.read_bytes) += size_bytes;
     *(write ? &dram->streams[stream].write_bytes : &dram->streams[stream].read_bytes) += size_bytes;
@@ -36,6 +38,20 @@ bool attachment_stores(const tbdr_attachment_stats *attachment) {
 
 bool attachment_discards(const tbdr_attachment_stats *attachment) {
     return !attachment->read_only && !attachment_stores(attachment);
+}
+
+tbdr_load_op overall_load_op(const tbdr_attachment_stats *attachment) {
+    return attachment_loads(attachment) ? TBDR_LOAD_LOAD : attachment->load;
+}
+
+uint64_t pass_pixel_count(const tbdr_pass_stats *pass) {
+    return (uint64_t)pass->area.width * pass->area.height * (pass->views - count_bits(pass->skipped_views));
+}
+
+bool pass_has_pixel(const tbdr_pass_stats *pass, uint32_t x, uint32_t y) {
+    const uint32_t view = x / pass->width;
+    return view < pass->views && !(pass->skipped_views >> view & 1) &&
+           x % pass->width - pass->area.x < pass->area.width && y - pass->area.y < pass->area.height;
 }
 
 bool stencil_ops_differ(const tbdr_attachment_stats *attachment) {

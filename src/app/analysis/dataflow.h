@@ -32,6 +32,20 @@ bool attachment_loads(const tbdr_attachment_stats *attachment);
 bool attachment_stores(const tbdr_attachment_stats *attachment);
 bool attachment_discards(const tbdr_attachment_stats *attachment); /* all of it */
 
+/* One load op for all of it: a load if any of it is loaded, and else its colour's or depth's. */
+tbdr_load_op overall_load_op(const tbdr_attachment_stats *attachment);
+
+/* As the command line and the reports spell it. */
+static inline const char *load_op_name(tbdr_load_op op) {
+    return op == TBDR_LOAD_LOAD ? "load" : op == TBDR_LOAD_CLEAR ? "clear" : "dont-care";
+}
+
+/* The pixels of a render pass's area, in all the views that it draws. */
+uint64_t pass_pixel_count(const tbdr_pass_stats *pass);
+
+/* Whether a pixel is one of those. Views lie side by side. */
+bool pass_has_pixel(const tbdr_pass_stats *pass, uint32_t x, uint32_t y);
+
 /* Whether it has stencil whose load op or store op is not its depth's. */
 bool stencil_ops_differ(const tbdr_attachment_stats *attachment);
 

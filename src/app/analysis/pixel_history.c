@@ -126,11 +126,10 @@ static void settle_fates(pixel_history *history, const pixel_pass *pass) {
 /* ---- Events ---- */
 
 static bool place_in_render_pass(pixel_probe *probe, const tbdr_pass_stats *pass) {
-    uint32_t width = pass->width * pass->views;
     uint32_t view_width = (probe->picture_width + pass->views - 1) / pass->views;
     bool same_size = pass->height == probe->picture_height &&
                      (pass->width == view_width || pass->width == probe->picture_width);
-    if ((probe->picture_width && !same_size) || probe->history.x >= width || probe->history.y >= pass->height)
+    if ((probe->picture_width && !same_size) || !pass_has_pixel(pass, probe->history.x, probe->history.y))
         return false;
     probe->shape = pass_shape_of(pass, probe->passes_begun - 1);
     probe->x = probe->history.x % pass->width;
@@ -175,7 +174,7 @@ static void on_pass_begin(void *user, const tbdr_pass_stats *stats) {
     snprintf(pass->attachment, sizeof pass->attachment, "%s", shown->label);
     pass->channels = tbdr_get_format_info(shown->format)->channels;
     pass->samples = shown->samples;
-    pass->loaded = attachment_loads(shown);
+    pass->load = overall_load_op(shown);
     pass->has_depth = depth_attachment(stats) != NULL;
 }
 

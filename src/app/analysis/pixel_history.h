@@ -50,7 +50,7 @@ typedef struct pixel_pass {
     uint32_t channels;                     /* of those values that its format has */
     uint32_t samples;
     bool has_depth;
-    bool loaded;
+    tbdr_load_op load;
     float before[4];
     float after[4];
     uint32_t first_fragment; /* its share of the history's fragments and traces */
@@ -60,6 +60,13 @@ typedef struct pixel_pass {
     uint64_t fragments_omitted; /* the earliest, once the limits above are reached */
     uint64_t traces_omitted;
 } pixel_pass;
+
+/* The words before the pixel's first value. */
+static inline const char *describe_beginning(const pixel_pass *pass) {
+    return pass->load == TBDR_LOAD_LOAD    ? "loaded as"
+           : pass->load == TBDR_LOAD_CLEAR ? "cleared to"
+                                           : "undefined, here";
+}
 
 typedef struct pixel_history {
     uint32_t x;

@@ -33,7 +33,7 @@ static void clear_bill(tile_bill *bill) {
 static void on_pass_begin(void *user, const tbdr_pass_stats *pass) {
     tile_probe *probe = user;
     if (!pass_watch_begin(&probe->watch, pass)) return;
-    probe->watch.watching = probe->x < pass->width * pass->views && probe->y < pass->height;
+    probe->watch.watching = pass_has_pixel(pass, probe->x, probe->y);
     if (!probe->watch.watching) return;
     pass_shape shape = pass_shape_of(pass, probe->watch.passes_begun - 1);
     tile_bill *bill = probe->draft;
@@ -50,7 +50,7 @@ static void on_pass_begin(void *user, const tbdr_pass_stats *pass) {
         tile_attachment *attachment = &bill->attachments[i];
         snprintf(attachment->label, sizeof attachment->label, "%s", stats->label);
         attachment->role = stats->role;
-        attachment->load = attachment_loads(stats) ? TBDR_LOAD_LOAD : TBDR_LOAD_CLEAR;
+        attachment->load = overall_load_op(stats);
         attachment->store = attachment_stores(stats) ? TBDR_STORE_STORE : TBDR_STORE_DISCARD;
         probe->sources[i] = tile_source_of(pass, i);
         probe->textures[i] = stats->texture.id;

@@ -143,18 +143,28 @@ uint32_t count_uses(const timeline *line, use_key key) {
     return uses_before(line, key, NO_PASS) - uses_before(line, key, 0);
 }
 
-static bool pass_loads_image(const tbdr_pass_stats *pass, use_key image) {
+static const tbdr_attachment_stats *attachment_of_image(const tbdr_pass_stats *pass, use_key image) {
     for (uint32_t i = 0; i < pass->attachment_count; i++) {
         const tbdr_attachment_stats *attachment = &pass->attachments[i];
         if (attachment->texture.id == image.id && attachment->level == image.level &&
             image.layer - attachment->layer < pass->views)
-            return attachment_loads(attachment);
+            return attachment;
     }
-    return false;
+    return NULL;
+}
+
+/* The first pass that loads or replaces the image. One that leaves a part of it as it was does neither. */
+static uint32_t first_attaching(const timeline *line, use_key image, uint32_t first_pass) {
+    uint32_t index = first_use_from(line, image, first_pass);
+    for (; index != NO_PASS; index = first_use_from(line, image, index + 1)) {
+        const tbdr_attachment_stats *attachment = attachment_of_image(&line->frame->passes[index], image);
+        if (!attachment->partial || attachment_loads(attachment)) break;
+    }
+    return index;
 }
 
 static next_use next_use_of_image(const timeline *line, uint32_t first_pass, use_key image) {
-    const uint32_t attached = first_use_from(line, image, first_pass);
+    const uint32_t attached = first_attaching(line, image, first_pass);
     const uint32_t fetched = first_use_from(line, use_of(image.id, USE_FETCH), first_pass);
     const uint32_t shown = first_use_from(line, use_of(image.id, USE_HOST), first_pass);
     if (shown != NO_PASS && shown <= attached && shown <= fetched) return (next_use){STORED_SHOWN, NULL};
@@ -162,7 +172,8 @@ static next_use next_use_of_image(const timeline *line, uint32_t first_pass, use
         return (next_use){STORED_FETCHED, &line->frame->passes[fetched]};
     if (attached == NO_PASS) return (next_use){STORED_UNREAD, NULL};
     const tbdr_pass_stats *pass = &line->frame->passes[attached];
-    return (next_use){pass_loads_image(pass, image) ? STORED_LOADED : STORED_REPLACED, pass};
+    return (next_use){attachment_loads(attachment_of_image(pass, image)) ? STORED_LOADED : STORED_REPLACED,
+                      pass};
 }
 
 /* Each view has a layer of its own. The attachment is read if any layer is, and replaced only if all are. */

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "analysis/dataflow.h"
+#include "base/bits.h"
 
 tile_source tile_source_of(const tbdr_pass_stats *pass, uint32_t attachment) {
     return (tile_source){attachment, pass->attachments[attachment].format,
@@ -23,6 +24,7 @@ pass_shape pass_shape_of(const tbdr_pass_stats *pass, uint32_t pass_index) {
                         .width = pass->width,
                         .height = pass->height,
                         .views = pass->views,
+                        .area = pass->area,
                         .tile_width = pass->tile_width,
                         .tile_height = pass->tile_height,
                         .tile_columns = (pass->width + pass->tile_width - 1) / pass->tile_width,
@@ -34,15 +36,15 @@ pass_shape pass_shape_of(const tbdr_pass_stats *pass, uint32_t pass_index) {
     return shape;
 }
 
-static uint32_t smaller(uint32_t a, uint32_t b) { return a < b ? a : b; }
-
 pixel_rect shape_tile_rect(const pass_shape *shape, uint32_t tile_index) {
     uint32_t row = tile_index / shape->tile_columns;
     uint32_t x = tile_index % shape->tile_columns * shape->tile_width;
     uint32_t y = row % shape->tile_rows * shape->tile_height;
-    return (pixel_rect){row / shape->tile_rows * shape->width + x, y,
-                        smaller(shape->tile_width, shape->width - x),
-                        smaller(shape->tile_height, shape->height - y)};
+    const tbdr_rect area = shape->area;
+    const uint32_t left = max_u32(x, area.x), top = max_u32(y, area.y);
+    return (pixel_rect){row / shape->tile_rows * shape->width + left, top,
+                        min_u32(x + shape->tile_width, area.x + area.width) - left,
+                        min_u32(y + shape->tile_height, area.y + area.height) - top};
 }
 
 pixel_rect shape_event_rect(const pass_shape *shape, const tbdr_tile_event *tile) {

@@ -27,6 +27,7 @@ typedef struct pass_shape {
     uint32_t width; /* of one view */
     uint32_t height;
     uint32_t views;
+    tbdr_rect area; /* of a render pass, in each view */
     uint32_t tile_width;
     uint32_t tile_height;
     uint32_t tile_columns; /* of one view */
@@ -37,6 +38,8 @@ typedef struct pass_shape {
 } pass_shape;
 
 pass_shape pass_shape_of(const tbdr_pass_stats *pass, uint32_t pass_index);
+
+/* The pixels of a tile that lie in the render area, which it must meet. */
 pixel_rect shape_tile_rect(const pass_shape *shape, uint32_t tile_index);
 pixel_rect shape_event_rect(const pass_shape *shape, const tbdr_tile_event *tile);
 uint32_t shape_tile_at(const pass_shape *shape, uint32_t x, uint32_t y);
@@ -49,7 +52,8 @@ uint32_t shape_bin_of_tile(const pass_shape *shape, uint32_t tile_index);
 
 /* Whether a tile is the first to be drawn of that bin in its view. Without bins every tile is. */
 static inline bool tile_begins_bin(const pass_shape *shape, const tbdr_tile_event *tile) {
-    return !shape->bin_width || (tile->x % shape->bin_width == 0 && tile->y % shape->bin_height == 0);
+    return !shape->bin_width || ((tile->x % shape->bin_width == 0 || tile->x == shape->area.x) &&
+                                 (tile->y % shape->bin_height == 0 || tile->y == shape->area.y));
 }
 
 static inline bool rect_contains(pixel_rect rect, uint32_t x, uint32_t y) {

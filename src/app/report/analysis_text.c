@@ -240,8 +240,8 @@ static bool print_pixel_pass(FILE *stream, const pixel_history *history, const p
                              trace_choices choices) {
     print_styled(stream, STYLE_BOLD, "\nPass \"%s\"", pass->label);
     if (pass->kind == TBDR_PASS_RENDER)
-        print_styled(stream, STYLE_PLAIN, ": %s is %s %s\n", pass->attachment,
-                     pass->loaded ? "loaded as" : "cleared to", format_color(pass, pass->before).text);
+        print_styled(stream, STYLE_PLAIN, ": %s is %s %s\n", pass->attachment, describe_beginning(pass),
+                     format_color(pass, pass->before).text);
     else if (pass->trace_count) {
         const lane_trace *trace = &history->traces[pass->first_trace];
         fprintf(stream, ": invocation %u,%u\n", trace->x[trace->lane], trace->y[trace->lane]);

@@ -211,11 +211,16 @@ static bool print_counters(FILE *stream, const tbdr_pass_stats *pass, const fram
 static void add_pass_notes(text_table *table, const frame_report *report, uint32_t index) {
     const tbdr_pass_stats *pass = &report->stats->passes[index];
     const tbdr_profile *profile = &report->device->profile;
+    const tbdr_rect area = pass->area;
+    if (area.width != pass->width || area.height != pass->height)
+        table_row(table, STYLE_PLAIN, "Area\t\"%s\" draws only %ux%u at %u,%u, of %ux%u", pass->label,
+                  area.width, area.height, area.x, area.y, pass->width, pass->height);
     if (pass->bin_width)
         table_row(table, STYLE_PLAIN,
                   "Bins\t\"%s\" has %u of %ux%u, at %u bytes a pixel; they shade %s vertices again",
                   pass->label,
-                  divide_up(pass->width, pass->bin_width) * divide_up(pass->height, pass->bin_height),
+                  (divide_up(area.x + area.width, pass->bin_width) - area.x / pass->bin_width) *
+                      (divide_up(area.y + area.height, pass->bin_height) - area.y / pass->bin_height),
                   pass->bin_width, pass->bin_height, pass->bin_bytes_per_pixel,
                   format_count(pass->counters[TBDR_COUNTER_VERTICES_SHADED_AGAIN] +
                                pass->counters[TBDR_COUNTER_VERTICES_POSITION_SHADED_AGAIN])

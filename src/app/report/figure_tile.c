@@ -46,6 +46,7 @@ static float draw_attachments(canvas *target, const theme *colors, const tile_bi
         static const char *const verbs[2][3] = {{"cleared", "reloaded", "loaded"},
                                                 {"discarded", "spilled", "stored"}};
         const char *verb = resolve ? "resolved" : verbs[store][moved ? 2 : bytes != 0];
+        if (!store && !bytes && attachment->load == TBDR_LOAD_DONT_CARE) verb = "undefined";
         draw_tile_picture(target, colors, store ? &attachment->after : &attachment->before,
                           fit_tile(bill, area.x, y, THUMBNAIL));
         float x = area.x + THUMBNAIL + 9;

@@ -2,6 +2,7 @@
 #ifndef TBDR_REPORT_FRAME_REPORT_H
 #define TBDR_REPORT_FRAME_REPORT_H
 
+#include "analysis/dataflow.h"
 #include "analysis/hardware.h"
 #include "support/warnings.h"
 
@@ -27,7 +28,6 @@ typedef struct frame_report {
     const char *textures_billed_as; /* a block format, or null */
 } frame_report;
 
-static inline const char *load_op_name(tbdr_load_op op) { return op == TBDR_LOAD_LOAD ? "load" : "clear"; }
 static inline const char *store_op_name(tbdr_store_op op) {
     return op == TBDR_STORE_STORE ? "store" : "discard";
 }
@@ -38,8 +38,9 @@ static inline const char *samples_prefix(uint32_t samples) {
 }
 
 static inline const char *describe_ops(const tbdr_attachment_stats *attachment) {
-    static const char *const pairs[2][2] = {{"clear, store", "clear, discard"},
-                                            {"load, store", "load, discard"}};
+    static const char *const pairs[3][2] = {{"clear, store", "clear, discard"},
+                                            {"load, store", "load, discard"},
+                                            {"dont-care, store", "dont-care, discard"}};
     if (attachment->role == TBDR_ROLE_RESOLVE) return "resolve";
     return attachment->read_only ? "read-only" : pairs[attachment->load][attachment->store];
 }

@@ -228,6 +228,11 @@ static void put_tiling(json_t **object, const tbdr_pass_stats *pass, const tbdr_
     put_count(object, "width", pass->width);
     put_count(object, "height", pass->height);
     put_count(object, "views", pass->views);
+    put_count(object, "skipped_views", pass->skipped_views);
+    put_count(object, "area_x", pass->area.x);
+    put_count(object, "area_y", pass->area.y);
+    put_count(object, "area_width", pass->area.width);
+    put_count(object, "area_height", pass->area.height);
     put_count(object, "tile_width", pass->tile_width);
     put_count(object, "tile_height", pass->tile_height);
     put_count(object, "tile_bytes_per_pixel", pass->tile_bytes_per_pixel);

@@ -88,8 +88,8 @@ static void flip_ops(viewer *self, int32_t number, bool flips_load) {
     const tbdr_attachment_stats *attachment =
         find_attachment(self, number < 0 ? self->selected_attachment : number, &pass);
     if (!attachment) return;
-    const char *load =
-        load_op_name(attachment_loads(attachment) != flips_load ? TBDR_LOAD_LOAD : TBDR_LOAD_CLEAR);
+    const tbdr_load_op flipped = attachment_loads(attachment) ? TBDR_LOAD_CLEAR : TBDR_LOAD_LOAD;
+    const char *load = load_op_name(flips_load ? flipped : overall_load_op(attachment));
     const char *store =
         store_op_name(attachment_stores(attachment) == flips_load ? TBDR_STORE_STORE : TBDR_STORE_DISCARD);
     /* Stencil shares depth's word, so they flip together. Their other ops may differ, and must stay as they

@@ -18,11 +18,15 @@ static const struct {
 
 const char *handling_name(handling which) { return handling_words[which].name; }
 
-static handling beginning_of(const tbdr_attachment_stats *attachment, tbdr_load_op load,
-                             const tile_visit *visit) {
+static handling beginning_of(const tbdr_pass_stats *pass, const tbdr_attachment_stats *attachment,
+                             tbdr_load_op load, const tile_visit *visit) {
     if (attachment->role == TBDR_ROLE_RESOLVE) return HANDLING_NONE;
-    if (!visit) return load == TBDR_LOAD_CLEAR ? HANDLING_CLEARED_FAST : HANDLING_FETCHED;
-    if (!visit->first) return HANDLING_RELOADED;
+    if (visit && !visit->first) return HANDLING_RELOADED;
+    if (load == TBDR_LOAD_DONT_CARE) return HANDLING_UNDEFINED;
+    if (!visit && load == TBDR_LOAD_LOAD) return HANDLING_FETCHED;
+    if (!visit)
+        return attachment->partial && pass->skipped_views == 0 ? HANDLING_CLEARED_IN_PART
+                                                               : HANDLING_CLEARED_FAST;
     if (attachment->read_only) return HANDLING_LOADED_TO_READ;
     return load == TBDR_LOAD_CLEAR ? HANDLING_CLEARED : HANDLING_LOADED;
 }
@@ -53,7 +57,7 @@ static void add_row(handling_table *table, const tbdr_pass_stats *pass, uint32_t
     handling_row *row = &table->rows[table->count++];
     snprintf(row->name, sizeof row->name, "%s%s", attachment->label, stencil ? " (stencil)" : "");
     row->at[AT_BEGINNING] =
-        beginning_of(attachment, stencil ? attachment->stencil_load : attachment->load, visit);
+        beginning_of(pass, attachment, stencil ? attachment->stencil_load : attachment->load, visit);
     row->at[AT_END] = visit ? end_in_tile(attachment, store, visit->last, visit->eliminated >> index & 1)
                             : end_in_cache(attachment, store);
     if (visit && is_partly_eliminated(visit, index)) row->at[AT_END] = HANDLING_PARTLY_ELIMINATED;

@@ -11,6 +11,8 @@
 #define HANDLINGS(X) \
     X(NONE, "", "") \
     X(CLEARED, "cleared", "cleared on chip") \
+    X(UNDEFINED, "undefined", "left undefined") \
+    X(CLEARED_IN_PART, "area written", "cleared by writing the render area to DRAM") \
     X(LOADED, "loaded", "loaded from DRAM") \
     X(LOADED_TO_READ, "loaded, read-only", "loaded from DRAM, read-only") \
     X(RELOADED, "reloaded", "reloaded after a partial render") \

@@ -171,8 +171,8 @@ static void paint_ops(widgets *ui, canvas_rect rect, const tbdr_attachment_stats
     bool loads = attachment_loads(attachment), stores = attachment_stores(attachment);
     canvas_color costly = colors->streams[TBDR_STREAM_ATTACHMENT];
     widget_colored_button(
-        ui, (canvas_rect){rect.x, rect.y, OP_WIDTH, rect.height},
-        load_op_name(loads ? TBDR_LOAD_LOAD : TBDR_LOAD_CLEAR), loads ? costly : colors->raised,
+        ui, (canvas_rect){rect.x, rect.y, OP_WIDTH, rect.height}, load_op_name(overall_load_op(attachment)),
+        loads ? costly : colors->raised,
         (control){flip_load, number, "Each tile is cleared on chip, or loaded from DRAM (its number key)"});
     widget_colored_button(ui, (canvas_rect){rect_right(rect) - OP_WIDTH, rect.y, OP_WIDTH, rect.height},
                           store_op_name(stores ? TBDR_STORE_STORE : TBDR_STORE_DISCARD),

@@ -223,7 +223,7 @@ static void paint_pixel_pass(viewer *self, column *list, const pixel_history *hi
         return;
     }
     column_heading(list, "Pass %s: %s", pass->label, pass->attachment);
-    paint_value(list, pass->loaded ? "loaded as" : "cleared to", pass->before);
+    paint_value(list, describe_beginning(pass), pass->before);
     if (pass->fragments_omitted > 0)
         column_note(list, list->ui->colors->muted, "%s earlier fragments are left out.",
                     format_count(pass->fragments_omitted).text);

@@ -2,7 +2,7 @@
  * the counters. */
 #include <stdio.h>
 
-#include "api/device.h"
+#include "api/commands.h"
 
 /* ---- Recording ---- */
 
@@ -45,27 +45,44 @@ static tbdr_error check_not_sampled(tbdr_device *device, surface image) {
     return TBDR_OK;
 }
 
-static tbdr_error record_dispatch(tbdr_device *device, uint32_t x, uint32_t y, uint32_t z) {
-    RETURN_IF_ERROR(require_open_pass(device, IN_COMPUTE_PASS, "tbdr_dispatch"));
+static tbdr_error check_workgroups(tbdr_device *device, const dispatch *work) {
+    const uint32_t *const count = work->workgroups;
+    for (uint32_t axis = 0; axis < 3; axis++)
+        if ((uint64_t)work->first_workgroup[axis] + count[axis] > TBDR_MAX_WORKGROUPS)
+            return refuse(
+                device, pass_subject(device), TBDR_ERROR_LIMIT,
+                "%s dispatch of %ux%ux%u has more than %d workgroups along an axis%s; spread it over another",
+                work->record.bytes ? "an indirect" : "a", count[0], count[1], count[2], TBDR_MAX_WORKGROUPS,
+                work->first_workgroup[axis] ? ", with those before its first" : "");
+    return TBDR_OK;
+}
+
+/* `work` comes with only its workgroups, or its record. */
+static tbdr_error record_dispatch(tbdr_device *device, const char *function, dispatch work) {
+    RETURN_IF_ERROR(require_open_pass(device, IN_COMPUTE_PASS, function));
     recorder *const r = &device->recorder;
     if (!r->pipeline)
         return refuse(device, pass_subject(device), TBDR_ERROR_NO_PIPELINE,
                       "a dispatch needs a compute pipeline; call tbdr_set_pipeline first");
-    if (max_u32(x, max_u32(y, z)) > TBDR_MAX_WORKGROUPS)
-        return refuse(
-            device, pass_subject(device), TBDR_ERROR_LIMIT,
-            "a dispatch of %ux%ux%u has more than %d workgroups along an axis; spread it over another", x, y,
-            z, TBDR_MAX_WORKGROUPS);
+    RETURN_IF_ERROR(check_workgroups(device, &work));
     for (uint32_t slot = 0; slot < TBDR_MAX_STORAGE_TEXTURE_SLOTS; slot++)
         RETURN_IF_ERROR(check_not_sampled(device, r->images[slot]));
     RETURN_IF_ERROR(snapshot_bindings(device));
     if (!ARRAY_RESERVE(device->heap, r->dispatches, r->dispatches.count + 1))
         return refuse_memory(device, pass_subject(device));
-    dispatch *const work = &r->dispatches.items[r->dispatches.count++];
-    *work = (dispatch){
-        .pipeline = &r->pipeline->compute, .bindings = r->bindings_snapshot, .workgroups = {x, y, z}};
-    memcpy(work->images, r->images, sizeof work->images);
+    work.pipeline = &r->pipeline->compute;
+    work.bindings = r->bindings_snapshot;
+    memcpy(work.images, r->images, sizeof work.images);
+    r->dispatches.items[r->dispatches.count++] = work;
     return TBDR_OK;
+}
+
+static tbdr_error record_indirect_dispatch(tbdr_device *device, tbdr_buffer handle, uint64_t offset_bytes) {
+    RETURN_IF_ERROR(require_open_pass(device, IN_COMPUTE_PASS, "tbdr_dispatch_indirect"));
+    dispatch work = {0};
+    RETURN_IF_ERROR(
+        require_record(device, handle, 0, offset_bytes, WORD_BYTES, sizeof work.workgroups, &work.record));
+    return record_dispatch(device, "tbdr_dispatch_indirect", work);
 }
 
 tbdr_error tbdr_set_storage_texture(tbdr_device *device, uint32_t slot, tbdr_texture texture,
@@ -74,7 +91,18 @@ tbdr_error tbdr_set_storage_texture(tbdr_device *device, uint32_t slot, tbdr_tex
 }
 
 tbdr_error tbdr_dispatch(tbdr_device *device, uint32_t x, uint32_t y, uint32_t z) {
-    return command_result(device, record_dispatch(device, x, y, z));
+    return command_result(device, record_dispatch(device, __func__, (dispatch){.workgroups = {x, y, z}}));
+}
+
+tbdr_error tbdr_dispatch_from(tbdr_device *device, const uint32_t first[3], const uint32_t count[3]) {
+    if (!first || !count) return command_result(device, refuse_null(device, __func__));
+    const dispatch work = {.workgroups = {count[0], count[1], count[2]},
+                           .first_workgroup = {first[0], first[1], first[2]}};
+    return command_result(device, record_dispatch(device, __func__, work));
+}
+
+tbdr_error tbdr_dispatch_indirect(tbdr_device *device, tbdr_buffer buffer, uint64_t offset_bytes) {
+    return command_result(device, record_indirect_dispatch(device, buffer, offset_bytes));
 }
 
 /* ---- Running ---- */
@@ -165,7 +193,12 @@ static bool list_races(tbdr_device *device, race_list races, tbdr_pass_stats *st
     return stats->races != NULL;
 }
 
-static tbdr_error run_dispatch(tbdr_device *device, const dispatch *work) {
+/* An indirect dispatch reads its record only now, since the dispatch before it may have written that. */
+static tbdr_error run_dispatch(tbdr_device *device, dispatch *work) {
+    if (work->record.bytes) {
+        memcpy(work->workgroups, work->record.bytes, sizeof work->workgroups);
+        RETURN_IF_ERROR(check_workgroups(device, work));
+    }
     const bool runs =
         !device->desc.dry_run && work->workgroups[0] && work->workgroups[1] && work->workgroups[2];
     const compute_machine machine = {&device->desc, &device->compute, &device->cores, &device->memory};
@@ -176,8 +209,11 @@ static tbdr_error run_dispatch(tbdr_device *device, const dispatch *work) {
     if (runs && !prepare_textures(device, work)) return refuse_memory(device, pass_subject(device));
     RETURN_IF_ERROR(open_counters(device, work, &stats));
     frame_start_pass(device, stats);
-    const dispatch_outcome outcome =
-        runs ? dispatch_run(&machine, work) : (dispatch_outcome){.error = TBDR_OK};
+    dispatch_outcome outcome = {.error = TBDR_OK};
+    if (work->record.bytes && !device->desc.dry_run)
+        outcome.error = bill_record_reads(device, &(indirect_records){.first = work->record, .count = 1},
+                                          TBDR_STREAM_UNIFORM);
+    if (runs && outcome.error == TBDR_OK) outcome = dispatch_run(&machine, work);
     if (outcome.error == TBDR_OK && list_races(device, outcome.races, stats))
         return frame_close_pass(device, stats);
     frame_abandon_pass(device);

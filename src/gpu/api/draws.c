@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "api/device.h"
+#include "api/commands.h"
 
 /* Each public function is one of these, returned through command_result(). */
 
@@ -31,7 +31,7 @@ static tbdr_error set_index_buffer(tbdr_device *device, tbdr_buffer handle, tbdr
     return TBDR_OK;
 }
 
-static dynamic_state *change_state(tbdr_device *device) {
+dynamic_state *change_state(tbdr_device *device) {
     device->recorder.state_snapshot = NULL;
     return &device->recorder.dynamic;
 }
@@ -45,21 +45,21 @@ static bool fits_viewport(float origin, float size) {
 static tbdr_error set_viewport(tbdr_device *device, const float origin[2], const float size[2],
                                float min_depth, float max_depth) {
     RETURN_IF_ERROR(require_open_pass(device, IN_RENDER_PASS, "tbdr_set_viewport"));
-    if (!fits_viewport(origin[0], size[0]) || !fits_viewport(origin[1], size[1]))
-        return refuse(
-            device, pass_subject(device), TBDR_ERROR_BAD_VALUE,
-            "the viewport is %gx%g at %g,%g; give it a size from 0 to %d, within %d pixels of the origin",
-            (double)size[0], (double)size[1], (double)origin[0], (double)origin[1], TBDR_MAX_TEXTURE_SIZE,
-            2 * TBDR_MAX_TEXTURE_SIZE - 1);
-    if (!(min_depth >= 0 && min_depth <= max_depth && max_depth <= 1))
+    const float top = size[1] < 0 ? origin[1] + size[1] : origin[1];
+    if (!fits_viewport(origin[0], size[0]) || !fits_viewport(top, fabsf(size[1])))
         return refuse(device, pass_subject(device), TBDR_ERROR_BAD_VALUE,
-                      "the viewport's depth runs from %g to %g; keep it within 0 to 1, in rising order",
-                      (double)min_depth, (double)max_depth);
+                      "the viewport is %gx%g at %g,%g; keep it within %d pixels of the origin, and give it a "
+                      "size from 0 to %d, which only the height may negate",
+                      (double)size[0], (double)size[1], (double)origin[0], (double)origin[1],
+                      2 * TBDR_MAX_TEXTURE_SIZE - 1, TBDR_MAX_TEXTURE_SIZE);
+    if (!(min_depth >= 0 && min_depth <= 1 && max_depth >= 0 && max_depth <= 1))
+        return refuse(device, pass_subject(device), TBDR_ERROR_BAD_VALUE,
+                      "the viewport's depth runs from %g to %g; keep it within 0 to 1", (double)min_depth,
+                      (double)max_depth);
     dynamic_state *const state = change_state(device);
     memcpy(state->viewport_origin, origin, sizeof state->viewport_origin);
     memcpy(state->viewport_size, size, sizeof state->viewport_size);
-    state->min_depth = fabsf(min_depth); /* the bits of -0 would not sort as a depth */
-    state->max_depth = fabsf(max_depth);
+    set_depth_range(state, min_depth, max_depth);
     return TBDR_OK;
 }
 
@@ -71,7 +71,7 @@ static tbdr_error set_scissor(tbdr_device *device, pixel_rect rect) {
             device, pass_subject(device), TBDR_ERROR_OUT_OF_RANGE,
             "the scissor is %ux%u at %u,%u, which reaches outside the attachments' %ux%u; make it smaller",
             rect.width, rect.height, rect.x, rect.y, pass->width, pass->height);
-    change_state(device)->scissor = rect;
+    change_state(device)->scissor = overlap_of_rects(rect, pass->area);
     return TBDR_OK;
 }
 
@@ -85,9 +85,12 @@ static tbdr_error set_blend_constant(tbdr_device *device, const float rgba[4]) {
     return TBDR_OK;
 }
 
-static tbdr_error set_stencil_reference(tbdr_device *device, uint8_t reference) {
-    RETURN_IF_ERROR(require_open_pass(device, IN_RENDER_PASS, "tbdr_set_stencil_reference"));
-    change_state(device)->stencil_reference = reference;
+static tbdr_error set_stencil_references(tbdr_device *device, const char *function, uint8_t front,
+                                         uint8_t back) {
+    RETURN_IF_ERROR(require_open_pass(device, IN_RENDER_PASS, function));
+    dynamic_state *const state = change_state(device);
+    state->stencil_references[0] = front;
+    state->stencil_references[1] = back;
     return TBDR_OK;
 }
 
@@ -196,8 +199,7 @@ static uint32_t primitives_of(tbdr_topology topology, uint32_t element_count) {
     return topology_is_strip(topology) ? element_count - corners + 1 : element_count / corners;
 }
 
-static tbdr_error record_draw(tbdr_device *device, const char *function, draw new_draw,
-                              uint32_t element_count) {
+tbdr_error record_draw(tbdr_device *device, const char *function, draw new_draw, uint32_t element_count) {
     RETURN_IF_ERROR(require_open_pass(device, IN_RENDER_PASS, function));
     RETURN_IF_ERROR(snapshot_state(device));
     RETURN_IF_ERROR(check_inputs(device, &new_draw, element_count));
@@ -241,7 +243,10 @@ tbdr_error tbdr_set_blend_constant(tbdr_device *device, const float rgba[4]) {
     return command_result(device, set_blend_constant(device, rgba));
 }
 tbdr_error tbdr_set_stencil_reference(tbdr_device *device, uint8_t reference) {
-    return command_result(device, set_stencil_reference(device, reference));
+    return command_result(device, set_stencil_references(device, __func__, reference, reference));
+}
+tbdr_error tbdr_set_stencil_references(tbdr_device *device, uint8_t front, uint8_t back) {
+    return command_result(device, set_stencil_references(device, __func__, front, back));
 }
 
 tbdr_error tbdr_draw(tbdr_device *device, uint32_t vertex_count, uint32_t instance_count,

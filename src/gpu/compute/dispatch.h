@@ -18,6 +18,8 @@ typedef struct dispatch {
     surface
         images[TBDR_MAX_STORAGE_TEXTURE_SLOTS]; /* layer 0 of the bound level; no texture in an empty slot */
     uint32_t workgroups[3];
+    uint32_t first_workgroup[3];
+    buffer_view record; /* of an indirect dispatch, which has `workgroups` only once it runs; else empty */
 } dispatch;
 
 /* A *target* is something that a dispatch may write: the storage buffer slots, then the storage textures. */

@@ -116,6 +116,7 @@ void unit_run_workgroup(compute_unit *unit, uint64_t index) {
     workgroup->id[1] = (uint32_t)(index / workgroup->count[0] % workgroup->count[1]);
     workgroup->id[2] = (uint32_t)(index / workgroup->count[0] / workgroup->count[1]);
     assert(workgroup->id[2] < workgroup->count[2]);
+    for (uint32_t axis = 0; axis < 3; axis++) workgroup->id[axis] += unit->work->first_workgroup[axis];
     unit->used_atomics = false;
     choose_watchers(unit, index);
     core_count(core, TBDR_COUNTER_WORKGROUPS, 1);

@@ -84,9 +84,10 @@ static void shade_varyings_for_the_host(const chunk_setting *setting, uint32_t c
 static bool run_view(geometry_worker *w, const chunk_setting *setting, chunk *chunk, arena *arena) {
     chunk_output *const output = &chunk->outputs[setting->view];
     *output = (chunk_output){.draw = setting->draw, .state = setting->draw->state, .view = setting->view};
+    if (!(setting->pass->drawn_views >> setting->view & 1)) return true;
     /* Views share one fetch. */
-    run_vertex_shader(setting, pipeline_of(setting)->position.run != NULL, setting->view == 0, &w->vertices,
-                      &w->shaded);
+    run_vertex_shader(setting, pipeline_of(setting)->position.run != NULL,
+                      setting->view == lowest_bit(setting->pass->drawn_views), &w->vertices, &w->shaded);
     project_vertices(setting, &w->shaded, w->vertices.count, &w->screen);
     cull_primitives(&(culling){*setting, &w->primitives, &w->shaded, &w->screen, &w->survivors});
     if (w->survivors.count == 0) return true;
@@ -151,17 +152,18 @@ void shade_again(geometry_worker *worker, const render_pass *pass, const chunk_o
     /* Without a position shader, getting the positions has given the varyings too. */
     if (part == PART_VARYINGS && !shades_varyings_apart(pipeline)) return;
     const bool every_view = part == PART_ALL_IN_EVERY_VIEW;
-    chunk_setting setting = {worker->core, pass, output->draw, every_view ? 0 : output->view, worker->fast};
+    chunk_setting setting = {worker->core, pass, output->draw, 0, worker->fast};
     core_bind(worker->core, pipeline->desc.label, output->draw->bindings);
     list_vertex_set(vertices, output->assembled, &worker->vertices);
-    const uint32_t first_view = setting.view, end_view = every_view ? pass->views : first_view + 1;
+    const uint32_t views = every_view ? pass->drawn_views : 1u << output->view;
     const bool position_alone =
         pipeline->position.run && (part == PART_POSITIONS || pipeline->varyings.count == 0);
-    for (; setting.view < end_view; setting.view++) {
+    FOR_EACH_BIT (view, views) {
+        setting.view = (uint32_t)view;
         if (part == PART_VARYINGS)
             shade_varyings(&setting, &worker->vertices, &worker->shaded);
         else
-            run_vertex_shader(&setting, position_alone, setting.view == first_view, &worker->vertices,
+            run_vertex_shader(&setting, position_alone, view == lowest_bit(views), &worker->vertices,
                               &worker->shaded);
         core_count(worker->core,
                    position_alone ? TBDR_COUNTER_VERTICES_POSITION_SHADED_AGAIN

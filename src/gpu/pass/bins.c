@@ -83,6 +83,7 @@ static tbdr_error render_bin(running_pass *running, uint32_t bin) {
     const core_array *const cores = running->renderer->cores;
     shader_core *const core = &cores->cores[0];
     bin_wave wave = {.running = running, .bin = bin, .rect = bin_rect(running->pass, bin)};
+    if (!area_meets(running->pass, wave.rect)) return TBDR_OK;
     const uint32_t visible = running->streams[bin].count;
     core_count(core, TBDR_COUNTER_BINS_RENDERED, 1);
     core_count(core, TBDR_COUNTER_BIN_PRIMITIVES, visible);

@@ -41,7 +41,7 @@ typedef struct immediate_mode {
 /* ---- Clearing ---- */
 
 static bool is_cleared(const render_pass *pass, uint64_t slot) {
-    return pass->attachments[slot].loaded_bits == 0;
+    return pass->attachments[slot].loaded_bits == 0 && pass->attachments[slot].asks_clear;
 }
 
 static bool allocate_clear_marks(const render_pass *pass, const tbdr_allocator *heap) {
@@ -51,19 +51,37 @@ static bool allocate_clear_marks(const render_pass *pass, const tbdr_allocator *
     return true;
 }
 
-/* A line that is marked as cleared costs no bytes to read. Whatever the L2 holds of the image is dead. */
+/* A line that is marked as cleared costs no bytes to read. */
 static void clear_fast(const renderer *r, surface image) {
-    memory_sweep(r->memory, L2_DROP, surface_range(image, 1));
     surface_set_saved_bytes(image, surface_rect(image), 1u << image.texture->line_shift);
     log_begin_work(serial_log(r), TBDR_WORK_OTHER, 0, 0);
     log_surface_headers(serial_log(r), image, true);
     memory_replay_log(r->memory, NULL, serial_log(r));
 }
 
+/* The marks serve only for a whole image. To clear less, the GPU writes the pixels. */
+static void clear_area(const renderer *r, surface image, pixel_rect area) {
+    log_begin_work(serial_log(r), TBDR_WORK_OTHER, 0, 0);
+    log_surface_move(serial_log(r), image, area, TBDR_STREAM_ATTACHMENT, SURFACE_WRITE,
+                     texture_rect_bytes(image.texture, area));
+    memory_replay_log(r->memory, NULL, serial_log(r));
+}
+
 static void clear_attachments(const renderer *r, const render_pass *pass) {
-    FOR_EACH_BIT (slot, pass->slots)
-        for (uint32_t view = 0; is_cleared(pass, slot) && view < pass->views; view++)
-            clear_fast(r, surface_of_view(pass->attachments[slot].surface, view));
+    FOR_EACH_BIT (slot, pass->slots) {
+        if (pass->attachments[slot].loaded_bits != 0) continue;
+        FOR_EACH_BIT (view, pass->drawn_views) {
+            const surface image = surface_of_view(pass->attachments[slot].surface, (uint32_t)view);
+            const bool whole = area_covers(pass, image);
+            /* Whatever the L2 holds of an image that is not loaded is dead. */
+            if (whole) memory_sweep(r->memory, L2_DROP, surface_range(image, 1));
+            if (!is_cleared(pass, slot)) continue;
+            if (whole)
+                clear_fast(r, image);
+            else
+                clear_area(r, image, pass->area);
+        }
+    }
 }
 
 /* ---- Drawing one block ---- */
@@ -107,7 +125,9 @@ static void draw_row_of_blocks(void *user, uint32_t row, uint32_t thread) {
     worker->use.accesses = &r->immediate->accesses.items[thread];
     for (uint32_t block = row * columns;
          block < (row + 1) * columns && core_begin_work(worker->shading.core, block); block++)
-        if (needs_empty_blocks || starts[block] != starts[block + 1]) draw_block(r->immediate, worker, block);
+        if ((needs_empty_blocks || starts[block] != starts[block + 1]) &&
+            !pass_skips_tile(rows->render->pass, block))
+            draw_block(r->immediate, worker, block);
     worker->use.accesses = NULL;
 }
 
@@ -204,7 +224,7 @@ static tbdr_error add_batch(running_pass *running, chunk_output *rest) {
 
 static tbdr_error cut_into_batches(running_pass *running, const chunk *chunk) {
     tbdr_error error = add_fetches(running, chunk->requests);
-    for (uint32_t view = 0; view < running->pass->views; view++)
+    FOR_EACH_BIT (view, running->pass->drawn_views)
         for (chunk_output rest = chunk->outputs[view]; !error && rest.triangle_count != 0;)
             error = add_batch(running, &rest);
     return error;

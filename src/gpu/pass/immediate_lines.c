@@ -3,6 +3,7 @@
 #include "pass/shortcuts.h"
 #include "texture/compression.h"
 #include "texture/surface_traffic.h"
+#include "tile/load_store.h"
 #include "tile/resolve.h"
 
 enum { MOST_LINES = 2 * IMR_BLOCK_SIZE * IMR_BLOCK_SIZE }; /* a pixel may take two sectors */
@@ -59,9 +60,17 @@ static void add_quad(block_lines *lines, const tile_memory *block, const request
 
 /* ---- From lines to requests ---- */
 
-/* How many bytes compression takes off the line whose first pixel is at (left, top). */
-static uint32_t saving_of_line(const tile_memory *block, const texture *t, texel_planes texels, uint32_t left,
+/* How many bytes compression takes off the line whose first pixel is at (left, top). A line that the render
+ * area cuts stays raw. */
+static uint32_t saving_of_line(const tile_memory *block, surface image, texel_planes texels, uint32_t left,
                                uint32_t top) {
+    const texture *const t = image.texture;
+    if (UNLIKELY(block->pass->partial)) {
+        const pixel_rect pixels = {block->rect.x + left, block->rect.y + top, t->line_width, t->line_height};
+        if (!rects_are_equal(overlap_of_rects(pixels, block->inside),
+                             overlap_of_rects(pixels, surface_rect(image))))
+            return 0;
+    }
     int32_t line[MAX_LINE_BYTES / 4];
     size_t words = 0;
     for (uint32_t y = top; y < top + (1u << t->line_shift_y); y++)
@@ -89,7 +98,7 @@ static void request_lines(const tile_memory *block, const block_lines *lines, bo
                 log_read_line(log, port, line);
             if (writes && use.written_bytes != 0)
                 log_write_line(log, port, line, use.written_bytes,
-                               compressed ? saving_of_line(block, t, texels, left, top) : 0);
+                               compressed ? saving_of_line(block, lines->image, texels, left, top) : 0);
         }
     }
 }
@@ -127,7 +136,7 @@ void request_resolves(const tile_memory *block, sample_accesses *accesses, reque
     FOR_EACH_BIT (slot, pass->slots) {
         const surface resolved = surface_of_view(pass->attachments[slot].resolve, block->view);
         if (resolved.texture)
-            log_surface_move(log, resolved, block->rect, TBDR_STREAM_RESOLVE, SURFACE_WRITE_COMPRESSED,
-                             tile_copy_out(block, resolve_samples(block, (uint32_t)slot), resolved, 0));
+            log_tile_move(log, block, resolved, TBDR_STREAM_RESOLVE, SURFACE_WRITE_COMPRESSED,
+                          tile_copy_out(block, resolve_samples(block, (uint32_t)slot), resolved, 0), false);
     }
 }

@@ -14,6 +14,10 @@ static void move_entries(parameter_buffer *parameters, uint32_t to, uint32_t fro
 static void sweep_tile(const running_pass *running, uint32_t thread, uint32_t index) {
     renderer *const r = running->renderer;
     const low_depths *const low = running->low_depths;
+    if (pass_skips_tile(running->pass, index)) {
+        r->list_ends.items[index] = r->parameters.list_starts.items[index];
+        return;
+    }
     tile_memory tile = r->threads.items[thread].tiles->memory;
     tile_list list = r->threads.items[thread].tiles->list;
     tile.fast = NULL;
@@ -60,7 +64,7 @@ bool make_low_depths(running_pass *running) {
     if (!low) return false;
     if (!plan_low_depths(low, pass, &r->parameters)) return true;
     const size_t size_bytes =
-        (size_t)low->blocks.columns * low->blocks.rows * pass->views * sizeof *low->bounds;
+        (size_t)low->blocks.columns * low->blocks.rows * count_bits(pass->drawn_views) * sizeof *low->bounds;
     low->bounds = arena_take(&r->render_lists, size_bytes);
     if (!low->bounds) return false;
     running->low_depths = low;

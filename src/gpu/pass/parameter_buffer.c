@@ -116,7 +116,7 @@ static tbdr_error write_output(running_pass *running, const chunk *chunk, chunk_
 
 tbdr_error write_chunk_to_parameters(running_pass *running, const chunk *chunk) {
     if (!add_waiting_log(running->renderer, chunk->requests)) return TBDR_ERROR_OUT_OF_MEMORY;
-    for (uint32_t view = 0; view < running->pass->views; view++) {
+    FOR_EACH_BIT (view, running->pass->drawn_views) {
         const tbdr_error error = write_output(running, chunk, chunk->outputs[view]);
         if (error) return error;
     }

@@ -19,6 +19,7 @@ void render_routed_tile(const running_pass *running, uint32_t thread, uint32_t t
 
 /* Draws a tile of any pass, and leaves its requests in the thread's log. */
 HOT_INLINE void render_tile_of(const running_pass *running, uint32_t thread, uint32_t tile) {
+    if (pass_skips_tile(running->pass, tile)) return;
     if (UNLIKELY(running->pass->tiling.routed || running->low_depths))
         render_routed_tile(running, thread, tile);
     else

@@ -47,8 +47,8 @@ static void render_tile_job(void *user, uint32_t job, uint32_t thread) {
     r->waiting.items[job] = log_take(&core->log, &r->tile_logs[0]);
 }
 
-/* Every tile is drawn, even one with an empty list: it still has attachments to clear and store. The model's
- * order is that of the tiles' numbers, so that is how their logs are replayed. */
+/* Every tile of the render area is drawn, even one with an empty list: it still has attachments to clear and
+ * store. The model's order is that of the tiles' numbers, so that is how their logs are replayed. */
 static tbdr_error render_every_tile(running_pass *running) {
     tbdr_error error = TBDR_OK;
     if (SHORTCUT(running->renderer->memory->fast, fast_render_every_tile(running, &error))) return error;

@@ -2,6 +2,14 @@
 
 #include <math.h>
 
+/* The bits of -0 would not sort as a depth. */
+void set_depth_range(dynamic_state *dynamic, float min_depth, float max_depth) {
+    dynamic->min_depth = fabsf(min_depth);
+    dynamic->max_depth = fabsf(max_depth);
+    dynamic->lowest_depth = fminf(dynamic->min_depth, dynamic->max_depth);
+    dynamic->highest_depth = fmaxf(dynamic->min_depth, dynamic->max_depth);
+}
+
 /* Geometry is not clipped to the viewport's sides, so the viewport also acts as a scissor. */
 static void fit_viewport(draw_state *state) {
     const dynamic_state *const dynamic = &state->dynamic;
@@ -11,10 +19,10 @@ static void fit_viewport(draw_state *state) {
         const float origin = dynamic->viewport_origin[axis], size = dynamic->viewport_size[axis];
         state->screen_scale[axis] = size * (axis == 0 ? 0.5f : -0.5f) * (float)SUBPIXELS;
         state->screen_offset[axis] = (origin + size * 0.5f) * (float)SUBPIXELS;
-        state->bounds.min[axis] = max_i32((int32_t)ceilf(origin - 0.5f), (int32_t)scissor_min[axis]);
+        const float low = size < 0 ? origin + size : origin, high = size < 0 ? origin : origin + size;
+        state->bounds.min[axis] = max_i32((int32_t)ceilf(low - 0.5f), (int32_t)scissor_min[axis]);
         state->bounds.max[axis] =
-            min_i32((int32_t)ceilf(origin + size - 0.5f), (int32_t)(scissor_min[axis] + scissor_size[axis])) -
-            1;
+            min_i32((int32_t)ceilf(high - 0.5f), (int32_t)(scissor_min[axis] + scissor_size[axis])) - 1;
     }
 }
 
@@ -104,6 +112,7 @@ void draw_state_init(draw_state *state, const render_pass *pass, const render_pi
         .pipeline = pipeline,
         .dynamic = *dynamic,
         .tests_depth = desc->depth.compare != TBDR_COMPARE_NONE && desc->depth.compare != TBDR_COMPARE_ALWAYS,
+        .counts_samples = dynamic->query && pass->samples > 1,
         .biases_depth = desc->depth.bias != 0 || desc->depth.bias_slope_scale != 0,
         .masks_samples = (desc->masked_samples & low_bits(pass->samples)) != 0,
     };

@@ -2,6 +2,8 @@
 #ifndef TBDR_STATE_DRAW_H
 #define TBDR_STATE_DRAW_H
 
+#include <stdatomic.h>
+
 #include "shader/bindings.h"
 #include "state/pipeline.h"
 #include "state/render_pass.h"
@@ -16,16 +18,28 @@ typedef struct color_write {
     bool replaces; /* the old texel does not matter */
 } color_write;
 
+/* The samples that some draws have got past every test, and where that count goes when the pass ends. */
+typedef struct occlusion_query {
+    _Atomic uint64_t samples; /* every thread adds its tiles' */
+    buffer_view result;
+    struct occlusion_query *earlier;
+} occlusion_query;
+
 /* What the set_ commands of a pass have said. */
 typedef struct dynamic_state {
     float viewport_origin[2];
     float viewport_size[2];
-    float min_depth;
-    float max_depth;
-    pixel_rect scissor;
+    float min_depth;    /* of the near plane */
+    float max_depth;    /* of the far plane */
+    float lowest_depth; /* the same two, in rising order */
+    float highest_depth;
+    pixel_rect scissor; /* within the render area */
     float blend_constant[4];
-    uint8_t stencil_reference;
+    uint8_t stencil_references[2]; /* for front and back faces */
+    occlusion_query *query;        /* or null */
 } dynamic_state;
+
+void set_depth_range(dynamic_state *dynamic, float min_depth, float max_depth);
 
 /* A pipeline, fitted to the pass and its dynamic state. */
 typedef struct draw_state {
@@ -38,7 +52,8 @@ typedef struct draw_state {
     bool tests_depth;
     bool uses_depth; /* tests or writes it */
     bool biases_depth;
-    bool tests_late; /* depth and stencil are settled only after shading */
+    bool counts_samples; /* for a query, in a pass whose pixels have several */
+    bool tests_late;     /* depth and stencil are settled only after shading */
     bool reads_tile;
     bool blends;
     bool blends_two_colors;
@@ -71,7 +86,8 @@ typedef struct draw {
     uint32_t primitive_count; /* of one instance */
     uint32_t first_instance;
     uint32_t instance_count;
-    uint32_t base_vertex; /* added modulo 2^32 */
+    uint32_t base_vertex;   /* added modulo 2^32 */
+    uint32_t record_number; /* within an indirect draw: gl_DrawID */
     bool indexed;
 } draw;
 

@@ -22,11 +22,13 @@ enum { MAX_TILE_SIZE = 32, MIN_TILE_WIDTH = 8, MIN_TILE_HEIGHT = 4, IMR_BLOCK_SI
 typedef struct pass_attachment {
     surface surface;   /* of the first view */
     surface resolve;   /* its texture is null where there is none */
-    uint32_t clear[4]; /* one texel */
+    uint32_t clear[4]; /* one texel, which also serves a load op that does not care */
+    bool asks_clear;   /* some load op of it is TBDR_LOAD_CLEAR */
     /* The load and store ops, as the bits of a texel that they move: all or none, except where depth and
      * stencil share a word. What is not loaded is cleared, and what is not stored is discarded. */
     uint32_t loaded_bits;
     uint32_t stored_bits;
+    uint32_t wiped_bits; /* those that tbdr_clear_rect() sets in the whole area before any other draw */
     bool read_only;
     tbdr_depth_resolve depth_resolve;
 } pass_attachment;
@@ -45,13 +47,24 @@ typedef struct pixel_bounds {
     int32_t max[2];
 } pixel_bounds;
 
+/* Where the GPU reads the arguments of one indirect command. */
+typedef struct indirect_records {
+    tbdr_buffer_view first;
+    uint32_t count;
+    uint32_t stride_bytes;
+    const struct indirect_records *earlier;
+} indirect_records;
+
 typedef struct render_pass {
     pass_attachment attachments[ATTACHMENT_SLOTS];
     uint32_t slots; /* bit n: attachment n is there */
-    uint32_t width;
+    uint32_t width; /* that every attachment has */
     uint32_t height;
+    pixel_rect area; /* the render area: nothing outside it changes */
     uint32_t samples;
     uint32_t views;
+    uint32_t drawn_views; /* bit n: view n is not skipped */
+    bool partial;         /* some of its images lies outside the area, or in a skipped view */
     tbdr_arch arch;
     uint64_t chunk_bytes; /* the most of the parameter buffer that one chunk's vertices should take */
     tile_grid grid;
@@ -61,6 +74,10 @@ typedef struct render_pass {
     tiling tiling;
     const struct draw *draws;
     size_t draw_count;
+    size_t clear_count; /* the draws that tbdr_clear_rect() made */
+    /* Two lists, from the last command back */
+    const indirect_records *newest_records;
+    struct occlusion_query *newest_query;
 } render_pass;
 
 HOT_INLINE uint32_t pass_tile_count(const render_pass *pass) {
@@ -68,6 +85,39 @@ HOT_INLINE uint32_t pass_tile_count(const render_pass *pass) {
 }
 HOT_INLINE surface surface_of_view(surface first, uint32_t view) {
     return (surface){first.texture, first.level, first.layer + view};
+}
+
+HOT_INLINE bool rects_are_equal(pixel_rect a, pixel_rect b) {
+    return a.x == b.x && a.y == b.y && a.width == b.width && a.height == b.height;
+}
+
+/* The pixels that lie in both. If none do, it has no width or no height. */
+HOT_INLINE pixel_rect overlap_of_rects(pixel_rect a, pixel_rect b) {
+    const uint32_t x = max_u32(a.x, b.x), y = max_u32(a.y, b.y);
+    return (pixel_rect){x, y, max_u32(min_u32(a.x + a.width, b.x + b.width), x) - x,
+                        max_u32(min_u32(a.y + a.height, b.y + b.height), y) - y};
+}
+
+HOT_INLINE bool area_meets(const render_pass *pass, pixel_rect rect) {
+    const pixel_rect overlap = overlap_of_rects(pass->area, rect);
+    return overlap.width != 0 && overlap.height != 0;
+}
+
+HOT_INLINE bool area_covers(const render_pass *pass, surface image) {
+    return rects_are_equal(pass->area, surface_rect(image));
+}
+
+/* A tile's whole square, which may reach beyond the attachments. */
+HOT_INLINE pixel_rect rect_of_tile(tile_grid grid, uint32_t tile) {
+    return (pixel_rect){tile % grid.columns << grid.shift_x, tile / grid.columns % grid.rows << grid.shift_y,
+                        1u << grid.shift_x, 1u << grid.shift_y};
+}
+
+/* A tile outside the render area, or in a skipped view, has an empty list, and costs nothing. */
+HOT_INLINE bool pass_skips_tile(const render_pass *pass, uint32_t tile) {
+    if (LIKELY(!pass->partial)) return false;
+    const uint32_t view = tile / pass->grid.columns / pass->grid.rows;
+    return !(pass->drawn_views >> view & 1) || !area_meets(pass, rect_of_tile(pass->grid, tile));
 }
 
 /* The attachment that holds the pass's stencil, if it has any. */

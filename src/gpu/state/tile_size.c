@@ -29,9 +29,11 @@ static tile_grid grid_of(const render_pass *pass, uint32_t width, uint32_t heigh
                        divide_up(pass->height, height)};
 }
 
+/* A signature stands for all of its rectangle, so a pass that leaves some pixels as they are makes none. */
 static tile_grid choose_signature_grid(const render_pass *pass, const tbdr_profile *profile) {
     const uint32_t size = profile->signature_size;
-    if (!profile->transaction_elimination || 1u << pass->grid.shift_y < size) return (tile_grid){0};
+    if (!profile->transaction_elimination || pass->partial || 1u << pass->grid.shift_y < size)
+        return (tile_grid){0};
     return size == 0 ? pass->grid : grid_of(pass, size, size);
 }
 

@@ -7,7 +7,7 @@ enum { BIN_HEIGHT_STEP = 16, MAX_BIN_WIDTH = 1024, MAX_BIN_HEIGHT = 1008, SMALLE
 static uint32_t bin_pixel_bytes(const render_pass *pass) {
     uint32_t bytes = 0;
     FOR_EACH_BIT (slot, pass->slots) bytes += texture_pixel_bytes(pass->attachments[slot].surface.texture);
-    return bytes * pass->views;
+    return bytes * count_bits(pass->drawn_views);
 }
 
 static bin_grid grid_of(const render_pass *pass, uint32_t width, uint32_t height) {

@@ -27,6 +27,7 @@ typedef struct use_tracker {
     uint32_t loaded;           /* the colour attachments that this tile loaded */
     uint32_t stencil_slot;     /* see pass_stencil_slot() */
     sample_accesses *accesses; /* may be null */
+    uint64_t samples_passed;   /* every test, for queries: see samples_passed() in draw.c */
     uint16_t replaced[TBDR_MAX_COLOR_ATTACHMENTS][MAX_TILE_QUADS];
 } use_tracker;
 

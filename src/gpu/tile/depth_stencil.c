@@ -39,7 +39,7 @@ static sample_mask test_stencil(const draw_state *state, const tile_memory *tile
     const tbdr_compare compare = stencil_face(state, incoming)->compare;
     sample_mask passed = 0;
     FOR_EACH_BIT (bit, incoming->covered)
-        passed |= (sample_mask)passes(compare, state->dynamic.stencil_reference & mask,
+        passed |= (sample_mask)passes(compare, state->dynamic.stencil_references[incoming->faces_back] & mask,
                                       stored[sample_place(tile, incoming->quad, bit)] & mask)
                   << bit;
     return passed;
@@ -82,7 +82,8 @@ static sample_mask write_stencil(const draw_state *state, const tile_memory *til
     FOR_EACH_BIT (bit, op == TBDR_STENCIL_KEEP ? 0 : samples) {
         int32_t *const stored = &plane[sample_place(tile, incoming->quad, bit)];
         const int32_t value =
-            (*stored & ~mask) | (apply_stencil_op(op, *stored, state->dynamic.stencil_reference) & mask);
+            (*stored & ~mask) |
+            (apply_stencil_op(op, *stored, state->dynamic.stencil_references[incoming->faces_back]) & mask);
         changed |= (sample_mask)(value != *stored) << bit;
         *stored = value;
     }

@@ -9,7 +9,7 @@
  * tile's `depth_scale`. Depths are kept and compared as integers: the format's own, or the bits of a float,
  * which sort as the float does. */
 HOT_INLINE int32_t round_depth(const dynamic_state *viewport, float scale, float depth) {
-    depth = clamp_float(depth, viewport->min_depth, viewport->max_depth);
+    depth = clamp_float(depth, viewport->lowest_depth, viewport->highest_depth);
     return scale == 0 ? bits_of_float(depth) : round_to_int(depth * scale);
 }
 

@@ -19,6 +19,7 @@ static void test_early(const tile_draw *drawing, const incoming_quad *incoming) 
     note_depth_access(stage->use, state, stage->tile, incoming->quad, incoming->covered, written);
     if (results.passed == 0) return;
     core_count(stage->core, TBDR_COUNTER_FRAGMENTS_PASSED, count_pixels(results.passed));
+    stage->use->samples_passed += count_bits(results.passed);
     if (drawing->path == PATH_DEFERRED)
         set_owner(stage->tile, incoming->quad, results.passed, incoming->triangle);
     if (drawing->path == PATH_QUEUED)
@@ -103,6 +104,12 @@ static fragment_path choose_path(const draw_state *state, tbdr_arch arch, bool n
     return arch == TBDR_ARCH_TBDR && !needs_owners && !state->tests_late ? PATH_DEFERRED : PATH_QUEUED;
 }
 
+/* How many samples have passed the tests on this core. With one to a pixel, a counter already says. */
+static uint64_t samples_passed(const fragment_stage *stage) {
+    return stage->tile->samples == 1 ? stage->core->counts.counters[TBDR_COUNTER_FRAGMENTS_PASSED]
+                                     : stage->use->samples_passed;
+}
+
 void draw_triangles(quad_queue *queue, const draw *draw, uint32_t first, uint32_t end) {
     visibility *const owners = queue->visibility;
     const fragment_stage *const stage = owners->shading;
@@ -117,6 +124,8 @@ void draw_triangles(quad_queue *queue, const draw *draw, uint32_t first, uint32_
 
     const uint64_t *const rasterized = &stage->core->counts.counters[TBDR_COUNTER_FRAGMENTS_RASTERIZED];
     const uint64_t rasterized_before = *rasterized;
+    occlusion_query *const query = state->dynamic.query;
+    const uint64_t passed_before = UNLIKELY(query != NULL) ? samples_passed(stage) : 0;
     while (first < end) {
         /* Set-up takes SETUP_TRIANGLES at a time, so it may run ahead into the next draw. */
         const uint32_t already_set_up = (first - 1) % SETUP_TRIANGLES;
@@ -131,4 +140,5 @@ void draw_triangles(quad_queue *queue, const draw *draw, uint32_t first, uint32_
     }
     if (queue->count != 0) shade_queue(queue);
     if (*rasterized != rasterized_before) note_draw(stage->use, state);
+    if (UNLIKELY(query != NULL)) atomic_fetch_add(&query->samples, samples_passed(stage) - passed_before);
 }

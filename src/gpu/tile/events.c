@@ -5,10 +5,10 @@
 tbdr_tile_event describe_tile(const tile_memory *tile, const tile_render *render) {
     const uint32_t *const starts = &render->parameters->list_starts.items[tile->index];
     return (tbdr_tile_event){.index = tile->index,
-                             .x = tile->rect.x,
-                             .y = tile->rect.y,
-                             .width = tile->rect.width,
-                             .height = tile->rect.height,
+                             .x = tile->inside.x,
+                             .y = tile->inside.y,
+                             .width = tile->inside.width,
+                             .height = tile->inside.height,
                              .view = tile->view,
                              .triangle_count = starts[1] - starts[0],
                              .last = render->last,

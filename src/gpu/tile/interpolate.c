@@ -86,7 +86,8 @@ void interpolate_built_ins(const tile_list *list, const tile_memory *tile, const
         inputs[TBDR_ROW_FRAG_COORD][lane] = (float)(tile->rect.x + x_of_lane(tile, run, lane)) + in_pixel[0];
         inputs[TBDR_ROW_FRAG_COORD + 1][lane] =
             (float)(tile->rect.y + y_of_lane(tile, run, lane)) + in_pixel[1];
-        inputs[TBDR_ROW_FRAG_COORD + 2][lane] = clamp_float(depth, viewport->min_depth, viewport->max_depth);
+        inputs[TBDR_ROW_FRAG_COORD + 2][lane] =
+            clamp_float(depth, viewport->lowest_depth, viewport->highest_depth);
         inputs[TBDR_ROW_FRAG_COORD + 3][lane] =
             linear_value(triangle->inverse_w, triangle->inverse_w_slopes, at);
         memcpy(&inputs[TBDR_ROW_FRONT_FACING][lane], &front_facing, sizeof front_facing);

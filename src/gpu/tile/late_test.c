@@ -70,6 +70,7 @@ static void test_quad_late(const fragment_stage *stage, const quad_run *run, siz
     note_depth_access(stage->use, state, tile, incoming.quad, incoming.covered, written);
     /* The counter is of pixels, so where samples are shaded one by one, shade.c counts once all are done. */
     if (!state->shades_samples) core_count(core, TBDR_COUNTER_FRAGMENTS_PASSED, count_pixels(results.passed));
+    stage->use->samples_passed += count_bits(results.passed);
 
     shaded->samples = (uint16_t)results.passed;
     /* These samples are about to get their colour, so whoever still owns them need never be shaded. If the

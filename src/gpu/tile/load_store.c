@@ -1,14 +1,39 @@
 #include "tile/load_store.h"
 
-#include "texture/surface_traffic.h"
 #include "tile/resolve.h"
 #include "tile/signatures.h"
 
 #define EVERY_BIT UINT32_MAX
 
-static void bill(const tile_memory *tile, const tile_render *render, shader_core *core, surface image,
+/* Compressed pixels cannot be moved one by one. So where the render area cuts a tile of such an image, all of
+ * that tile moves; and to write it, the GPU must first have read the pixels that are to stay. */
+OUT_OF_LINE static void log_partial_move(request_log *log, const tile_memory *tile, surface image,
+                                         tbdr_stream stream, surface_move move, uint64_t moved_bytes,
+                                         bool was_read) {
+    const bool compressed = image.texture->compressible || image.texture->subblocks;
+    const pixel_rect moved =
+        compressed ? overlap_of_rects(rect_of_tile(tile->pass->grid, tile->index), surface_rect(image))
+                   : tile->inside;
+    if (move != SURFACE_READ && !was_read && !rects_are_equal(moved, tile->inside))
+        log_surface_move(log, image, moved, stream, SURFACE_READ, moved_bytes);
+    log_surface_move(log, image, moved, stream, move, moved_bytes);
+}
+
+void log_tile_move(request_log *log, const tile_memory *tile, surface image, tbdr_stream stream,
+                   surface_move move, uint64_t moved_bytes, bool was_read) {
+    if (UNLIKELY(tile->pass->partial))
+        log_partial_move(log, tile, image, stream, move, moved_bytes, was_read);
+    else
+        log_surface_move(log, image, tile->rect, stream, move, moved_bytes);
+}
+
+/* Bills a move of an attachment's own image. */
+static void bill(const tile_memory *tile, const tile_render *render, shader_core *core, uint32_t slot,
                  tbdr_stream stream, surface_move move, uint64_t moved_bytes) {
-    if (render->bills_tiles) log_surface_move(&core->log, image, tile->rect, stream, move, moved_bytes);
+    const pass_attachment *const attachment = &render->pass->attachments[slot];
+    if (render->bills_tiles)
+        log_tile_move(&core->log, tile, surface_of_view(attachment->surface, tile->view), stream, move,
+                      moved_bytes, !render->first || attachment->loaded_bits != 0);
 }
 
 /* An attachment's ops are kept as the bits of a texel that they move, since depth and stencil may share a
@@ -25,9 +50,9 @@ void load_tile(tile_memory *tile, const tile_render *render, shader_core *core) 
             continue;
         }
         const uint64_t moved_bytes = tile_copy_in(tile, (uint32_t)slot, image, loaded_bits);
-        /* Helper lanes can read pixels beyond the attachment's edge, so those too need a value. */
+        /* Helper lanes can read pixels outside the render area, so those too need a value. */
         tile_fill_overhang(tile, (uint32_t)slot, attachment->clear);
-        bill(tile, render, core, image, render->first ? TBDR_STREAM_ATTACHMENT : TBDR_STREAM_SPILL,
+        bill(tile, render, core, (uint32_t)slot, render->first ? TBDR_STREAM_ATTACHMENT : TBDR_STREAM_SPILL,
              SURFACE_READ, moved_bytes);
     }
 }
@@ -44,7 +69,7 @@ static uint64_t copy_samples_out(const tile_memory *tile, uint32_t slot, uint32_
  * does not compress it. */
 static void spill(const tile_memory *tile, const tile_render *render, shader_core *core, uint32_t slot) {
     const surface image = surface_of_view(render->pass->attachments[slot].surface, tile->view);
-    bill(tile, render, core, image, TBDR_STREAM_SPILL, SURFACE_WRITE,
+    bill(tile, render, core, slot, TBDR_STREAM_SPILL, SURFACE_WRITE,
          copy_samples_out(tile, slot, EVERY_BIT, image));
 }
 
@@ -55,7 +80,7 @@ static void store(const tile_memory *tile, const tile_render *render, shader_cor
         store_what_changed(core, tile, tile_texels(tile, slot, 0, EVERY_BIT), image, TBDR_STREAM_ATTACHMENT,
                            render->colors_with_signatures >> slot & 1);
     else
-        bill(tile, render, core, image, TBDR_STREAM_ATTACHMENT, SURFACE_WRITE_COMPRESSED,
+        bill(tile, render, core, slot, TBDR_STREAM_ATTACHMENT, SURFACE_WRITE_COMPRESSED,
              copy_samples_out(tile, slot, attachment->stored_bits, image));
 }
 
@@ -67,8 +92,8 @@ static void resolve(const tile_memory *tile, const tile_render *render, shader_c
         store_what_changed(core, tile, resolved, image, TBDR_STREAM_RESOLVE,
                            render->resolves_with_signatures >> slot & 1);
     else
-        bill(tile, render, core, image, TBDR_STREAM_RESOLVE, SURFACE_WRITE_COMPRESSED,
-             tile_copy_out(tile, resolved, image, 0));
+        log_tile_move(&core->log, tile, image, TBDR_STREAM_RESOLVE, SURFACE_WRITE_COMPRESSED,
+                      tile_copy_out(tile, resolved, image, 0), false);
 }
 
 void store_tile(const tile_memory *tile, const tile_render *render, shader_core *core) {

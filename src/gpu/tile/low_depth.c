@@ -11,12 +11,12 @@ static int32_t farther_of(tbdr_compare compare) {
 }
 
 /* A fragment that a bound rejects must leave no trace in the finished tile. So nothing may count it in the
- * stencil or read it, all depth tests must agree on which way is nearer, and whatever writes a nearer depth
- * must replace all the `channels` that earlier draws wrote. Binning cannot know a depth that a
+ * stencil or a query, or read it, all depth tests must agree on which way is nearer, and whatever writes a
+ * nearer depth must replace all the `channels` that earlier draws wrote. Binning cannot know a depth that a
  * shader sets. */
 static bool keeps_the_rules(const draw_state *state, int32_t farther, uint32_t channels) {
     const tbdr_depth_state *const depth = &state->pipeline->desc.depth;
-    if (state->pipeline->writes_stencil || state->reads_tile) return false;
+    if (state->pipeline->writes_stencil || state->reads_tile || state->dynamic.query) return false;
     if (!state->uses_depth) return true;
     if (state->takes_shader_depth) return false;
     if (farther == 0 || farther_of(depth->compare) != farther) return false;
@@ -33,8 +33,12 @@ bool plan_low_depths(low_depths *low, const render_pass *pass, const parameter_b
      * its tile. */
     const uint32_t shift_x = pass->samples == 4 ? 2 : 3;
     const uint32_t shift_y = min_u32(pass->samples == 1 ? 3 : 2, pass->grid.shift_y);
-    *low = (low_depths){.blocks = {shift_x, shift_y, divide_up(pass->width, 1u << shift_x),
-                                   divide_up(pass->height, 1u << shift_y)}};
+    const pixel_rect area = pass->area;
+    const uint32_t left = area.x >> pass->grid.shift_x << pass->grid.shift_x,
+                   top = area.y >> pass->grid.shift_y << pass->grid.shift_y;
+    *low = (low_depths){.blocks = {shift_x, shift_y, divide_up(area.x + area.width - left, 1u << shift_x),
+                                   divide_up(area.y + area.height - top, 1u << shift_y)},
+                        .origin = {left, top}};
     bool any_bounds = false;
     for (uint32_t channels = 0; low->end_chunk < parameters->chunks.count; low->end_chunk++) {
         const draw_state *const state = parameters->chunks.items[low->end_chunk].state;
@@ -57,7 +61,7 @@ static bool is_beyond(const low_depths *low, int32_t depth, int32_t other) {
 
 /* A bound as a depth in the attachment's format. */
 static int32_t depth_of_bound(const tile_memory *tile, int32_t bound) {
-    static const dynamic_state whole_range = {.max_depth = 1};
+    static const dynamic_state whole_range = {.highest_depth = 1};
     return round_depth(&whole_range, tile->depth_scale, (float)bound / UINT16_MAX);
 }
 
@@ -88,13 +92,15 @@ static uint32_t list_blocks(const low_depths *low, const tile_memory *tile, pixe
     const tile_grid grid = low->blocks;
     const int32_t width = 1 << grid.shift_x, height = 1 << grid.shift_y;
     const pixel_bounds inside = whole_tile(tile);
+    const uint32_t left = tile->rect.x - low->origin[0], top = tile->rect.y - low->origin[1];
+    const uint32_t earlier_views = count_bits(tile->pass->drawn_views & (uint32_t)low_bits(tile->view));
     uint32_t count = 0;
     for (int32_t y = box.min[1] & -height; y <= box.max[1]; y += height) {
-        const size_t row = tile->view * grid.rows + ((tile->rect.y + (uint32_t)y) >> grid.shift_y);
+        const size_t row = earlier_views * grid.rows + ((top + (uint32_t)y) >> grid.shift_y);
         for (int32_t x = box.min[0] & -width; x <= box.max[0]; x += width)
             blocks[count++] = (block){
                 {{x, y}, {min_i32(x + width - 1, inside.max[0]), min_i32(y + height - 1, inside.max[1])}},
-                &low->bounds[row * grid.columns + ((tile->rect.x + (uint32_t)x) >> grid.shift_x)]};
+                &low->bounds[row * grid.columns + ((left + (uint32_t)x) >> grid.shift_x)]};
     }
     return count;
 }

@@ -20,9 +20,10 @@
 typedef struct low_depths {
     int32_t farther;    /* 1 if a greater depth is farther, and -1 if a lesser one is */
     uint32_t end_chunk; /* the chunks of the parameter buffer before this one keep to the rules */
-    tile_grid blocks;
-    uint16_t *bounds; /* row by row, then by view. The farthest value stands for none */
-    uint64_t address; /* in the modelled DRAM */
+    tile_grid blocks;   /* of the tiles that meet the render area */
+    uint32_t origin[2]; /* the first one's corner, in pixels */
+    uint16_t *bounds;   /* row by row, then by drawn view. The farthest value stands for none */
+    uint64_t address;   /* in the modelled DRAM */
 } low_depths;
 
 /* Fills in all but `bounds` and `address`. False if no draw could give a bound. */

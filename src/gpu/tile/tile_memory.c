@@ -43,21 +43,26 @@ void tile_memory_init(tile_memory *tile, const render_pass *pass, int32_t *stora
 
 void tile_memory_move_to(tile_memory *tile, uint32_t index) {
     const render_pass *const pass = tile->pass;
-    const uint32_t row = index / pass->grid.columns;
-    assert(index < pass_tile_count(pass));
+    const pixel_rect whole = rect_of_tile(pass->grid, index), inside = overlap_of_rects(whole, pass->area);
+    assert(index < pass_tile_count(pass) && !pass_skips_tile(pass, index));
     tile->index = index;
-    tile->view = row / pass->grid.rows;
-    tile->rect.x = index % pass->grid.columns << pass->grid.shift_x;
-    tile->rect.y = row % pass->grid.rows << pass->grid.shift_y;
-    tile->rect.width = min_u32(pass->width - tile->rect.x, 1u << pass->grid.shift_x);
-    tile->rect.height = min_u32(pass->height - tile->rect.y, 1u << pass->grid.shift_y);
+    tile->view = index / pass->grid.columns / pass->grid.rows;
+    tile->inside = inside;
+    tile->rect =
+        (pixel_rect){whole.x, whole.y, inside.x + inside.width - whole.x, inside.y + inside.height - whole.y};
+}
+
+/* `x` and `y` are counted within the tile. */
+static bool is_in_area(const tile_memory *tile, uint32_t x, uint32_t y) {
+    return tile->rect.x + x - tile->inside.x < tile->inside.width &&
+           tile->rect.y + y - tile->inside.y < tile->inside.height;
 }
 
 sample_mask samples_inside(const tile_memory *tile, uint32_t quad) {
     const uint32_t x = quad_x(tile, quad), y = quad_y(tile, quad);
     uint32_t pixels = 0;
     for (uint32_t pixel = 0; pixel < QUAD_LANES; pixel++)
-        if (x + pixel % 2 < tile->rect.width && y + pixel / 2 < tile->rect.height) pixels |= 1u << pixel;
+        if (is_in_area(tile, x + pixel % 2, y + pixel / 2)) pixels |= 1u << pixel;
     return samples_of_pixels(pixels) & tile->all_samples;
 }
 
@@ -83,16 +88,20 @@ void tile_fill(tile_memory *tile, uint32_t slot, const uint32_t texel[4]) {
 }
 
 void tile_fill_overhang(tile_memory *tile, uint32_t slot, const uint32_t texel[4]) {
-    if (tile->rect.width * tile->rect.height == tile->pixels) return;
+    if (tile->inside.width * tile->inside.height == tile->pixels) return;
     uint32_t words[4];
     const uint32_t count = split_texel(tile, slot, texel, words);
     const tile_grid grid = tile->pass->grid;
+    const uint32_t left = tile->inside.x - tile->rect.x;
     for (uint32_t word = 0; word < count; word++) {
         for (uint32_t sample = 0; sample < tile->samples; sample++) {
             int32_t *const plane = tile_plane(tile, slot, word, sample);
-            for (uint32_t y = 0; y < 1u << grid.shift_y; y++)
-                for (uint32_t x = y < tile->rect.height ? tile->rect.width : 0; x < 1u << grid.shift_x; x++)
+            for (uint32_t y = 0; y < 1u << grid.shift_y; y++) {
+                for (uint32_t x = 0; x < left; x++) plane[pixel_place(tile, x, y)] = (int32_t)words[word];
+                for (uint32_t x = is_in_area(tile, left, y) ? tile->rect.width : left; x < 1u << grid.shift_x;
+                     x++)
                     plane[pixel_place(tile, x, y)] = (int32_t)words[word];
+            }
         }
     }
 }
@@ -105,12 +114,14 @@ static uint64_t copy_texels(const tile_memory *tile, texel_planes texels, surfac
                             bool out) {
     uint64_t moved_bytes = 0;
     assert(image.texture->texels && sample < image.texture->desc.samples);
-    if (SHORTCUT(tile->fast, fast_copy_texels(tile, texels, image, sample, out, &moved_bytes)))
+    const uint32_t left = tile->inside.x - tile->rect.x, top = tile->inside.y - tile->rect.y;
+    if (SHORTCUT(tile->fast && left + top == 0,
+                 fast_copy_texels(tile, texels, image, sample, out, &moved_bytes)))
         return moved_bytes;
     const uint32_t texel_bytes = image.texture->format->info.block_bytes,
                    word_bytes = min_u32(texel_bytes, 4);
-    for (uint32_t y = 0; y < tile->rect.height; y++) {
-        for (uint32_t x = 0; x < tile->rect.width; x++) {
+    for (uint32_t y = top; y < tile->rect.height; y++) {
+        for (uint32_t x = left; x < tile->rect.width; x++) {
             uint8_t *const in_dram = surface_texel(image, sample, tile->rect.x + x, tile->rect.y + y);
             for (size_t word = 0; 4 * word < texel_bytes; word++) {
                 int32_t *const on_chip = &texels.first[word * texels.stride_words + pixel_place(tile, x, y)];

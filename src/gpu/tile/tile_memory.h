@@ -31,7 +31,8 @@ typedef struct tile_memory {
     /* The tile that it holds now */
     uint32_t index;
     uint32_t view;
-    pixel_rect rect; /* smaller than a tile at the attachments' right and bottom edges */
+    pixel_rect rect;   /* from its corner; smaller than a tile at the render area's right and bottom edges */
+    pixel_rect inside; /* those of its pixels that lie in the render area */
 } tile_memory;
 
 /* How many words of storage tile_memory_init() needs. */
@@ -91,7 +92,7 @@ HOT_INLINE i32x8 lanes_of_sample(sample_mask first, sample_mask second, uint32_t
     return i32x8_mask_of((first >> 4 * sample & 15) | (second >> 4 * sample & 15) << 4);
 }
 
-/* The samples of a quad that lie inside the attachments. */
+/* The samples of a quad that lie in the render area. */
 sample_mask samples_inside(const tile_memory *tile, uint32_t quad);
 
 /* ---- Whole attachments ---- */
@@ -107,11 +108,11 @@ HOT_INLINE void fill_words(int32_t *words, size_t count, uint32_t value) {
 /* Gives every sample the same texel. */
 void tile_fill(tile_memory *tile, uint32_t slot, const uint32_t texel[4]);
 
-/* The same for only those pixels of the tile that lie beyond the attachment's edge. */
+/* The same for only those pixels of the tile that lie outside the render area. */
 void tile_fill_overhang(tile_memory *tile, uint32_t slot, const uint32_t texel[4]);
 
 /* Copies the tile's pixels from an image in DRAM, and returns the bytes that it moved. Of a depth-stencil
- * word, bits outside `loaded_bits` get the attachment's clear value. Pixels beyond the image's edge may get
+ * word, bits outside `loaded_bits` get the attachment's clear value. Pixels outside the render area may get
  * any value. */
 uint64_t tile_copy_in(tile_memory *tile, uint32_t slot, surface from, uint32_t loaded_bits);
 

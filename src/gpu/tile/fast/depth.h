@@ -48,8 +48,8 @@ typedef struct depth_unit {
 
 HOT_INLINE depth_unit depth_unit_of(const fast_tile *fast, const draw_state *state) {
     const integer_test test = test_of(state->pipeline->desc.depth.compare);
-    return (depth_unit){f32x8_splat(state->dynamic.min_depth),
-                        f32x8_splat(state->dynamic.max_depth),
+    return (depth_unit){f32x8_splat(state->dynamic.lowest_depth),
+                        f32x8_splat(state->dynamic.highest_depth),
                         i32x8_splat(test.offset),
                         i32x8_splat(test.limit),
                         fast->tile.depth_scale,

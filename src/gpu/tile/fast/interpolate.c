@@ -157,7 +157,7 @@ bool fast_interpolate_built_ins(const fast_tile *fast, const quad_run *run, tbdr
                     (f32x8)load_group(fast->subpixel_y, &run->quads[2 * group]) * (1.0f / (float)SUBPIXELS) +
                         first_y);
         f32x8_store(&rows[TBDR_ROW_FRAG_COORD + 2][lane],
-                    f32x8_clamp(group_depth(&gradients), dynamic->min_depth, dynamic->max_depth));
+                    f32x8_clamp(group_depth(&gradients), dynamic->lowest_depth, dynamic->highest_depth));
         f32x8_store(&rows[TBDR_ROW_FRAG_COORD + 3][lane], group_inverse_w(&gradients));
         UNROLLED for (size_t half = 0; half < 2; half++) {
             const int32_t front =

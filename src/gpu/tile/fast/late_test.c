@@ -70,7 +70,7 @@ bool fast_test_late(const fragment_stage *stage, const quad_run *run, uint32_t f
     const fast_tile *const fast = stage->tile->fast;
     const draw_state *const state = run->draw->state;
     if (fast->shows_samples || state->pipeline->uses_stencil || state->shades_samples ||
-        (state->fragment->flags & TBDR_WRITES_SAMPLE_MASK))
+        state->counts_samples || (state->fragment->flags & TBDR_WRITES_SAMPLE_MASK))
         return false;
     const depth_unit unit = depth_unit_of(fast, state);
     for (uint32_t group = first_group; group < end_group; group++) test_group(fast, &unit, run, group);

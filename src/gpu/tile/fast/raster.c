@@ -197,6 +197,27 @@ OUT_OF_LINE static void rasterize_lanes(fast_tile *fast, uint32_t first_lane, ui
     }
 }
 
+/* Whether every sample that the draw covers just takes the reference as its stencil, as in a clear. */
+static bool fills_stencil(const draw_state *state) {
+    const tbdr_stencil_state *const stencil = &state->pipeline->desc.stencil;
+    return !state->tests_depth && !state->tests_late && !state->reads_tile &&
+           stencil->front.pass == TBDR_STENCIL_REPLACE && stencil->back.pass == TBDR_STENCIL_REPLACE &&
+           stencil->front.compare == TBDR_COMPARE_NONE && stencil->back.compare == TBDR_COMPARE_NONE &&
+           (stencil->write_mask & stencil->back_write_mask) == UINT8_MAX &&
+           state->dynamic.stencil_references[0] == state->dynamic.stencil_references[1];
+}
+
+/* Draws a lone triangle of such a draw, if it covers the tile. */
+OUT_OF_LINE static bool cover_with_stencil(fast_tile *fast, uint32_t first, uint32_t end) {
+    const draw_state *const state = fast->draw->state;
+    const uint32_t lane = first - fast->setup.first_triangle;
+    if (end != first + 1 || !(fast->setup.covers_tile >> lane & 1) || !fills_stencil(state)) return false;
+    fill_words(stencil_plane(&fast->tile, 0), (size_t)fast->tile.pixels * fast->tile.samples,
+               state->dynamic.stencil_references[0]);
+    cover_tile(fast, lane);
+    return true;
+}
+
 bool fast_rasterize(fast_tile *fast, const tile_draw *drawing, uint32_t first, uint32_t end) {
     const draw_state *const state = drawing->draw->state;
     fast->draw = drawing->draw;
@@ -204,8 +225,11 @@ bool fast_rasterize(fast_tile *fast, const tile_draw *drawing, uint32_t first, u
     fast->queue = drawing->queue;
     /* A draw that does nothing at all is not worth a copy of the loop. One that trims would spoil solid runs.
      */
-    if (fast->shows_samples || state->pipeline->uses_stencil || state->trims_late || state->masks_samples ||
+    const bool needs_samples =
+        fast->shows_samples || state->trims_late || state->masks_samples || state->counts_samples;
+    if (needs_samples || state->pipeline->uses_stencil ||
         (!state->uses_depth && drawing->path == PATH_DEPTH_ONLY)) {
+        if (!needs_samples && cover_with_stencil(fast, first, end)) return true;
         settle_full_cover(fast);
         return false;
     }
