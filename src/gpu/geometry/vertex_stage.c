@@ -61,6 +61,7 @@ void shade_vertices(const chunk_setting *setting, const shader_program *program,
     run->view = setting->view;
     core->base_vertex = setting->draw->indexed ? setting->draw->base_vertex : setting->draw->first_element;
     core->base_instance = setting->draw->first_instance;
+    core->draw_index = setting->draw->record_number;
     run->inputs_provided = tbdr_with_rows((tbdr_row_set){0}, TBDR_ROW_VERTEX_INDEX, 2);
     FOR_EACH_BIT (location, attributes.locations)
         run->inputs_provided = tbdr_with_rows(run->inputs_provided, 4 * (uint32_t)location, 4);

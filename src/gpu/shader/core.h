@@ -45,6 +45,7 @@ struct shader_core {
     struct interpreter *interpreter; /* of SPIR-V shaders; null until the device has one */
     uint32_t base_vertex;            /* of the draw whose vertices it shades: gl_BaseVertex */
     uint32_t base_instance;
+    uint32_t draw_index;
     uint64_t work_limit; /* the most instructions that it may issue in a pass; or 0 */
     uint32_t number;
     bool shortcuts;

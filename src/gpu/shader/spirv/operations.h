@@ -238,6 +238,7 @@ typedef enum run_constant {
     RUN_VIEW,
     RUN_BASE_VERTEX,
     RUN_BASE_INSTANCE,
+    RUN_DRAW_INDEX,
     RUN_WORKGROUP_ID,
     RUN_WORKGROUP_COUNT = RUN_WORKGROUP_ID + 3
 } run_constant;

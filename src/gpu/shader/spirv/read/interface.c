@@ -86,7 +86,7 @@ static ir_value vertex_built_in(shader_ir *ir, uint32_t built_in) {
     case SpvBuiltInInstanceIndex: return plain(ir, OP_INPUT, TBDR_ROW_INSTANCE_INDEX);
     case SpvBuiltInBaseVertex: return plain(ir, OP_RUN_CONSTANT, RUN_BASE_VERTEX);
     case SpvBuiltInBaseInstance: return plain(ir, OP_RUN_CONSTANT, RUN_BASE_INSTANCE);
-    case SpvBuiltInDrawIndex: return 0; /* each command is one draw */
+    case SpvBuiltInDrawIndex: return plain(ir, OP_RUN_CONSTANT, RUN_DRAW_INDEX);
     default: return NO_VALUE_YET;
     }
 }

@@ -82,6 +82,7 @@ const step *read_run_constant(interpreter *m, const step *s) {
     const uint32_t value = which == RUN_VIEW             ? m->run->view
                            : which == RUN_BASE_VERTEX    ? m->core->base_vertex
                            : which == RUN_BASE_INSTANCE  ? m->core->base_instance
+                           : which == RUN_DRAW_INDEX     ? m->core->draw_index
                            : which < RUN_WORKGROUP_COUNT ? workgroup->id[which - RUN_WORKGROUP_ID]
                                                          : workgroup->count[which - RUN_WORKGROUP_COUNT];
     write_lanes(m, s->result, 0, i32x8_splat((int32_t)value));
