@@ -116,3 +116,32 @@ refuses 2 "the next such size is 1015808" render simple.ini --hw l2_bytes=1MB
 report fits "$TBDR_SOURCE_DIR/assets/frames/deferred-history.ini" --size 512x512 --hw memory_bytes=16MiB
 refuses 1 "--samples 4:" render "$TBDR_SOURCE_DIR/assets/frames/deferred-history.ini" --size 512x512 \
     --hw memory_bytes=16MiB --samples 4
+
+# An attachment may be a view of a smaller level in another format. The overrides reach the texture that it shows.
+cat >viewed.c <<'END'
+#include <tbdr/app.h>
+static tbdr_texture chain, small, picture;
+static void setup(const tbdr_scene_context *context) {
+    tbdr_device *device = context->device;
+    tbdr_create_texture(device, &chain, &(tbdr_texture_desc){.label = "chain", .width = 40, .height = 20, .levels = 2});
+    tbdr_create_view(device, &small, &(tbdr_view_desc){.texture = chain, .first_level = 1, .reinterprets = true,
+                                                       .format = TBDR_FORMAT_RGBA8UNORM_SRGB});
+    picture = tbdr_create_attachment(context, "picture", TBDR_FORMAT_BGRA8UNORM_SRGB, 0);
+}
+static void draw(const tbdr_scene_context *context) {
+    tbdr_device *device = context->device;
+    tbdr_begin_render_pass(device, &(tbdr_render_pass_desc){.label = "main", .colors[0] = {small, .clear = {0.5f, 0, 0, 1}}});
+    tbdr_end_render_pass(device);
+    tbdr_blit_texture(device, &(tbdr_blit_desc){.from = {small, 0, {0}, {20, 10, 1}}, .to = {picture, 0, {0}, {50, 30, 1}}});
+    tbdr_present(device, picture);
+}
+const tbdr_scene scene = {.setup = setup, .draw = draw};
+END
+report viewed viewed.c "${size[@]}"
+holds viewed.json '[.passes[].dram | .read_bytes, .write_bytes] == [0, 800, 800, 6000] and .advice == []'
+report raised viewed.c "${size[@]}" --samples 4
+holds raised.json '[.passes[0].attachments[] | [.samples, .write_bytes]] == [[4, 0], [1, 800]]'
+same viewed.png raised.png
+report lost viewed.c "${size[@]}" --ops main.chain=clear,discard
+holds lost.json '.advice[0].id == "discarded-read"'
+refuses 1 'rgba16float cannot be seen as rgba8unorm-srgb' render viewed.c "${size[@]}" --format main.chain=rgba16float

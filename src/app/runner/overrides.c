@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include <tbdr/snapshot.h>
+
 static const char unnamed_prefix[] = "unnamed texture ";
 
 static bool is_empty(const char *label) { return !label || !*label; }
@@ -65,14 +67,16 @@ static tbdr_texture sample_texture_for(override_hooks *hooks, tbdr_resolve_targe
     }
     tbdr_texture samples = {0};
     if (hooks->sample_texture_count == MAX_SAMPLE_TEXTURES) return samples;
+    /* The target may be a view, with a size and format of its own. */
+    const tbdr_texture_desc *desc = tbdr_get_texture_desc(hooks->device, target.texture);
     char label[TBDR_MAX_LABEL_BYTES];
     snprintf(label, sizeof label, "%.100s (%ux)", edit->key.label, hooks->options->samples);
     tbdr_create_texture(hooks->device, &samples,
                         &(tbdr_texture_desc){
                             .label = label,
-                            .width = level_size(edit->key.width, target.level),
-                            .height = level_size(edit->key.height, target.level),
-                            .format = edit->format,
+                            .width = level_size(desc->width, target.level),
+                            .height = level_size(desc->height, target.level),
+                            .format = desc->format,
                             .kind = views > 1 ? TBDR_TEXTURE_ARRAY : TBDR_TEXTURE_2D,
                             .layers = views,
                             .samples = hooks->options->samples,
@@ -144,10 +148,14 @@ static attachment_override overrides_in(const override_hooks *hooks, const tbdr_
                         (attachment_name){pass->label, hooks->render_passes, label, role, (uint32_t)slot});
 }
 
+static const texture_edit *edit_of_attachment(const override_hooks *hooks, tbdr_texture texture) {
+    const tbdr_texture viewed = tbdr_get_viewed_texture(hooks->device, texture);
+    return plan_find_texture(hooks->plan, tbdr_get_texture_desc(hooks->device, viewed));
+}
+
 static void override_color(override_hooks *hooks, tbdr_render_pass_desc *pass, size_t slot) {
     tbdr_color_attachment *color = &pass->colors[slot];
-    const texture_edit *edit =
-        plan_find_texture(hooks->plan, tbdr_get_texture_desc(hooks->device, color->texture));
+    const texture_edit *edit = edit_of_attachment(hooks, color->texture);
     if (edit && edit->samples == SAMPLES_RESOLVE) draw_into_samples(hooks, pass, slot, edit);
     if (edit && edit->samples == SAMPLES_BYPASS) draw_into_resolve_target(color);
     const attachment_override override = overrides_in(hooks, pass, color->label, TBDR_ROLE_COLOR, slot);
@@ -189,8 +197,7 @@ static plane_overrides overrides_of_planes(const override_hooks *hooks, const tb
 
 static void override_depth(const override_hooks *hooks, tbdr_render_pass_desc *pass) {
     tbdr_depth_attachment *depth = &pass->depth;
-    const texture_edit *edit =
-        plan_find_texture(hooks->plan, tbdr_get_texture_desc(hooks->device, depth->texture));
+    const texture_edit *edit = edit_of_attachment(hooks, depth->texture);
     if (edit && !tbdr_get_format_info(edit->scene_format)->stencil) { /* the scene set no stencil ops */
         depth->stencil_load = depth->load;
         depth->stencil_store = depth->store;

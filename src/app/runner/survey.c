@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <tbdr/snapshot.h>
+
 #include "analysis/dataflow.h"
 #include "support/growth.h"
 
@@ -70,6 +72,8 @@ typedef struct pass_notes {
 static void note_use(const pass_notes *pass, const char *label, tbdr_texture texture, tbdr_texture partner,
                      surveyed_use use) {
     survey *notes = pass->notes;
+    texture = tbdr_get_viewed_texture(pass->device, texture);
+    partner = tbdr_get_viewed_texture(pass->device, partner);
     use.texture = find_texture(notes, tbdr_get_texture_desc(pass->device, texture));
     use.partner = find_texture(notes, tbdr_get_texture_desc(pass->device, partner));
     if (use.texture == SURVEY_NONE) return;

@@ -114,3 +114,8 @@ tbdr_error tbdr_create_view(tbdr_device *device, tbdr_texture *handle, const tbd
     handle->id = view->id;
     return TBDR_OK;
 }
+
+tbdr_texture tbdr_get_viewed_texture(const tbdr_device *device, tbdr_texture view) {
+    const object *const object = object_find(device, OBJECT_TEXTURE, view.id);
+    return object && object->shown_id ? (tbdr_texture){object->shown_id} : view;
+}
