@@ -177,6 +177,9 @@ typedef struct tbdr_sampler_desc {
     /* Where a pixel covers a long, thin part of a 2D texture or an array, a linear `min_filter` averages up
      * to this many samples along it, from a finer level. At most TBDR_MAX_ANISOTROPY [1]. */
     uint32_t max_anisotropy;
+    /* Coordinates count texels, and do not run from 0 to 1. Such a sampler reads level 0 alone, and clamps to
+     * the edge or the border. A cube's directions are not affected. */
+    bool unnormalized;
 } tbdr_sampler_desc;
 
 /* Each writes the new handle to its second argument, or id 0 on failure. New resources hold zeros. */

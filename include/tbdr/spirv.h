@@ -114,6 +114,8 @@ typedef struct tbdr_shader_desc {
      * slot, and an input attachment its `input_attachment_index`. */
     uint32_t (*choose_slot)(void *user, tbdr_stage stage, const tbdr_shader_binding *binding);
     void *user;
+    /* Entry points of different stages may share a name. Bit n allows one of tbdr_stage n [any stage]. */
+    uint32_t stages;
 } tbdr_shader_desc;
 
 /* Writes the new shader to *shader, or null on failure. It belongs to this device, and goes with it. */

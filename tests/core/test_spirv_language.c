@@ -256,6 +256,33 @@ TEST(a_type_that_is_newer_than_tbdr_is_not_called_invalid) {
     tbdr_destroy_device(device);
 }
 
+/* clang-format off */
+static const uint32_t two_stages_of_one_name[] = {
+    0x07230203, 0x10000, 0, IDS, 0,
+    OP(17 /* Capability */, 1), OP(14 /* MemoryModel */, 0, 1),
+    OP(15 /* EntryPoint */, 5 /* GLCompute */, MAIN, 'm'), OP(15, 4 /* Fragment */, SECOND, 'm'),
+    OP(16 /* ExecutionMode */, MAIN, 17, 8, 1, 1), OP(16, SECOND, 7),
+    OP(19, VOID), OP(33, SIGNATURE, VOID),
+    OP(54 /* Function */, VOID, MAIN, 0, SIGNATURE), OP(248 /* Label */, START), BARE_OP(253), BARE_OP(56),
+    OP(54, VOID, SECOND, 0, SIGNATURE), OP(248, END), BARE_OP(253), BARE_OP(56)};
+/* clang-format on */
+
+TEST(entry_points_of_one_name_are_told_apart_by_stage) {
+    tbdr_device *const device = test_device(NULL);
+    const tbdr_shader *shader;
+    tbdr_shader_desc desc = {
+        .spirv = two_stages_of_one_name, .size_bytes = sizeof two_stages_of_one_name, .entry = "m"};
+    for (tbdr_stage stage = TBDR_STAGE_FRAGMENT; stage <= TBDR_STAGE_COMPUTE; stage++) {
+        desc.stages = 1u << stage;
+        assert_int_equal(tbdr_create_shader(device, &shader, &desc), TBDR_OK);
+        assert_int_equal(tbdr_get_shader_info(shader)->stage, stage);
+    }
+    desc.stages = 1u << TBDR_STAGE_VERTEX;
+    tbdr_create_shader(device, &shader, &desc);
+    assert_message_has(device, "its entry point is of another stage");
+    tbdr_destroy_device(device);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(what_glsl_leaves_open_is_as_the_manual_says),
@@ -268,6 +295,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(specialisation_constants_set_values_arrays_and_the_workgroup),
         cmocka_unit_test(a_counter_that_goes_straight_into_the_next_loop_is_each_lanes_own),
         cmocka_unit_test(a_type_that_is_newer_than_tbdr_is_not_called_invalid),
+        cmocka_unit_test(entry_points_of_one_name_are_told_apart_by_stage),
     };
     return RUN_TESTS(tests, argc, argv);
 }

@@ -187,6 +187,17 @@ TEST(a_sampler_biases_the_level_and_then_clamps_it) {
     assert_gives(run(level_2), 0, 1, -1);
 }
 
+/* 1/41 times 41 is less than 1 as a float, so a division by the width would choose texel 0. */
+TEST(an_unnormalized_sampler_counts_the_texels_of_level_0) {
+    TEXTURE(.width = 41, .height = 1, .levels = 3, .format = TBDR_FORMAT_R32FLOAT, .data = counting());
+    SAMPLER(.unnormalized = true);
+    assert_gives(RUN(PLAIN, .at = {1, 0.5f}), 1, 1, 0, 0, 1);
+    assert_gives(RUN(GRADIENT, .at = {99, 0.5f}, .steps = {8, 8}), 1, 40, 0, 0, 1);
+    SAMPLER(LINEAR, .unnormalized = true, .address_u = TBDR_ADDRESS_CLAMP_TO_BORDER);
+    assert_gives(RUN(OFFSET, .at = {1.75f, 0.5f}, .level = 2), 1, 1.25f, 0, 0, 1);
+    assert_gives(RUN(PLAIN, .at = {41, 0.5f}), 1, 20, 0, 0, 1);
+}
+
 TEST(a_gather_fetches_four_texels_even_at_a_centre) {
     TEXTURE(.width = 8, .height = 8, .format = TBDR_FORMAT_R32FLOAT, .data = counting());
     SAMPLER(LINEAR, .address_u = TBDR_ADDRESS_MIRROR_REPEAT);
@@ -337,6 +348,7 @@ TEST(what_a_kind_or_a_sampler_cannot_be_is_refused) {
     REFUSED_SAMPLER(BAD_ENUM, .address_w = TBDR_ADDRESS_MIRROR_CLAMP_TO_EDGE + 1);
     REFUSED_SAMPLER(BAD_ENUM, .border = TBDR_BORDER_OPAQUE_WHITE + 1);
     REFUSED_SAMPLER(BAD_VALUE, .lod_bias = NAN);
+    REFUSED_SAMPLER(BAD_VALUE, .unnormalized = true, .address_v = TBDR_ADDRESS_REPEAT);
     REFUSED_SAMPLER(BAD_VALUE, .min_lod = 2, .max_lod = 1);
     REFUSED_SAMPLER(LIMIT, .max_anisotropy = TBDR_MAX_ANISOTROPY + 1);
 
@@ -365,6 +377,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         WITH_RIG(anisotropy_reads_a_finer_level_and_pays_for_every_probe),
         WITH_RIG(a_sampler_biases_the_level_and_then_clamps_it),
+        WITH_RIG(an_unnormalized_sampler_counts_the_texels_of_level_0),
         WITH_RIG(a_gather_fetches_four_texels_even_at_a_centre),
         WITH_RIG(an_offset_moves_by_texels_and_a_border_is_not_fetched),
         WITH_RIG(a_3d_texture_blends_slices_and_halves_them_in_each_level),

@@ -99,7 +99,8 @@ static bool describe(shader_library *library, loaded_shader *shader, tbdr_stage 
     shader->code.desc = (tbdr_shader_desc){.label = shader->name,
                                            .spirv = shader->spirv.data,
                                            .size_bytes = shader->spirv.size_bytes,
-                                           .entry = entry};
+                                           .entry = entry,
+                                           .stages = 1u << stage};
     if (!library->device &&
         tbdr_create_device(&library->device, &(tbdr_device_desc){.threads = 1, .dry_run = true}) != TBDR_OK)
         return problem_out_of_memory(error);

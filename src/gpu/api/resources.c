@@ -379,6 +379,10 @@ uint64_t tbdr_texel_address(const tbdr_device *device, const tbdr_region *region
 
 /* ---- Samplers ---- */
 
+static bool clamps(tbdr_address_mode mode) {
+    return mode == TBDR_ADDRESS_CLAMP_TO_EDGE || mode == TBDR_ADDRESS_CLAMP_TO_BORDER;
+}
+
 static tbdr_error check_sampler(tbdr_device *device, subject who, const tbdr_sampler_desc *desc,
                                 float max_lod) {
     if ((uint32_t)(desc->mag_filter | desc->min_filter | desc->mip_filter) > TBDR_FILTER_LINEAR ||
@@ -399,6 +403,11 @@ static tbdr_error check_sampler(tbdr_device *device, subject who, const tbdr_sam
     if (desc->max_anisotropy > TBDR_MAX_ANISOTROPY)
         return refuse(device, who, TBDR_ERROR_LIMIT, "its max_anisotropy is %u; use at most %d",
                       desc->max_anisotropy, TBDR_MAX_ANISOTROPY);
+    if (desc->unnormalized &&
+        !(clamps(desc->address_u) && clamps(desc->address_v) && clamps(desc->address_w)))
+        return refuse(
+            device, who, TBDR_ERROR_BAD_VALUE,
+            "it is unnormalized, so it cannot repeat or mirror; clamp each axis to the edge or the border");
     return TBDR_OK;
 }
 
@@ -417,7 +426,8 @@ tbdr_error tbdr_create_sampler(tbdr_device *device, tbdr_sampler *handle, const 
         .linear_magnify = desc->mag_filter == TBDR_FILTER_LINEAR,
         .linear_minify = desc->min_filter == TBDR_FILTER_LINEAR,
         .linear_mips = desc->mip_filter == TBDR_FILTER_LINEAR,
-        .base_level_only = desc->base_level_only,
+        .base_level_only = desc->base_level_only || desc->unnormalized,
+        .unnormalized = desc->unnormalized,
         .address = {(uint8_t)desc->address_u, (uint8_t)desc->address_v, (uint8_t)desc->address_w},
         .compare = (uint8_t)desc->compare,
         .border = (uint8_t)desc->border,

@@ -83,6 +83,7 @@ static float reference_of_lane(const tbdr_texture_request *request, uint32_t lan
 
 static probe_line probes_of_lane(const texture_binding *binding, const tbdr_texture_request *request,
                                  uint32_t lane) {
+    if (binding->sampler.unnormalized) return (probe_line){.count = 1};
     if (request->instruction.op == TBDR_TEXTURE_SAMPLE_LEVEL)
         return (probe_line){.level = level_of_float(request->level[lane]), .count = 1};
     probe_line probes = probes_of_steps(binding, steps_of_lane(binding->texture, request, lane));

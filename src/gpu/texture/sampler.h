@@ -29,6 +29,7 @@ typedef struct sampler_state {
     bool linear_minify;
     bool linear_mips;
     bool base_level_only;
+    bool unnormalized;
     uint8_t address[3]; /* tbdr_address_mode */
     uint8_t compare;    /* tbdr_compare */
     uint8_t border;     /* tbdr_border */

@@ -10,6 +10,7 @@ typedef struct axis_sample {
     int32_t size;
     tbdr_address_mode mode;
     tap_pattern pattern;
+    bool in_texels; /* the coordinate does not run from 0 to 1 */
 } axis_sample;
 
 /* Moves a coordinate by whole repeats to lie near the origin, where a float is precise. Where the image is
@@ -35,8 +36,8 @@ typedef struct neighbours {
 /* They may lie outside the image. A side has at most 2^14 texels, so a position in 256ths fits a float's 24
  * bits. With `stays_inside`, a coordinate of exactly 1 still lies in the last texel. */
 static neighbours neighbours_of(axis_sample axis, bool stays_inside) {
-    const float scaled = clamp_float(axis.coordinate * (float)(axis.size * FRACTION_ONE), -FARTHEST_POSITION,
-                                     FARTHEST_POSITION);
+    const int32_t scale = (axis.in_texels ? 1 : axis.size) * FRACTION_ONE;
+    const float scaled = clamp_float(axis.coordinate * (float)scale, -FARTHEST_POSITION, FARTHEST_POSITION);
     if (axis.pattern == TAPS_NEAREST) {
         const int32_t holder = (int32_t)floorf(scaled) >> FRACTION_BITS;
         const int32_t texel = (stays_inside ? min_i32(holder, axis.size - 1) : holder) + axis.offset;
@@ -99,9 +100,9 @@ sample_taps taps_around_place(const texture_binding *binding, uint32_t level, sa
                                texture_layers(image.texture, image.level)};
     neighbours pairs[3] = {[2].at = {(int32_t)place.layer}};
     for (uint32_t axis = 0; axis < (texture_is_3d(image.texture) ? 3u : 2u); axis++)
-        pairs[axis] =
-            wrapped_neighbours((axis_sample){coordinates[axis], place.offset[axis], (int32_t)sizes[axis],
-                                             binding->sampler.address[axis], pattern});
+        pairs[axis] = wrapped_neighbours((axis_sample){coordinates[axis], place.offset[axis],
+                                                       (int32_t)sizes[axis], binding->sampler.address[axis],
+                                                       pattern, binding->sampler.unnormalized});
     sample_taps taps = {.fraction = {pairs[0].fraction, pairs[1].fraction, pairs[2].fraction}};
     for (uint32_t n = 0; n < 4 * slice_count(&taps); n++) {
         const int32_t x = pairs[0].at[n % 2], y = pairs[1].at[n / 2 % 2], z = pairs[2].at[n / 4];

@@ -7,8 +7,13 @@ static tbdr_texture texture_of(VkDevice device, const descriptor *d) {
                       : (tbdr_texture){0};
 }
 
-static tbdr_sampler sampler_of(const descriptor *d) {
-    return d->sampler ? d->sampler->core : (tbdr_sampler){0};
+/* A program may bind a colour image as a stand-in for a shadow map that it does not sample. */
+static tbdr_sampler sampler_of(const used_binding *used, const descriptor *d) {
+    if (!d->sampler) return (tbdr_sampler){0};
+    const bool has_color =
+        used->kind == TBDR_BINDING_TEXTURE && d->image && !tbdr_get_format_info(d->image->desc.format)->depth;
+    return used->compares && d->sampler->comparing.id && !has_color ? d->sampler->comparing
+                                                                    : d->sampler->plain;
 }
 
 static void send_buffer(executor *e, tbdr_binding_kind kind, uint32_t slot,
@@ -27,9 +32,9 @@ static void send_descriptor(executor *e, const used_binding *used, uint32_t slot
                             uint32_t dynamic_offset) {
     switch (used->kind) {
     case TBDR_BINDING_TEXTURE:
-        tbdr_set_texture(e->core, slot, texture_of(e->device, d), sampler_of(d));
+        tbdr_set_texture(e->core, slot, texture_of(e->device, d), sampler_of(used, d));
         break;
-    case TBDR_BINDING_SAMPLER: tbdr_set_sampler(e->core, slot, sampler_of(d)); break;
+    case TBDR_BINDING_SAMPLER: tbdr_set_sampler(e->core, slot, sampler_of(used, d)); break;
     case TBDR_BINDING_STORAGE_TEXTURE:
         tbdr_set_storage_texture(e->core, slot, texture_of(e->device, d), 0);
         if (d->image && used->written) d->image->image->written = true;

@@ -226,14 +226,16 @@ static tbdr_address_mode address_mode_of(VkSamplerAddressMode mode) {
 
 VkResult vkCreateSampler(VkDevice device, const VkSamplerCreateInfo *info,
                          const VkAllocationCallbacks *allocator, VkSampler *created) {
-    const tbdr_sampler_desc desc = {
+    tbdr_sampler_desc desc = {
         .mag_filter = (tbdr_filter)info->magFilter,
         .min_filter = (tbdr_filter)info->minFilter,
         .mip_filter = (tbdr_filter)info->mipmapMode,
         .address_u = address_mode_of(info->addressModeU),
         .address_v = address_mode_of(info->addressModeV),
-        .address_w = address_mode_of(info->addressModeW),
-        .compare = compare_of(info->compareEnable, info->compareOp),
+        /* An unnormalized sampler has no third axis, whose mode may then be any. */
+        .address_w =
+            info->unnormalizedCoordinates ? TBDR_ADDRESS_CLAMP_TO_EDGE : address_mode_of(info->addressModeW),
+        .unnormalized = info->unnormalizedCoordinates,
         /* Vulkan lists each of the three borders twice: for floats, and for integers. */
         .border =
             (tbdr_border)(info->borderColor <= VK_BORDER_COLOR_INT_OPAQUE_WHITE ? info->borderColor / 2 : 0),
@@ -242,13 +244,15 @@ VkResult vkCreateSampler(VkDevice device, const VkSamplerCreateInfo *info,
         .max_lod = info->maxLod,
         .max_lod_is_zero = info->maxLod == 0,
         .max_anisotropy = info->anisotropyEnable ? (uint32_t)info->maxAnisotropy : 1};
-    VkSampler sampler = malloc(sizeof *sampler);
+    VkSampler sampler = calloc(1, sizeof *sampler);
     if (!sampler) return VK_ERROR_OUT_OF_HOST_MEMORY;
     lock_device(device);
-    tbdr_create_sampler(device->core, &sampler->core, &desc);
+    tbdr_create_sampler(device->core, &sampler->plain, &desc);
+    desc.compare = compare_of(info->compareEnable, info->compareOp);
+    if (info->compareEnable) tbdr_create_sampler(device->core, &sampler->comparing, &desc);
     const bool failed = take_core_error(device);
     unlock_device(device);
-    if (failed) free(sampler);
+    if (failed) vkDestroySampler(device, sampler, allocator);
     *created = failed ? NULL : sampler;
     return failed ? VK_ERROR_UNKNOWN : VK_SUCCESS;
 }
@@ -256,7 +260,8 @@ VkResult vkCreateSampler(VkDevice device, const VkSamplerCreateInfo *info,
 void vkDestroySampler(VkDevice device, VkSampler sampler, const VkAllocationCallbacks *allocator) {
     if (!sampler) return;
     lock_device(device);
-    tbdr_destroy_sampler(device->core, sampler->core);
+    tbdr_destroy_sampler(device->core, sampler->plain);
+    tbdr_destroy_sampler(device->core, sampler->comparing);
     unlock_device(device);
     free(sampler);
 }

@@ -30,8 +30,11 @@ struct VkImageView_T {
     tbdr_texture core;
 };
 
+/* Vulkan lets a shader take plain samples with a comparison sampler, and only leaves their values open. The
+ * core refuses that, so such a sampler has a twin. */
 struct VkSampler_T {
-    tbdr_sampler core;
+    tbdr_sampler plain;
+    tbdr_sampler comparing; /* id 0 without compareEnable */
 };
 
 /* ---- With the device's lock held ---- */

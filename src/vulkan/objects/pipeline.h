@@ -64,6 +64,7 @@ typedef struct used_binding {
     uint32_t first_dynamic; /* among the set's dynamic offsets; or NOT_DYNAMIC */
     uint32_t size_bytes;    /* of push constants */
     bool written;
+    bool compares; /* depths, with its sampler */
 } used_binding;
 
 #define NOT_DYNAMIC UINT32_MAX

@@ -37,7 +37,7 @@ static uint32_t take_slots(VkPipeline pipeline, used_binding wanted) {
     for (used_binding *used = pipeline->bindings; used < pipeline->bindings + pipeline->binding_count;
          used++) {
         if (used->kind == wanted.kind && used->set == wanted.set && used->first == wanted.first &&
-            used->count >= wanted.count) {
+            used->count >= wanted.count && used->compares == wanted.compares) {
             used->size_bytes = max_u32(used->size_bytes, wanted.size_bytes);
             used->written |= wanted.written;
             return used->slot;
@@ -64,7 +64,8 @@ static uint32_t take_slots_of_descriptors(slot_chooser *chooser, const tbdr_shad
                                                         .first_dynamic = takes_dynamic_offset(listed->type)
                                                                              ? listed->first_dynamic
                                                                              : NOT_DYNAMIC,
-                                                        .written = binding->written});
+                                                        .written = binding->written,
+                                                        .compares = binding->compares});
 }
 
 /* An input attachment is read from tile memory if the merged pass draws to it, and is otherwise a texture. */
@@ -133,7 +134,8 @@ bool add_shader(VkDevice device, VkPipeline pipeline, const VkPipelineShaderStag
                                    .constants = constants,
                                    .constant_count = constant_count,
                                    .choose_slot = choose_slot,
-                                   .user = &chooser};
+                                   .user = &chooser,
+                                   .stages = 1u << core_stage};
     tbdr_create_shader(device->core, &pipeline->shaders[core_stage], &desc);
     free(constants);
     if (take_core_error(device)) return false;

@@ -37,7 +37,7 @@ bool fast_serve_samples(texture_unit *unit, const texture_binding *binding,
                         tbdr_texture_request *const *requests, uint32_t count) {
     const texture *const t = binding->texture;
     const bool loads = requests[0]->instruction.op == TBDR_TEXTURE_LOAD;
-    if (t->lines_a_pixel != 1) return false;
+    if (t->lines_a_pixel != 1 || binding->sampler.unnormalized) return false;
     if (!loads && !is_usual(binding, &requests[0]->instruction))
         return serve_unusual(unit, binding, requests, count);
     if (count == 1 && !derives_level(requests[0]))

@@ -58,14 +58,31 @@ static void find_sources(reader *r) {
 
 /* ---- The entry point ---- */
 
+/* TBDR_STAGE_COUNT for a stage that the device lacks. */
+static tbdr_stage stage_of_model(uint32_t model) {
+    switch (model) {
+    case SpvExecutionModelVertex: return TBDR_STAGE_VERTEX;
+    case SpvExecutionModelFragment: return TBDR_STAGE_FRAGMENT;
+    case SpvExecutionModelGLCompute: return TBDR_STAGE_COMPUTE;
+    default: return TBDR_STAGE_COUNT;
+    }
+}
+
 static instruction find_entry_point(const reader *r) {
     const char *const wanted = r->desc->entry;
+    const uint32_t stages = r->desc->stages;
+    bool in_other_stage = false;
     FOR_EACH_INSTRUCTION (in, &r->module, FIRST_INSTRUCTION, r->module.first_function) {
         if (in.op == SpvOpMemoryModel && word(r, &in, 0) != SpvAddressingModelLogical)
             refuse_feature(r->t, "physical", "pointers");
-        if (in.op == SpvOpEntryPoint && (!wanted || strcmp(text_operand(&r->module, &in, 2), wanted) == 0))
-            return in;
+        if (in.op != SpvOpEntryPoint || (wanted && strcmp(text_operand(&r->module, &in, 2), wanted) != 0))
+            continue;
+        if (stages == 0 || (stages >> stage_of_model(word(r, &in, 0)) & 1)) return in;
+        in_other_stage = true;
     }
+    if (in_other_stage)
+        refuse_module(r->t, TBDR_ERROR_SPIRV,
+                      "its entry point is of another stage than was asked for; compile it for that stage");
     if (wanted)
         refuse_module(r->t, TBDR_ERROR_SPIRV, "it has no entry point called \"%.64s\"; name one that it has",
                       wanted);
@@ -74,13 +91,10 @@ static instruction find_entry_point(const reader *r) {
 }
 
 static void read_stage(const reader *r, uint32_t model) {
-    tbdr_shader_info *const info = r->ir->info;
-    switch (model) {
-    case SpvExecutionModelVertex: info->stage = TBDR_STAGE_VERTEX; break;
-    case SpvExecutionModelFragment: info->stage = TBDR_STAGE_FRAGMENT; break;
-    case SpvExecutionModelGLCompute: info->stage = TBDR_STAGE_COMPUTE; break;
-    default: refuse_by_name(r->t, NAMES_OF_ExecutionModel, model);
-    }
+    if (stage_of_model(model) == TBDR_STAGE_COUNT)
+        refuse_by_name(r->t, NAMES_OF_ExecutionModel, model);
+    else
+        r->ir->info->stage = stage_of_model(model);
 }
 
 static void read_execution_mode(const reader *r, const instruction *in) {
