@@ -1,5 +1,5 @@
 # The application library and the tbdr program.
-tbdr_glob(app_sources src/app/*.c shaders_c/app/*.c)
+tbdr_glob(app_sources src/app/*.c src/link/*.c shaders_c/app/*.c)
 
 tbdr_glob(device_files assets/devices/*.ini)
 tbdr_glob(header_files include/*.h)

@@ -12,6 +12,14 @@ if(tbdr_build_app)
   install(DIRECTORY assets/ DESTINATION ${CMAKE_INSTALL_DATADIR}/tbdr)
   install(DIRECTORY labs examples DESTINATION ${CMAKE_INSTALL_DATADIR}/tbdr PATTERN solution EXCLUDE)
 
+  if(TARGET tbdr_vulkan)
+    # `tbdr run` looks here. The loader does not, so no other program is offered this GPU unasked.
+    get_filename_component(driver_dir ${CMAKE_INSTALL_BINDIR} DIRECTORY)
+    string(JOIN / driver_dir ${driver_dir} lib/tbdr)
+    install(TARGETS tbdr_vulkan LIBRARY DESTINATION ${driver_dir})
+    install(FILES cmake/tbdr_icd.json DESTINATION ${driver_dir})
+  endif()
+
   set(man_page ${PROJECT_BINARY_DIR}/tbdr.1)
   if(NOT CMAKE_CROSSCOMPILING)
     add_custom_command(OUTPUT ${man_page} DEPENDS tbdr cmake/ManPage.cmake cmake/tbdr.1.in VERBATIM
@@ -52,6 +60,6 @@ if(top_level)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "gcc | clang, libc6-dev") # for scenes in C, and so for the labs
-  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "glslang-tools")       # for GLSL
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "glslang-tools, libvulkan1, libxcb1, libx11-xcb1, libgl1-mesa-dri") # for GLSL and `run`
   include(CPack)
 endif()

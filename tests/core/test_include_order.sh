@@ -6,6 +6,7 @@
 order=(
     src/gpu/{base,memory,texture,shader,state,geometry,tile,compute,pass,api}
     src/capture
+    src/link
     shaders_c/app
     src/app/{support,drawing,analysis,report,kit,model,shading,frame_file,capture_file,runner,lab,viewer,cli,native}
     shaders_c/demos

@@ -67,6 +67,9 @@ bool arrange_outputs(invocation *call, problem *error);
 /* Fails if any output that was given cannot be written: for refusing a path before long work. */
 bool check_outputs(const invocation *call, problem *error);
 
+/* The same for -o's picture, which also needs a fitting name. `given` leads to `path`; null passes. */
+bool check_png_name(const char *given, const char *path, problem *error);
+
 /* As session_open(), and it also fails if the scene has read a file that the command is to write. */
 scene_session *open_command_scene(const invocation *call, const scene_options *options, problem *error);
 

@@ -3,12 +3,13 @@
 #include "cli/command.h"
 
 /* X(name): src/app/cli/NAME.c defines `const command command_NAME`. In the order of the help: list, view,
- * render, bench, compare, diff, trace, report, explain, lab. */
+ * render, run, bench, compare, diff, trace, report, explain, lab. */
 /* clang-format off */
 #define COMMANDS(X) \
     X(list) \
     X(view) \
     X(render) \
+    X(run) \
     X(bench) \
     X(compare) \
     X(diff) \

@@ -26,7 +26,8 @@ void print_program_help(FILE *stream) {
     print_styled(stream, STYLE_BOLD, "Examples\n");
     fputs("  tbdr render city -o city.png\n"
           "  tbdr render loadstore --ops main.depth=clear,store\n"
-          "  tbdr compare overdraw --vary arch=tbdr,tbr,imr\n",
+          "  tbdr compare overdraw --vary arch=tbdr,tbr,imr\n"
+          "  tbdr run --stop-after 10 -- vkcube\n",
           stream);
 }
 
@@ -51,8 +52,8 @@ static void print_group(FILE *stream, const command *described, option_group wan
 
 void print_command_help(FILE *stream, const command *described) {
     const char *operands = described->operands ? described->operands : "";
-    fprintf(stream, "Usage: tbdr %s %s%s[OPTIONS]\n\n%s\n", described->name, operands, *operands ? " " : "",
-            described->summary);
+    const char *options = strstr(operands, "[OPTIONS]") ? "" : *operands ? " [OPTIONS]" : "[OPTIONS]";
+    fprintf(stream, "Usage: tbdr %s %s%s\n\n%s\n", described->name, operands, options, described->summary);
     if (described->details && *described->details) {
         const bool ends_line = described->details[strlen(described->details) - 1] == '\n';
         fprintf(stream, "\n%s%s", described->details, ends_line ? "" : "\n");

@@ -2,10 +2,12 @@
  * files it reads. support/file_roles.h has the rules. */
 #include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "cli/command.h"
 #include "support/file_roles.h"
 #include "support/output.h"
+#include "support/spelling.h"
 
 static bool names_an_output(const option_info *option) {
     return option->value && strncmp(option->value, "FILE", strlen("FILE")) == 0;
@@ -38,6 +40,15 @@ bool check_outputs(const invocation *call, problem *error) {
     for (const option_info *option = call->command->options; option && option->name; option++)
         if (names_an_output(option) && !output_check(option_value(call, option->name), error)) return false;
     return true;
+}
+
+bool check_png_name(const char *given, const char *path, problem *error) {
+    if (!given) return true;
+    if (output_is_stdout(given) && isatty(STDOUT_FILENO))
+        return problem_usage(error, "-o: standard output is a terminal, which cannot show a PNG file");
+    if (!output_check(path, error)) return false;
+    return !strchr(base_name(path), '.') || has_extension(path, ".png") ||
+           problem_usage(error, "-o: the picture is written as PNG, so \"%s\" should end in .png", given);
 }
 
 scene_session *open_command_scene(const invocation *call, const scene_options *options, problem *error) {

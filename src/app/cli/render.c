@@ -1,8 +1,7 @@
 /* `tbdr render`: one frame or a sequence, offline. Every output is checked before anything is drawn. */
 #include <string.h>
-#include <unistd.h>
 
-#include "cli/command.h"
+#include "cli/budget.h"
 #include "cli/inspection.h"
 #include "cli/results.h"
 #include "drawing/png_batch.h"
@@ -102,25 +101,15 @@ static bool check_png_path(const render_job *job, problem *error) {
     if (job->last > job->first && !path.numbered && !output_is_stdout(job->png))
         return problem_usage(error,
                              "-o: a sequence needs %%04d in the name, or each frame would replace the last");
-    if (output_is_stdout(job->png) && isatty(STDOUT_FILENO))
-        return problem_usage(error, "-o: standard output is a terminal, which cannot show a PNG file");
-    if (strchr(base_name(path.text), '.') && !has_extension(path.text, ".png") &&
-        output_check(path.text, error))
-        return problem_usage(error, "-o: the picture is written as PNG, so \"%s\" should end in .png",
-                             job->png);
-    return output_check(path.text, error);
+    return check_png_name(job->png, path.text, error);
 }
 
 static bool read_options(render_job *job, problem *error) {
     const invocation *call = job->call;
     const char *frames = option_value(call, "frames");
-    const char *budget = option_value(call, "budget");
     const char *format = option_value(call, "memory-trace-format");
     if (frames && !read_frames(job, frames, error)) return problem_prefix(error, "--frames: ");
-    if (budget && !parse_integer(budget, 0, INT64_MAX, &job->budget_bytes, error)) {
-        problem_append(error, "; give bytes, such as 20MB or 512KiB");
-        return problem_prefix(error, "--budget: ");
-    }
+    if (!read_budget(call, &job->budget_bytes, error)) return false;
     if (job->buffer_path && !job->buffer) return problem_usage(error, "--buffer-file needs --buffer NAME");
     if (format && !job->trace_path)
         return problem_usage(error, "--memory-trace-format needs --memory-trace FILE");
@@ -247,22 +236,10 @@ static bool save_early_reports(render_job *job, bool ok, problem *error) {
     return ok;
 }
 
-static bool check_budget(const render_job *job, problem *error) {
-    if (job->budget_bytes < 0) return true;
-    const uint64_t budget = (uint64_t)job->budget_bytes;
-    if (job->worst_bytes <= budget && session_report(job->session)->warnings->scene_incomplete)
-        return problem_set(error,
-                           "--budget: a part of \"%s\" is missing, so its bill is too low to pass a budget; "
-                           "mend what the warnings name",
-                           session_report(job->session)->scene);
-    if (job->worst_bytes > budget)
-        return problem_set(
-            error, "over budget: frame %u moves %s (%s bytes), which is %s more than the budget of %s",
-            job->worst_frame, format_bytes(job->worst_bytes).text, format_count(job->worst_bytes).text,
-            format_bytes(job->worst_bytes - budget).text, format_bytes(budget).text);
-    fprintf(job->call->text, "\nWithin the budget of %s, with %s to spare.\n", format_bytes(budget).text,
-            format_bytes(budget - job->worst_bytes).text);
-    return true;
+static bool check_worst_frame(const render_job *job, problem *error) {
+    const frame_report *report = session_report(job->session);
+    const budget_claim worst = {job->worst_bytes, job->worst_frame, report->warnings, report->scene};
+    return check_budget(job->call, job->budget_bytes, worst, error);
 }
 
 static bool run_render(const invocation *call, problem *error) {
@@ -275,7 +252,6 @@ static bool run_render(const invocation *call, problem *error) {
         .trace_path = option_value(call, "memory-trace"),
         .buffer = option_value(call, "buffer"),
         .buffer_path = option_value(call, "buffer-file"),
-        .budget_bytes = -1,
     };
     if (!read_options(&job, error)) return false;
     job.look = inspection_create(call, error);
@@ -293,7 +269,7 @@ static bool run_render(const invocation *call, problem *error) {
     image_free(&job.picture);
     png_batch_destroy(job.batch);
     ok = ok && write_results(&job, error);
-    ok = save_early_reports(&job, ok, error) && check_budget(&job, error);
+    ok = save_early_reports(&job, ok, error) && check_worst_frame(&job, error);
     inspection_destroy(job.look);
     for (size_t i = 0; i <= MAX_RETRACED_FRAMES; i++) drop_held_report(&job.held[i]);
     memory_trace_destroy(job.trace);

@@ -46,27 +46,51 @@ static bool advise_on_last_frame(scene_session *session, bool keep_device, advic
     return advised;
 }
 
-bool make_advice(scene_session *session, advice_list *list, problem *error) {
-    return advise_on_last_frame(session, false, list, error);
+static bool advise_in_its_words(scene_session *session, bool keep_device, advice_list *list, problem *error) {
+    if (!advise_on_last_frame(session, keep_device, list, error)) return false;
+    advice_translate(list, session_report(session)->api, false);
+    return true;
 }
 
-bool make_results(scene_session *session, const results_request *request, problem *error) {
-    const frame_report *report = session_report(session);
-    const bill_style style = {request->everything, session_forgot_warm_up(session)};
+bool make_advice(scene_session *session, advice_list *list, problem *error) {
+    return advise_in_its_words(session, false, list, error);
+}
+
+/* The results come in two halves, since giving advice may cost a session its counters. */
+static bool give_counters(const frame_report *report, bool forgot_warm_up, const results_request *request,
+                          problem *error) {
+    const bill_style style = {request->everything, forgot_warm_up};
     if (request->text && !(print_bill(request->text, report, style) &&
                            print_pass_models(request->text, report->stats, report->device)))
         return problem_out_of_memory(error);
-    json_t *document = request->json ? json_of_report(report) : NULL;
-    advice_list list;
-    if (!advise_on_last_frame(session, request->keep_device, &list, error)) {
-        json_decref(document);
+    if (request->json) *request->json = json_of_report(report);
+    return true;
+}
+
+/* Frees the list. If the advice has failed, so has the report. */
+static bool give_advice_list(bool advised, advice_list *list, const results_request *request,
+                             problem *error) {
+    if (advised && request->text) print_advice(request->text, list);
+    if (request->json) json_put(request->json, "advice", advised ? json_of_advice(list) : NULL);
+    advice_list_free(list);
+    return advised && (!request->json || *request->json || problem_out_of_memory(error));
+}
+
+bool make_results(scene_session *session, const results_request *request, problem *error) {
+    if (!give_counters(session_report(session), session_forgot_warm_up(session), request, error))
         return false;
-    }
-    if (request->text) print_advice(request->text, &list);
-    if (request->json) json_put(&document, "advice", json_of_advice(&list));
-    advice_list_free(&list);
-    if (request->json) *request->json = document;
-    return !request->json || document || problem_out_of_memory(error);
+    advice_list list = {0};
+    const bool advised = advise_in_its_words(session, request->keep_device, &list, error);
+    return give_advice_list(advised, &list, request, error);
+}
+
+bool make_program_results(const frame_report *report, const tbdr_frame_stats *next,
+                          const results_request *request, problem *error) {
+    if (!give_counters(report, false, request, error)) return false;
+    advice_list list;
+    const bool advised = advise(&list, report->stats, next, report->device) || problem_out_of_memory(error);
+    advice_translate(&list, report->api, true);
+    return give_advice_list(advised, &list, request, error);
 }
 
 bool save_report(scene_session *session, const char *path, problem *error) {
@@ -78,7 +102,8 @@ bool save_report(scene_session *session, const char *path, problem *error) {
 bool hold_report(scene_session *session, held_report *held, problem *error) {
     *held = (held_report){.document = json_of_report(session_report(session)),
                           .stats = tbdr_copy_frame_stats(session_stats(session)),
-                          .frame = session_report(session)->frame};
+                          .frame = session_report(session)->frame,
+                          .api = session_report(session)->api};
     return (held->document && held->stats) || problem_out_of_memory(error);
 }
 
@@ -95,6 +120,7 @@ bool measure_held_report(scene_session *session, held_report *held, problem *err
 
 bool save_held_report(held_report *held, const char *path, problem *error) {
     json_t *document = json_incref(held->document);
+    advice_translate(&held->advice, held->api, false);
     json_put(&document, "advice", json_of_advice(&held->advice));
     drop_held_report(held);
     return json_save(document, path, error);

@@ -17,6 +17,10 @@ typedef struct results_request {
  * session's device to measure advice. So after this and the next two, the session's results may be gone. */
 bool make_results(scene_session *session, const results_request *request, problem *error);
 
+/* Of a frame of another program, which cannot be drawn again. `next` is as for advise(). */
+bool make_program_results(const frame_report *report, const tbdr_frame_stats *next,
+                          const results_request *request, problem *error);
+
 /* The JSON report alone, to a file. */
 bool save_report(scene_session *session, const char *path, problem *error);
 
@@ -28,6 +32,7 @@ typedef struct held_report {
     json_t *document;
     tbdr_frame_stats *stats;
     uint32_t frame;
+    client_api api;
     advice_list advice;
     bool awaits_trials; /* they cost the session its device, so they wait for the end of the sequence */
 } held_report;

@@ -1,12 +1,11 @@
 /* `tbdr view`: the live window. */
 #include <string.h>
 
-#include "cli/command.h"
 #include "cli/results.h"
+#include "cli/view_options.h"
 #include "support/numbers.h"
 #include "support/output.h"
 #include "support/spelling.h"
-#include "viewer/window.h"
 
 static bool read_press(window_settings *settings, const char *text, problem *error) {
     const char *colon = strchr(text, ':');
@@ -20,7 +19,7 @@ static bool read_press(window_settings *settings, const char *text, problem *err
            viewer_parse_key(colon + 1, &press->key, error);
 }
 
-static bool read_settings(const invocation *call, window_settings *settings, problem *error) {
+bool read_window_settings(const invocation *call, window_settings *settings, problem *error) {
     const char *size = option_value(call, "window"), *colors = option_value(call, "theme");
     uint32_t light = 0;
     if (size && !parse_size(size, &settings->width, &settings->height, error))
@@ -58,7 +57,7 @@ static void print_timing(FILE *text, const window_timing *timing) {
 
 static bool run_view(const invocation *call, problem *error) {
     window_settings settings = {0};
-    if (!read_settings(call, &settings, error)) return false;
+    if (!read_window_settings(call, &settings, error)) return false;
     bool bare = call->implied && call->given_count == 0 && !call->options.scene[0];
     if (bare && !window_available(error)) {
         print_program_help(stdout);
@@ -72,12 +71,8 @@ static bool run_view(const invocation *call, problem *error) {
 
 static const option_info view_command_options[] = {
     {"frames", "N", "quit after N frames"},
-    {"screenshot", "FILE.png", "save the whole window on quitting"},
+    WINDOW_OPTIONS,
     {"controls", "FILE.json", "on quitting, list where each control is, for a script to click"},
-    {"window", "WxH", "the window's size [to suit the display, or --size]"},
-    {"theme", "dark|light", "the window's colours [dark]"},
-    {"save-dir", "DIR", "where the S key saves [the current directory]"},
-    {"press", "FRAME:KEY", "press a key after that many frames, such as 60:shift+2; repeatable"},
     {"unpaced", NULL, "draw as fast as this computer can, not at --fps"},
     {0},
 };

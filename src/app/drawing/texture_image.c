@@ -10,7 +10,7 @@ typedef struct layer_reader {
     const tbdr_texture_desc *desc;
     const tbdr_format_info *info;
     tbdr_format shown_as;
-    uint8_t *texels;
+    const uint8_t *texels;
     float *sum;
     float *sample;
 } layer_reader;
@@ -39,18 +39,19 @@ static bool convert_layers(image *picture, tbdr_device *device, tbdr_texture tex
     const tbdr_texture_desc *desc = reader->desc;
     const uint64_t layer_bytes =
         (uint64_t)desc->width * desc->height * desc->samples * reader->info->block_bytes;
-    reader->texels = layer_bytes <= PTRDIFF_MAX ? malloc((size_t)layer_bytes) : NULL;
+    uint8_t *const texels = layer_bytes <= PTRDIFF_MAX ? malloc((size_t)layer_bytes) : NULL;
+    reader->texels = texels;
     reader->sum = malloc(sizeof(float[4]) * desc->width);
     reader->sample = malloc(sizeof(float[4]) * desc->width);
     bool ok = reader->texels && reader->sum && reader->sample;
     for (uint32_t layer = 0; ok && layer < desc->layers; layer++) {
         const tbdr_region region = {.texture = texture, .layer = layer};
-        ok = tbdr_inspect_texture(device, &region, reader->texels, layer_bytes) == TBDR_OK;
+        ok = tbdr_inspect_texture(device, &region, texels, layer_bytes) == TBDR_OK;
         for (uint32_t y = 0; ok && y < desc->height; y++)
             convert_row(reader, y,
                         picture->rgba + 4 * ((size_t)y * picture->width + (size_t)layer * desc->width));
     }
-    free(reader->texels);
+    free(texels);
     free(reader->sum);
     free(reader->sample);
     return ok;
@@ -67,6 +68,23 @@ static void make_opaque(image *picture) {
     size_t i = 0;
     for (; i + 8 <= count; i += 8) *(eight_pixels *)(pixels + i) |= alpha;
     for (; i < count; i++) pixels[i] |= alpha;
+}
+
+bool image_from_texels(image *picture, tbdr_format format, uint32_t width, uint32_t height,
+                       const void *texels) {
+    const layer_reader reader = {
+        .desc = &(tbdr_texture_desc){.format = format, .width = width, .height = height, .samples = 1},
+        .info = tbdr_get_format_info(format),
+        .shown_as =
+            image_format_is_linear_light(format) ? TBDR_FORMAT_RGBA8UNORM_SRGB : TBDR_FORMAT_RGBA8UNORM,
+        .texels = texels,
+        .sum = malloc(sizeof(float[4]) * width)};
+    const bool ok = reader.sum && image_resize(picture, width, height);
+    for (uint32_t y = 0; ok && y < height; y++)
+        convert_row(&reader, y, picture->rgba + 4 * (size_t)y * width);
+    if (ok) make_opaque(picture);
+    free(reader.sum);
+    return ok;
 }
 
 bool image_from_texture(image *picture, tbdr_device *device, tbdr_texture texture, bool linear_light,

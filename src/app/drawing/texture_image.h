@@ -10,4 +10,8 @@
 bool image_from_texture(image *picture, tbdr_device *device, tbdr_texture texture, bool linear_light,
                         problem *error);
 
+/* The same for uncompressed texels, whose rows are packed tightly. False without memory. */
+bool image_from_texels(image *picture, tbdr_format format, uint32_t width, uint32_t height,
+                       const void *texels);
+
 #endif

@@ -2,6 +2,7 @@
 #include "native/services.h"
 
 #include "native/mistakes.h"
+#include "native/program.h"
 #include "native/scene.h"
 #include "native/text_scene.h"
 #include "native/trial_jobs.h"
@@ -51,4 +52,7 @@ const native_services posix_services = {
     .trial_of_scene = trial_of_scene,
     .trial_of_files = trial_of_files,
     .run_jobs = run_jobs,
+#ifdef __linux__
+    .programs = &linux_programs,
+#endif
 };

@@ -124,17 +124,30 @@ static bool print_shaders(FILE *stream, const frame_report *report) {
     return end_section(&table, stream);
 }
 
-static bool print_attachments(FILE *stream, const tbdr_frame_stats *stats) {
+/* Each is the end of the name of a VkAttachmentLoadOp or VkAttachmentStoreOp. */
+static const char *describe_vulkan_ops(const tbdr_attachment_stats *attachment) {
+    static const char *const pairs[3][2] = {
+        [TBDR_LOAD_CLEAR] = {"CLEAR, STORE", "CLEAR, DONT_CARE"},
+        [TBDR_LOAD_LOAD] = {"LOAD, STORE", "LOAD, DONT_CARE"},
+        [TBDR_LOAD_DONT_CARE] = {"DONT_CARE, STORE", "DONT_CARE, DONT_CARE"}};
+    const bool has_ops = attachment->role != TBDR_ROLE_RESOLVE && !attachment->read_only;
+    return has_ops ? pairs[attachment->load][attachment->store] : describe_ops(attachment);
+}
+
+static bool print_attachments(FILE *stream, const frame_report *report) {
+    const tbdr_frame_stats *stats = report->stats;
+    const bool in_vulkan = report->api != API_TBDR;
     text_table table = {.alignment = "llrlrrl"};
     for (uint32_t index = 0; index < stats->pass_count; index++) {
         const tbdr_pass_stats *pass = &stats->passes[index];
         for (uint32_t i = 0; i < pass->attachment_count; i++) {
             const tbdr_attachment_stats *attachment = &pass->attachments[i];
             if (!table.cell_count)
-                table_row(&table, STYLE_BOLD, "Attachment\tformat\tsamples\tops\tread\twritten");
+                table_row(&table, STYLE_BOLD, "Attachment\tformat\tsamples\t%s\tread\twritten",
+                          in_vulkan ? "loadOp, storeOp" : "ops");
             table_row(&table, STYLE_PLAIN, "  %s.%s\t%s\t%u\t%s", pass->label, attachment->label,
                       tbdr_get_format_info(attachment->format)->name, attachment->samples,
-                      describe_ops(attachment));
+                      in_vulkan ? describe_vulkan_ops(attachment) : describe_ops(attachment));
             add_traffic(&table, attachment->dram);
             if (traffic_bytes(attachment->spill))
                 table_cells(&table, "and %s spilled", format_bytes(traffic_bytes(attachment->spill)).text);
@@ -286,6 +299,9 @@ static bool print_summary(FILE *stream, const frame_report *report, bill_style s
         table_row(&table, STYLE_PLAIN,
                   "Textures\tlaid out and billed as %s; their texels stay as they were loaded",
                   report->textures_billed_as);
+    for (size_t i = 0; client_api_note(report->api, i); i++)
+        table_row(&table, STYLE_PLAIN, "%s\t%s", i ? "" : client_api_name(report->api),
+                  client_api_note(report->api, i));
     for (uint32_t i = 0; i < stats->pass_count; i++) add_pass_notes(&table, report, i);
     for (uint32_t i = 0; i < report->figure_count; i++)
         table_row(&table, STYLE_PLAIN, "%s\t%s: %s", i ? "" : "Scene", report->figures[i].name,
@@ -298,7 +314,7 @@ bool print_bill(FILE *stream, const frame_report *report, bill_style style) {
     print_bill_heading(stream, report);
     bool ok = print_streams(stream, "DRAM stream", &stats->dram, report) && print_passes(stream, report) &&
               print_dispatches(stream, report) && print_shaders(stream, report) &&
-              print_attachments(stream, stats) &&
+              print_attachments(stream, report) &&
               print_resources(stream, report, style.everything ? UINT32_MAX : LARGEST_RESOURCES);
     for (uint32_t i = 0; ok && style.everything && i < stats->pass_count; i++)
         ok = print_counters(stream, &stats->passes[i], report);

@@ -2,6 +2,7 @@
 #ifndef TBDR_REPORT_FRAME_REPORT_H
 #define TBDR_REPORT_FRAME_REPORT_H
 
+#include "analysis/client_api.h"
 #include "analysis/dataflow.h"
 #include "analysis/hardware.h"
 #include "support/warnings.h"
@@ -26,6 +27,7 @@ typedef struct frame_report {
     const bool
         *stand_in; /* for each pass, whether it draws stock geometry in place of the user's; may be null */
     const char *textures_billed_as; /* a block format, or null */
+    client_api api;
 } frame_report;
 
 static inline const char *store_op_name(tbdr_store_op op) {

@@ -295,6 +295,13 @@ json_t *json_of_warnings(const warning_list *warnings) {
     return array;
 }
 
+static void put_client_api(json_t **object, client_api api) {
+    json_t *notes = json_array();
+    for (size_t i = 0; client_api_note(api, i); i++) json_push(&notes, json_of_text(client_api_note(api, i)));
+    put_text(object, "api", client_api_name(api));
+    json_put(object, "api_notes", notes);
+}
+
 json_t *json_of_report(const frame_report *report) {
     const tbdr_frame_stats *stats = report->stats;
     json_t *object = json_object();
@@ -307,6 +314,7 @@ json_t *json_of_report(const frame_report *report) {
     put_count(&object, "frame", report->frame);
     put_text(&object, "device", report->device->name);
     put_text(&object, "arch", tbdr_arch_name(report->device->profile.arch));
+    if (report->api != API_TBDR) put_client_api(&object, report->api);
     json_put(&object, "warnings", json_of_warnings(report->warnings));
     json_put(&object, "dram", json_of_dram(&stats->dram));
     json_put(&object, "host", json_of_host(&stats->host));

@@ -17,6 +17,8 @@ struct job_list;
 struct trial;
 struct trial_plan;
 
+struct program_services; /* from runner/program.h */
+
 typedef struct native_services {
     /* Each compiles a scene and fills `scene`, which is valid until the result is closed. Null on failure.
      * The first takes a user's file, and the second the files of a lab. */
@@ -42,6 +44,8 @@ typedef struct native_services {
 
     /* Runs every job, several at once. It fails only if none can start, or the user interrupts. */
     bool (*run_jobs)(const struct job_list *jobs, problem *error);
+
+    const struct program_services *programs; /* null on a system that has no Vulkan driver */
 } native_services;
 
 typedef struct host_table {

@@ -38,6 +38,7 @@ viewer_action pick_pixel;      /* PAIR(x, y) */
 viewer_action choose_measure;  /* a graphed_id, or -1 for the next */
 viewer_action toggle_baseline;
 viewer_action save_frame;
+viewer_action toggle_capture; /* of a program that is being followed */
 
 /* The latency model */
 viewer_action slide_resident_groups; /* a slider's position */

@@ -159,7 +159,7 @@ static bool lacks_a_result(const frame_probes *probes) {
 
 /* ---- Frames ---- */
 
-static void add_samples(viewer *self, uint32_t count, bool changed) {
+void add_samples(viewer *self, uint32_t count, bool changed) {
     frame_history *history = &self->history;
     const tbdr_dram *dram = &self->stats->dram;
     const frame_totals totals = frame_totals_of(self->stats);
@@ -170,13 +170,13 @@ static void add_samples(viewer *self, uint32_t count, bool changed) {
             history->streams_seen |= 1u << stream;
 }
 
-static bool copy_stats(viewer *self, bool follows, problem *error) {
-    tbdr_frame_stats *stats = tbdr_copy_frame_stats(session_stats(self->session));
-    if (!stats) return problem_out_of_memory(error);
+bool keep_stats(viewer *self, const tbdr_frame_stats *stats, bool follows, problem *error) {
+    tbdr_frame_stats *copy = tbdr_copy_frame_stats(stats);
+    if (!copy) return problem_out_of_memory(error);
     free(self->earlier);
     self->earlier = follows ? self->stats : NULL;
     if (!follows) free(self->stats);
-    self->stats = stats;
+    self->stats = copy;
     return true;
 }
 
@@ -186,10 +186,12 @@ static bool run_session(viewer *self, uint32_t frame, draw_mode mode, const tbdr
     bool afresh = mode == DRAW_EXACT || (mode == DRAW_STILL && frame == 0);
     bool with_past = mode == DRAW_STILL && !afresh;
     bool follows = with_past || (mode == DRAW_ONCE && frame == self->frame + 1 && self->steady_frames > 0);
-    if (with_past && !(session_draw(session, frame - 1, NULL, error) && copy_stats(self, false, error)))
+    if (with_past && !(session_draw(session, frame - 1, NULL, error) &&
+                       keep_stats(self, session_stats(session), false, error)))
         return false;
     return (afresh ? session_render : session_draw)(session, frame, observer, error) &&
-           session_picture(session, &self->picture, error) && copy_stats(self, follows, error);
+           session_picture(session, &self->picture, error) &&
+           keep_stats(self, session_stats(session), follows, error);
 }
 
 bool draw_frame(viewer *self, uint32_t frame, draw_mode mode, problem *error) {
@@ -227,12 +229,14 @@ static bool draw_or_stop(viewer *self, uint32_t frame, draw_mode mode) {
 
 void show_frame(viewer *self, uint32_t frame, draw_mode mode) {
     bool follows = frame == self->frame + 1;
-    if (!draw_or_stop(self, frame, mode)) return;
+    if (self->is_live && follows) show_live_frame(self);
+    if (self->is_live || !draw_or_stop(self, frame, mode)) return;
     self->steady_frames = follows ? self->steady_frames + 1 : 0;
     if (follows || mode == DRAW_STILL) add_samples(self, 1, false);
 }
 
 void show_again(viewer *self) {
+    if (self->is_live) return;
     if (self->paused)
         draw_or_stop(self, self->frame, DRAW_STILL);
     else
@@ -262,6 +266,7 @@ static bool configure_without_ops(viewer *self, const scene_options *options, co
 }
 
 bool apply_options(viewer *self, const scene_options *options) {
+    if (self->is_live) return false; /* the program has its own size and device */
     problem error = {0};
     const scene_options before = *session_options(self->session);
     if (!session_configure(self->session, options, &error) && !configure_without_ops(self, options, &error)) {
@@ -318,7 +323,7 @@ bool adopt_scene(viewer *self, const host_table *host, const scene_options *opti
         snprintf(self->last_file, sizeof self->last_file, "%s", options->scene);
     self->orbit = options->orbit;
     memcpy(self->mouse, options->mouse, sizeof self->mouse);
-    self->message.about_file = self->awaited.active = false;
+    self->message.about_file = self->awaited.active = self->is_live = false;
     note_change(self);
     session_close(self->last_good);
     self->last_good = reloaded && keeps_before ? before : NULL;
@@ -335,8 +340,7 @@ static bool is_device_profile(const char *path) {
     return has_extension(path, ".ini") && profile_load(path, &device, &error);
 }
 
-/* What the user was looking at makes no sense in another scene. */
-static void forget_inspection(viewer *self) {
+void forget_inspection(viewer *self) {
     if (self->view.kind == VIEW_ATTACHMENT) self->view.kind = VIEW_FRAME;
     self->slow.active = self->picked.valid = false;
     self->pass_number = self->resident_groups = 0;

@@ -72,6 +72,7 @@ static const key_row key_rows[] = {
     {{"B", "pin or unpin a baseline"}, {{toggle_baseline, 'b', 0}}},
     {{"U", "bytes a frame, or MiB a second"}, {{toggle_rates, 'u', 0}}},
     {{"S", "save the frame, its report and its command"}, {{save_frame, 's', 0}}},
+    {{"K", "capture a running program's frame, or go back to it"}, {{toggle_capture, 'k', 0}}},
     HEADING("The window"),
     {{"T", "light or dark theme"}, {{toggle_theme, 't', 0}}},
     {{"F", "full screen"}, {{toggle_full_screen, 'f', 0}}},
@@ -140,7 +141,7 @@ bool viewer_parse_key(const char *name, int32_t *key, problem *error) {
 static void perform(viewer *self, viewer_action *action, int32_t argument) {
     if (!action) return;
     if (action != toggle_popup && action != dismiss && action != scroll_to) self->popup = POPUP_NONE;
-    action(self, argument);
+    if (prepare_action(self, action)) action(self, argument);
     self->repaint_all = true;
 }
 

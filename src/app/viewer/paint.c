@@ -194,6 +194,8 @@ static void update_advice(viewer *self) {
         self->advice = (advice_list){0};
         report_no_memory(self, "the advice");
     }
+    advice_translate(&self->advice, self->is_live ? self->live_api : session_report(self->session)->api,
+                     self->is_live);
 }
 
 static void paint_everything(viewer *self) {

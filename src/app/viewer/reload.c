@@ -28,22 +28,27 @@ static void draw_blank(const tbdr_scene_context *context) {
     tbdr_present(context->device, color);
 }
 
-/* The blank scene is named by the file's path, so the options find it first. */
-bool await_scene(viewer *self, const scene_options *options, const problem *cause) {
+/* The blank scene takes the name in the options, so they find it first. */
+bool adopt_blank(viewer *self, const scene_options *options, const char *description, problem *error) {
     awaited_scene *awaited = &self->awaited;
-    if (cause->usage || cause->no_memory || !source_is_shader(options->scene) ||
-        !file_restamp(options->scene, &awaited->stamp))
-        return false;
     awaited->options = *options;
     awaited->blank = (tbdr_scene){.name = awaited->options.scene,
-                                  .description = "a blank picture, until the shader compiles",
+                                  .description = description,
                                   .state_bytes = sizeof(tbdr_texture),
                                   .setup = set_up_blank,
                                   .draw = draw_blank};
     scene_options plain = *options;
     plain.override_count = plain.parameters.count = 0;
     const host_table host = {.scenes = (const tbdr_scene *[]){&awaited->blank}, .scene_count = 1};
-    if (!adopt_scene(self, &host, &plain, options->frame, &(problem){0})) return false;
+    return adopt_scene(self, &host, &plain, options->frame, error);
+}
+
+bool await_scene(viewer *self, const scene_options *options, const problem *cause) {
+    awaited_scene *awaited = &self->awaited;
+    if (cause->usage || cause->no_memory || !source_is_shader(options->scene) ||
+        !file_restamp(options->scene, &awaited->stamp) ||
+        !adopt_blank(self, options, "a blank picture, until the shader compiles", &(problem){0}))
+        return false;
     awaited->active = true;
     show_file_error(self, cause);
     return true;

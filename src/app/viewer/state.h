@@ -151,6 +151,8 @@ struct viewer {
     scene_session *session;
     scene_session *last_good; /* the version before the last reload, in case a later frame faults; or null */
     awaited_scene awaited;
+    bool is_live; /* the frames are settings.live's, and the session is a blank */
+    client_api live_api;
     canvas_point fixed_size;          /* zero while the frame follows the size of the window */
     tbdr_orbit orbit;                 /* ahead of the session's while the user drags */
     float mouse[4];                   /* likewise */
@@ -237,6 +239,15 @@ void open_scene(viewer *self, const char *scene);
 bool adopt_scene(viewer *self, const host_table *host, const scene_options *options, uint32_t frame,
                  problem *error);
 
+/* What the user was looking at makes no sense in another scene. */
+void forget_inspection(viewer *self);
+
+/* Copies a new frame's counters. If it `follows` the last, that one's are kept for the advice. */
+bool keep_stats(viewer *self, const tbdr_frame_stats *stats, bool follows, problem *error);
+
+/* Adds the last frame to the graphs. */
+void add_samples(viewer *self, uint32_t count, bool changed);
+
 /* Sets the size to the picture panel's. */
 void fit_options(const viewer *self, scene_options *options);
 
@@ -259,6 +270,9 @@ const image *shown_picture(const viewer *self);
 
 /* ---- reload.c: following a scene's files ---- */
 
+/* Opens a black picture under the name of options->scene. */
+bool adopt_blank(viewer *self, const scene_options *options, const char *description, problem *error);
+
 /* If the scene is a shader's file, opens a blank one in its place and shows the error. */
 bool await_scene(viewer *self, const scene_options *options, const problem *cause);
 
@@ -267,6 +281,16 @@ void reload_if_saved(viewer *self);
 
 /* After a frame of a reloaded scene has failed: goes back to the version before, if that draws the frame. */
 bool return_to_last_good(viewer *self, uint32_t frame, const problem *cause);
+
+/* ---- live.c: following another program ---- */
+
+bool follow_live(viewer *self, problem *error);
+
+/* Returns whether the program's next frame has come. */
+bool show_live_frame(viewer *self);
+
+/* Captures a live frame if the action needs that. False if the action cannot be done. */
+bool prepare_action(viewer *self, viewer_action *action);
 
 /* ---- viewer.c ---- */
 

@@ -84,6 +84,17 @@ static void paint_architectures(viewer *self, canvas_rect *bar) {
                       (control){choose_arch, arch, hints[arch]});
 }
 
+/* Beside another program, the menu gives up some of its room to the button that captures. */
+static void paint_scene_menu(viewer *self, canvas_rect room) {
+    if (self->settings.live)
+        widget_button(&self->ui, take_left(&room, 72, 2), "Capture", !self->is_live,
+                      (control){toggle_capture, 0,
+                                self->is_live ? "Hold the program, and inspect this frame (K)"
+                                              : "Go back to the running program (K)"});
+    paint_menu_button(self, room, self->settings.live ? "" : "Scene", session_report(self->session)->scene,
+                      POPUP_SCENES, "Choose a scene (N, P), or drop a file on the window");
+}
+
 void paint_toolbar(viewer *self) {
     widgets *ui = &self->ui;
     canvas_rect area = self->layout.toolbar;
@@ -91,8 +102,7 @@ void paint_toolbar(viewer *self) {
     canvas_fill_rect(ui->target, (canvas_rect){0, rect_bottom(area) - 1, area.width, 1}, ui->colors->grid);
     canvas_rect bar = rect_inset(area, GAP, (area.height - TOOL_HEIGHT) / 2);
 
-    paint_menu_button(self, take_left(&bar, 216, GAP), "Scene", session_report(self->session)->scene,
-                      POPUP_SCENES, "Choose a scene (N, P), or drop a file on the window");
+    paint_scene_menu(self, take_left(&bar, 216, GAP));
     paint_menu_button(self, take_left(&bar, 196, GAP), "Device", session_hardware(self->session)->name,
                       POPUP_DEVICES, "Choose the modelled device (G)");
     paint_architectures(self, &bar);
@@ -148,7 +158,8 @@ void paint_status(viewer *self) {
     const scene_options *options = session_options(self->session);
     float used = canvas_textf(
         ui->target, area.width - MARGIN, rect_middle(area), right_text(TEXT_SMALL, ui->colors->muted),
-        "%u\u00d7%u  \u00b7  frame %u  \u00b7  %s", options->width, options->height, self->frame, speed);
+        "%u\u00d7%u  \u00b7  frame %u  \u00b7  %s", self->is_live ? self->picture.width : options->width,
+        self->is_live ? self->picture.height : options->height, self->frame, speed);
     char text[320];
     describe_pointer(self, text, sizeof text);
     canvas_text(ui->target, MARGIN, rect_middle(area),

@@ -35,8 +35,9 @@ viewer *viewer_create(const viewer_settings *settings, canvas_surface surface, p
     viewer_set_surface(self, surface);
     if (fits_window(self)) fit_options(self, &options);
     if (strpbrk(options.device, "./")) memcpy(self->device_file, options.device, sizeof self->device_file);
-    const bool opened = adopt_scene(self, &settings->host, &options, options.frame, error) ||
-                        await_scene(self, &options, error);
+    const bool opened = settings->live ? follow_live(self, error)
+                                       : adopt_scene(self, &settings->host, &options, options.frame, error) ||
+                                             await_scene(self, &options, error);
     if (opened && file_roles_check(error)) return self;
     viewer_destroy(self);
     return NULL;
@@ -71,6 +72,7 @@ viewer_wishes viewer_get_wishes(const viewer *self) {
     viewer_wishes wishes = {
         .quit = self->quit, .full_screen = self->full_screen, .failed = self->failed || self->awaited.active};
     const char *state = self->message.kind == NOTICE_ERROR ? " (error)"
+                        : self->is_live && !self->paused   ? " (live)"
                         : self->slow.active                ? " (slow motion)"
                         : self->paused                     ? " (paused)"
                                                            : "";
@@ -151,8 +153,9 @@ static void measure_speed(viewer *self) {
 }
 
 static void play(viewer *self) {
+    if (self->is_live && !show_live_frame(self)) return;
     measure_speed(self);
-    show_frame(self, self->frame < MAX_FRAME ? self->frame + 1 : 0, DRAW_ONCE);
+    if (!self->is_live) show_frame(self, self->frame < MAX_FRAME ? self->frame + 1 : 0, DRAW_ONCE);
     if (self->now_seconds < self->next_numbers_seconds) return;
     self->next_numbers_seconds = self->now_seconds + NUMBERS_SECONDS;
     self->repaint_all = true;
@@ -181,6 +184,8 @@ void finish_opening(viewer *self) {
 viewer_progress viewer_update(viewer *self, double now_seconds) {
     self->now_seconds = now_seconds;
     expire_notice(self);
+    const live_source *live = self->settings.live;
+    self->quit |= live && live->has_ended(live->user);
     bool announcing = self->opening[0] && self->repaint_all;
     if (announcing || now_seconds < self->next_beat_seconds)
         return (viewer_progress){.next_seconds = self->next_beat_seconds};

@@ -8,6 +8,7 @@
 #include <stdio.h>
 
 #include "drawing/theme.h"
+#include "runner/program_tally.h"
 #include "runner/session.h"
 
 typedef struct viewer viewer;
@@ -41,6 +42,18 @@ typedef struct viewer_event {
     const char *path;   /* of a drop */
 } viewer_event;
 
+/* Another program's frames, for the viewer to show in place of a scene's. It has drawn one already. */
+typedef struct live_source {
+    void *user;
+    const char *name;
+    const program_frame *(*latest)(void *user);
+    /* Lets it go on to its next frame, and returns whether that came in time. */
+    bool (*advance)(void *user, uint32_t milliseconds);
+    /* Saves the latest frame as a scene, and gives that file's path. */
+    bool (*capture)(void *user, char path[MAX_PATH_BYTES], problem *error);
+    bool (*has_ended)(void *user); /* the viewer then quits */
+} live_source;
+
 typedef struct viewer_settings {
     host_table host;
     const scene_options *options; /* without a size, the frame takes the room that the window has for it */
@@ -48,8 +61,9 @@ typedef struct viewer_settings {
     const char *save_directory; /* [the current one] */
     bool (*save_report)(scene_session *session, const char *path,
                         problem *error); /* as `render --json` does */
-    FILE *log;    /* errors, warnings and saved files are also written here; may be null */
-    bool unpaced; /* draw as fast as possible, not at the nominal frame rate */
+    FILE *log;               /* errors, warnings and saved files are also written here; may be null */
+    bool unpaced;            /* draw as fast as possible, not at the nominal frame rate */
+    const live_source *live; /* may be null */
 } viewer_settings;
 
 /* The parts of the surface that a paint changed, in pixels. */

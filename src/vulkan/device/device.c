@@ -13,9 +13,12 @@ VkResult vkCreateDevice(VkPhysicalDevice gpu, const VkDeviceCreateInfo *info,
     if (refusal) return refusal;
     VkDevice device = calloc(1, sizeof *device);
     if (!device) return VK_ERROR_OUT_OF_HOST_MEMORY;
-    const tbdr_error error = tbdr_create_device(&device->core, NULL);
+    tbdr_device_desc desc = {0};
+    line_open(&device->line, gpu->instance->engine, &desc);
+    const tbdr_error error = tbdr_create_device(&device->core, &desc);
     if (error) {
         report_error(device, "the device could not be created: %s", tbdr_error_rule(error));
+        line_close(&device->line);
         free(device);
         return VK_ERROR_INITIALIZATION_FAILED;
     }
@@ -36,6 +39,7 @@ VkResult vkCreateDevice(VkPhysicalDevice gpu, const VkDeviceCreateInfo *info,
 
 void vkDestroyDevice(VkDevice device, const VkAllocationCallbacks *allocator) {
     if (!device) return;
+    line_close(&device->line);
     tbdr_destroy_device(device->core);
     heap_release(&device->heap, device->linear_images.items);
     heap_release(&device->heap, device->retired_pipelines.items);
@@ -66,34 +70,47 @@ const char *label_of(VkDevice device, debug_name *name, role what) {
     return name->text;
 }
 
-/* ---- Messages ---- */
+/* ---- Messages. `tbdr run` prints each once, and puts it in the report. ---- */
+
+static void tell_last_error(VkDevice device, link_kind kind) {
+    if (!line_send_text(&device->line, kind, device->last_error))
+        fprintf(stderr, "tbdr: error: %s\n", device->last_error);
+}
 
 void report_error(VkDevice device, const char *format, ...) {
-    char text[1024];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
+    vsnprintf(device->last_error, sizeof device->last_error, format, arguments);
     va_end(arguments);
-    fprintf(stderr, "tbdr: error: %s\n", text);
+    tell_last_error(device, LINK_REFUSAL);
 }
 
 void remark(VkDevice device, const char *format, ...) {
-    char text[1024];
+    if (!device->line.open) return;
+    char text[MAX_MESSAGE_BYTES];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    fprintf(stderr, "tbdr: warning: %s\n", text);
+    line_send_text(&device->line, LINK_REMARK, text);
 }
 
-bool take_core_error(VkDevice device) {
+static bool take_core_error_as(VkDevice device, link_kind kind) {
     if (!tbdr_first_error(device->core)) return false;
-    report_error(device, "%s", tbdr_error_message(device->core));
+    snprintf(device->last_error, sizeof device->last_error, "%s", tbdr_error_message(device->core));
     tbdr_clear_error(device->core);
+    tell_last_error(device, kind);
     return true;
 }
 
+bool take_core_error(VkDevice device) { return take_core_error_as(device, LINK_REFUSAL); }
+
+/* A command may also have lost the device by itself, after reporting why. */
 bool lose_device_on_error(VkDevice device) {
-    if (!device->lost) device->lost = take_core_error(device);
+    if (!device->lost)
+        device->lost = take_core_error_as(device, LINK_LOST);
+    else if (!device->loss_is_told)
+        line_send_text(&device->line, LINK_LOST, device->last_error);
+    device->loss_is_told = device->lost;
     return device->lost;
 }

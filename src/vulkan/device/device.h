@@ -9,6 +9,7 @@
 #include <pthread.h>
 
 #include "vulkan/device/common.h"
+#include "vulkan/device/line.h"
 
 /* What the driver calls a thing that the program has not named: these words, numbered from the second on. */
 #define ROLES(X) \
@@ -41,6 +42,8 @@ typedef struct label_stack {
     uint32_t depth; /* labels past the limit are counted, but not kept */
 } label_stack;
 
+enum { MAX_MESSAGE_BYTES = 2048 };
+
 struct VkQueue_T {
     VK_LOADER_DATA loader;
     VkDevice device;
@@ -66,7 +69,13 @@ struct VkDevice_T {
 
     /* See frames.h. */
     bool has_presented;
+    bool has_ended_a_frame;
+    uint32_t passes_sent; /* of the first frame, while it has not ended */
     tbdr_region read_back;
+
+    link_line line;
+    char last_error[MAX_MESSAGE_BYTES];
+    bool loss_is_told;
 };
 
 static inline void lock_device(VkDevice device) { pthread_mutex_lock(&device->lock); }
@@ -86,7 +95,7 @@ bool lose_device_on_error(VkDevice device);
 /* Tells the user of a failure, formatted as by printf. */
 void report_error(VkDevice device, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
-/* Tells the user of a choice of the driver's that bears on the bill. */
+/* Tells the user of a choice of the driver's that bears on the bill, if there is a bill. */
 void remark(VkDevice device, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 static inline VkResult device_status(VkDevice device) {

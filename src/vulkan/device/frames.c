@@ -3,9 +3,54 @@
 /* The counters keep every pass of a frame, so a program that never ends one would grow without bound. */
 enum { MAX_FRAME_PASSES = 16384 };
 
+static link_picture describe_picture(VkDevice device, tbdr_region picture) {
+    const tbdr_texture_desc *const desc = tbdr_get_texture_desc(device->core, picture.texture);
+    if (!desc) return (link_picture){0};
+    return (link_picture){picture.width ? picture.width : max_u32(desc->width >> picture.level, 1),
+                          picture.height ? picture.height : max_u32(desc->height >> picture.level, 1),
+                          desc->format};
+}
+
+/* Empty if the picture cannot be had. That is no fault of the program's, so it does not lose the device. */
+static link_bytes read_picture(VkDevice device, tbdr_region picture, link_picture shown) {
+    if (shown.width == 0 || tbdr_first_error(device->core)) return (link_bytes){0};
+    const tbdr_format_info *const format = tbdr_get_format_info(shown.format);
+    const size_t size_bytes = (size_t)shown.width * shown.height * format->block_bytes;
+    void *const texels = format->block_size == 1 ? malloc(size_bytes) : NULL;
+    if (texels && tbdr_inspect_texture(device->core, &picture, texels, size_bytes) == TBDR_OK)
+        return (link_bytes){texels, size_bytes};
+    tbdr_clear_error(device->core);
+    free(texels);
+    return (link_bytes){0};
+}
+
+static void send_frame(VkDevice device, tbdr_region picture) {
+    link_picture shown = describe_picture(device, picture);
+    link_message message = {LINK_FRAME, {{&shown, sizeof shown}}};
+    message.parts[LINK_COUNTERS] = link_pack_counters(tbdr_get_frame_stats(device->core));
+    if (device->line.orders.picture) message.parts[LINK_TEXELS] = read_picture(device, picture, shown);
+    line_send(&device->line, &message);
+    free(message.parts[LINK_COUNTERS].data);
+    free(message.parts[LINK_TEXELS].data);
+}
+
+/* The program may never end a frame, nor destroy its device, so its first frame is sent as it grows. */
+static void send_work(VkDevice device) {
+    tbdr_frame_stats news = *tbdr_get_frame_stats(device->core);
+    if (news.pass_count == device->passes_sent) return;
+    news.passes += device->passes_sent;
+    news.pass_count -= device->passes_sent;
+    device->passes_sent += news.pass_count;
+    const link_message message = {LINK_WORK, {[LINK_COUNTERS] = link_pack_counters(&news)}};
+    line_send(&device->line, &message);
+    free(message.parts[LINK_COUNTERS].data);
+}
+
 /* The picture's texture id is 0 if the frame has none. */
 static void end_frame(VkDevice device, tbdr_region picture) {
+    if (device->line.open) send_frame(device, picture);
     tbdr_begin_frame(device->core);
+    device->has_ended_a_frame = true;
     device->named[ROLE_RENDER_PASS] = device->named[ROLE_DISPATCH] = 0;
 }
 
@@ -33,5 +78,7 @@ void frame_submission_ended(VkDevice device) {
                "back",
                MAX_FRAME_PASSES);
         end_frame(device, (tbdr_region){0});
+    } else if (device->line.open && !device->has_ended_a_frame) {
+        send_work(device);
     }
 }

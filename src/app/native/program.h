@@ -1,0 +1,23 @@
+/* Runs another program on the Vulkan driver. Linux alone has the driver. */
+#ifndef TBDR_NATIVE_PROGRAM_H
+#define TBDR_NATIVE_PROGRAM_H
+
+#include "runner/program.h"
+
+extern const program_services linux_programs;
+
+/* ---- program_process.c ---- */
+
+/* Starts the command in an environment that leads it to our driver, and the driver to this link. */
+bool program_spawn(pid_t *id, const program_plan *plan, const char *link, problem *error);
+
+/* Signals our children, and all that they have started. */
+void signal_descendants(int number);
+
+/* Fails with what that status from waitpid() says, unless it is success. */
+bool check_program_status(const char *name, int status, problem *error);
+
+/* Fails with the likely reason. */
+bool explain_no_device(const char *name, bool opengl, problem *error);
+
+#endif
