@@ -28,16 +28,22 @@ if(NOT top_level AND NOT TBDR_INSTALL)
   set_directory_properties(PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()
 
-include(cmake/Compiler.cmake)
-include(cmake/Dependencies.cmake)
-include(cmake/Embed.cmake)
-include(cmake/Spirv.cmake)
-
 # Sets `result` to the files that match the patterns, at any depth.
 function(tbdr_glob result)
   file(GLOB_RECURSE files CONFIGURE_DEPENDS ${ARGN})
   set(${result} ${files} PARENT_SCOPE)
 endfunction()
+
+include(cmake/Embed.cmake)
+include(cmake/Spirv.cmake)
+
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "wasm32") # the modules of the web site, which tools/web.sh asks for
+  include(cmake/Web.cmake)
+  return()
+endif()
+
+include(cmake/Compiler.cmake)
+include(cmake/Dependencies.cmake)
 
 function(tbdr_add_shared_library name)
   add_library(${name} SHARED ${ARGN})

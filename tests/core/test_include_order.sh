@@ -14,6 +14,7 @@ order=(
     src/main
     src/vulkan/{device,objects,commands,window}
     src/vulkan
+    src/web
 )
 
 # Prints each include of the tree in the current directory that breaks a rule.

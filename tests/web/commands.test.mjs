@@ -1,0 +1,111 @@
+/* The engine under Node: its commands, files and errors, mostly against the native program's. */
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { test } from "node:test";
+
+import { assertSameAsNative, engines, filesBelow } from "./support/native.mjs";
+import { importLibrary, root } from "./support/site.mjs";
+
+const { render, CommandError } = await importLibrary();
+const [engine] = engines;
+const SMALL = ["--size", "64x48"];
+
+const same = (args, files = {}, status = 0) =>
+    assertSameAsNative(args, files instanceof Map ? files : new Map(Object.entries(files)), {
+        status,
+        builds: [engine],
+    });
+
+const toy = (body) => `void mainImage(out vec4 color, in vec2 at) {\n${body}\n}\n`;
+
+test("render() gives the pixels that a shader asks for", async () => {
+    const files = {
+        "toy.frag": toy("color = vec4(at.x < 1.0 ? 1.0 : 0.0, 0.2, at.y < 1.0 ? 1.0 : 0.0, 1.0);"),
+    };
+    const { pixels, report, width, height } = await render(["toy.frag", "--size", "2x2"], { files });
+    assert.deepEqual([width, height, report.dram.streams.attachment.write_bytes > 0], [2, 2, true]);
+    assert.deepEqual([...pixels], [255, 51, 0, 255, 0, 51, 0, 255, 255, 51, 255, 255, 0, 51, 255, 255]);
+});
+
+test("render() throws a failed command's message", async () => {
+    await assert.rejects(
+        render(["loadstore", "--size", "99999x1"]),
+        (error) => error instanceof CommandError && /^--size.*16384/.test(error.message),
+    );
+});
+
+test("a picture too large for the module's memory is refused, and the next is drawn", async () => {
+    await assert.rejects(render(["msaa", "--size", "16384x16384", "--set", "resolve=separate"]), /memory/);
+    assert.equal((await render(["loadstore", ...SMALL])).width, 64);
+});
+
+test("other commands print and write what the native ones do", async () => {
+    await same(["list"]);
+    await same(["compare", "loadstore", ...SMALL, "--case", "--arch imr", "--case", "--arch tbdr"]);
+    await same(["report", "loadstore", ...SMALL, "-o", "report.html"]);
+    await same(["render", "loadstore", ...SMALL, "--overlay", "overdraw", "--annotate", "-o", "a.png"]);
+    await same(["rendre"], {}, 2);
+});
+
+test("groups that wait at barriers are traced as they are natively", () =>
+    same([
+        "trace",
+        "transpose",
+        ...SMALL,
+        "--set=columns=64",
+        "--set=rows=64",
+        "--workgroup",
+        "1",
+        "--json",
+        "trace.json",
+    ]));
+
+test("glslang's errors, and uniforms outside blocks, are as they are natively", async () => {
+    const { stderr } = await same(
+        ["render", "toy.frag", ...SMALL],
+        { "toy.frag": toy("color = vec4(oops);") },
+        1,
+    );
+    assert.match(stderr, /toy\.frag:2: 'oops'/);
+    const files = {
+        "tôy.frag": `uniform float level = 0.5; // niveau élevé\r\n${toy("color = vec4(level);")}`,
+    };
+    await same(["render", "tôy.frag", ...SMALL, "--set=level=0.25", "-o", "a.png"], files);
+});
+
+test("a shader that was saved as UTF-16 is read", () =>
+    same(["render", "toy.frag", ...SMALL], {
+        "toy.frag": Buffer.from(`\ufeff${toy("color = vec4(1);")}`, "utf16le"),
+    }));
+
+test("a file that is looked for in vain is listed", async () => {
+    const files = { "ship/a.obj": "mtllib paint.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n" };
+    assert.ok(
+        (await engine.run(["render", "ship/a.obj", ...SMALL], { files })).missing.includes("ship/paint.mtl"),
+    );
+});
+
+test("a lab's starter fails and its solution passes, with the native marks", async () => {
+    const { files } = await same(["lab", "new", "loadstore", "mine"]);
+    await same(["lab", "check", "mine", "--seed", "1"], files, 1);
+    const solution = [...filesBelow(join(root, "labs/loadstore/solution"), "mine/")].filter(
+        ([path]) => !path.includes("/c/"),
+    );
+    await same(["lab", "check", "mine", "--seed", "1"], new Map([...files, ...solution]));
+});
+
+test("a scene in C is refused by name", async () => {
+    await assert.rejects(
+        render(["ring.c"], { files: { "ring.c": "" } }),
+        /ring\.c: a browser cannot compile C/,
+    );
+});
+
+test("a command that is aborted ends, and the next one runs", async () => {
+    const forever = engine.run(["render", "loadstore", "--frames", "0:100000000"], {
+        signal: AbortSignal.timeout(200),
+    });
+    const next = engine.run(["--version"]);
+    await assert.rejects(forever, { name: "TimeoutError" });
+    assert.match((await next).stdout, /simd128/);
+});
