@@ -19,7 +19,8 @@ TBDR_API void tbdr_prefer_addresses(tbdr_device *device, uint64_t address, uint6
 /* Says which texture is the frame's picture, as tbdr_present() does, but counts no scan-out. */
 TBDR_API tbdr_error tbdr_show_texture(tbdr_device *device, tbdr_texture texture);
 
-/* The texture that a view shows, which is the one that the counters name. Any other handle is returned as it is. */
+/* The texture that a view shows, which is the one that the counters name. Any other handle is returned as it
+ * is. */
 TBDR_API tbdr_texture tbdr_get_viewed_texture(const tbdr_device *device, tbdr_texture view);
 
 typedef struct tbdr_bytes {

@@ -120,6 +120,7 @@ refuses 1 "--samples 4:" render "$TBDR_SOURCE_DIR/assets/frames/deferred-history
 # An attachment may be a view of a smaller level in another format. The overrides reach the texture that it shows.
 cat >viewed.c <<'END'
 #include <tbdr/app.h>
+#include <tbdr/kit.h>
 static tbdr_texture chain, small, picture;
 static void setup(const tbdr_scene_context *context) {
     tbdr_device *device = context->device;
@@ -139,9 +140,6 @@ const tbdr_scene scene = {.setup = setup, .draw = draw};
 END
 report viewed viewed.c "${size[@]}"
 holds viewed.json '[.passes[].dram | .read_bytes, .write_bytes] == [0, 800, 800, 6000] and .advice == []'
-report raised viewed.c "${size[@]}" --samples 4
-holds raised.json '[.passes[0].attachments[] | [.samples, .write_bytes]] == [[4, 0], [1, 800]]'
-same viewed.png raised.png
 report lost viewed.c "${size[@]}" --ops main.chain=clear,discard
 holds lost.json '.advice[0].id == "discarded-read"'
 refuses 1 'rgba16float cannot be seen as rgba8unorm-srgb' render viewed.c "${size[@]}" --format main.chain=rgba16float

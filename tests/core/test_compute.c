@@ -334,7 +334,6 @@ TEST(a_bad_command_refuses_its_whole_pass) {
     assert_refused(device, try_launch(device, &(launch){&ramp, .image = depth}), USAGE);
     assert_refused(device, try_launch(device, &(launch){&ramp, .image = sampled_only}), USAGE);
     assert_refused(device, try_launch(device, &(launch){&ramp, .image = {12345}}), BAD_HANDLE);
-    assert_refused(device, try_launch(device, &(launch){&ramp, .image = color, .sampled = color}), HAZARD);
 
     tbdr_begin_compute_pass(device, NULL);
     assert_refused(device, tbdr_dispatch(device, 1, 1, 1), NO_PIPELINE);

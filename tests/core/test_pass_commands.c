@@ -185,9 +185,9 @@ TEST(each_record_is_a_draw_with_its_own_number) {
 TEST(a_dispatch_takes_its_size_from_the_one_before) {
     tbdr_device *device = test_device(NULL);
     const tbdr_compute_pipeline_desc desc = {
-        .shader = test_glsl(device, "a.comp",
-                            "#version 450\nlayout(binding = 0) buffer Words { uint words[]; };\n"
-                            "void main() { words[gl_GlobalInvocationID.x] = gl_NumWorkGroups.x; }\n")};
+        .compute = test_glsl(device, "a.comp",
+                             "#version 450\nlayout(binding = 0) buffer Words { uint words[]; };\n"
+                             "void main() { words[gl_GlobalInvocationID.x] = gl_NumWorkGroups.x; }\n")};
     tbdr_pipeline pipeline;
     tbdr_create_compute_pipeline(device, &pipeline, &desc);
     const tbdr_buffer record = test_buffer(device, "record", NULL, 24),

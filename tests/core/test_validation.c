@@ -264,7 +264,7 @@ TEST(attachments) {
     BAD_PASS(LIMIT, COLOR, .views = TBDR_MAX_VIEWS + 1);
     BAD_PASS(BAD_HANDLE, COLOR, .colors[3].texture = rig.dead_texture);
     BAD_PASS(USAGE, COLOR, .colors[1].texture = rig.sampled_only);
-    BAD_PASS(BAD_ENUM, COLOR, .colors[0].load = 2);
+    BAD_PASS(BAD_ENUM, COLOR, .colors[0].load = 3);
     BAD_PASS(BAD_ENUM, .depth = {.texture = rig.stencil, .stencil_store = 2});
     BAD_PASS(BAD_VALUE, COLOR, .colors[0].clear[2] = INFINITY);
     BAD_PASS(BAD_VALUE, COLOR, .depth = {.texture = rig.depth, .clear = 1.5f});

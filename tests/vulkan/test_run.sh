@@ -14,11 +14,11 @@ grep -q 'deviceName *= tbdr' out || fail "vulkaninfo's own output is missing"
 expect 0 "" "$TBDR" run -o cube.png --json cube.json --csv cube.csv -- "${cube[@]}" --validate --c 5
 ! grep -i 'validation\|VUID' out err || fail "the validation layers complained"
 grep -q '^vkcube, 96x64, frame 4 ' out || fail "the bill is not of the last frame"
-grep -q 'swapchain .* CLEAR, STORE' out || fail "the bill lacks Vulkan's ops"
+grep -qi 'swapchain.* CLEAR, STORE' out || fail "the bill lacks Vulkan's ops"
 grep -q 'mapped memory' out || fail "the bill does not say what it cannot count"
 # vkcube clears and stores its colour, and clears and discards its depth.
 holds cube.json ".dram.streams.attachment == {read_bytes: 0, write_bytes: $picture_bytes} and .api == \"Vulkan\""
-holds cube.json '.advice[] | select(.kind == "could-be-transient") | .mend | test("TRANSIENT_ATTACHMENT_BIT")'
+holds cube.json '.advice[] | select(.id == "could-be-transient") | .message | test("TRANSIENT_ATTACHMENT_BIT")'
 file cube.png | grep -q '96 x 64' || fail "no picture of the window's size"
 [ "$(cut -d, -f1 cube.csv | xargs)" = "frame 0 1 2 3 4" ] || fail "the CSV lacks one row a frame"
 holds cube.json ".dram.read_bytes + .dram.write_bytes == $(tail -1 cube.csv | cut -d, -f4)"

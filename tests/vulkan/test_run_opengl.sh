@@ -11,4 +11,4 @@ expect 0 "" "$TBDR" run --opengl --stop-after 3 --json gl.json -- glmark2 -s 200
 grep -q "Zink's" out || fail "the bill does not say whose choices it includes"
 holds gl.json '.api == "OpenGL" and .width == 200 and .height == 150'
 # glmark2 never invalidates its depth buffer, so Zink stores it.
-holds gl.json 'any(.advice[]; .kind == "unused-store" and (.mend | test("glInvalidateFramebuffer")))'
+holds gl.json 'any(.advice[]; .id == "unused-store" and (.message | test("glInvalidateFramebuffer")))'

@@ -381,7 +381,7 @@ static const option_row rows[] = {
      OPTIONS_FRAME, read_size, .write = write_size},
     {{"set", "KEY=VALUE", "one of the scene's own parameters, which `tbdr list` shows; repeatable"},
      OPTIONS_FRAME, read_setting, write_settings, .offset = FIELD(parameters)},
-    {{"ops", "PASS.ATTACHMENT=LOAD,STORE", "clear, load or dont-care, and store or discard; repeatable. Vulkan's and "
+    {{"ops", "PASS.ATTACHMENT=LOAD,STORE", "clear or load, and store or discard; repeatable. Vulkan's and "
       "Metal's spellings work too. An empty op keeps the scene's. PASS may be *, or #N for the Nth render "
       "pass"},
      OPTIONS_FRAME, read_ops, .write = write_ops},

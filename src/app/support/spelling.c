@@ -238,13 +238,12 @@ bool parse_block_format(const char *text, uint32_t *index, problem *error) {
     return false;
 }
 
+/* "Don't care" moves no bytes. A clear is free too, and keeps the picture defined. */
 bool parse_load_op(const char *text, tbdr_load_op *op, problem *error) {
     const bare_name name = strip(text, "vkattachmentloadop|mtlloadaction|wgpuloadop|loadop|tbdrload");
     if (!is_one_of(name.text, "load|clear|dontcare"))
         return problem_usage(error, "unknown load op \"%s\"; choose from: clear, load, dont_care", text);
-    *op = strcmp(name.text, "load") == 0    ? TBDR_LOAD_LOAD
-          : strcmp(name.text, "clear") == 0 ? TBDR_LOAD_CLEAR
-                                            : TBDR_LOAD_DONT_CARE;
+    *op = strcmp(name.text, "load") == 0 ? TBDR_LOAD_LOAD : TBDR_LOAD_CLEAR;
     return true;
 }
 

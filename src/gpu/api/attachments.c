@@ -28,6 +28,11 @@ static tbdr_error add_attachment(tbdr_device *device, tbdr_attachment_stats stat
             device, who, TBDR_ERROR_BAD_ENUM,
             "a load or store op of attachment \"%s\" is none of the listed values; use the TBDR_ names",
             label);
+    /* The counters name the texture that a view shows. */
+    const surface shown = shown_surface(*found);
+    stats.texture.id = shown.texture->memory.id;
+    stats.level = shown.level;
+    stats.layer = shown.layer;
     for (uint32_t i = 0; i < r->attachment_count; i++) {
         const tbdr_attachment_stats *const other = &r->attachments[i];
         if (other->texture.id == stats.texture.id && other->level == stats.level &&

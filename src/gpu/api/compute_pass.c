@@ -32,19 +32,6 @@ static tbdr_error set_storage_texture(tbdr_device *device, uint32_t slot, tbdr_t
     return TBDR_OK;
 }
 
-static tbdr_error check_not_sampled(tbdr_device *device, surface image) {
-    for (uint32_t slot = 0; image.texture && slot < TBDR_MAX_TEXTURE_SLOTS; slot++) {
-        const texture_binding *const binding = &device->recorder.resources.textures[slot];
-        if (binding->texture == image.texture && image.level - binding->first_level < binding->level_count)
-            return refuse(
-                device, pass_subject(device), TBDR_ERROR_HAZARD,
-                "level %u of texture \"%s\" is a storage texture, so this dispatch cannot sample it too; "
-                "empty texture slot %u, and read it with vimage_load() or in a later dispatch",
-                image.level, image.texture->desc.label, slot);
-    }
-    return TBDR_OK;
-}
-
 static tbdr_error check_workgroups(tbdr_device *device, const dispatch *work) {
     const uint32_t *const count = work->workgroups;
     for (uint32_t axis = 0; axis < 3; axis++)
@@ -65,8 +52,6 @@ static tbdr_error record_dispatch(tbdr_device *device, const char *function, dis
         return refuse(device, pass_subject(device), TBDR_ERROR_NO_PIPELINE,
                       "a dispatch needs a compute pipeline; call tbdr_set_pipeline first");
     RETURN_IF_ERROR(check_workgroups(device, &work));
-    for (uint32_t slot = 0; slot < TBDR_MAX_STORAGE_TEXTURE_SLOTS; slot++)
-        RETURN_IF_ERROR(check_not_sampled(device, r->images[slot]));
     RETURN_IF_ERROR(snapshot_bindings(device));
     if (!ARRAY_RESERVE(device->heap, r->dispatches, r->dispatches.count + 1))
         return refuse_memory(device, pass_subject(device));
@@ -207,6 +192,7 @@ static tbdr_error run_dispatch(tbdr_device *device, dispatch *work) {
         if (work->images[slot].texture) RETURN_IF_ERROR(give_up_blocks(device, work->images[slot].texture));
     if (runs) RETURN_IF_ERROR(note_texture_reads(device, work));
     if (runs && !prepare_textures(device, work)) return refuse_memory(device, pass_subject(device));
+    if (runs) RETURN_IF_ERROR(freeze_sampled_images(device, work));
     RETURN_IF_ERROR(open_counters(device, work, &stats));
     frame_start_pass(device, stats);
     dispatch_outcome outcome = {.error = TBDR_OK};

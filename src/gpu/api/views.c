@@ -1,4 +1,6 @@
 /* Creating texture views. */
+#include <tbdr/snapshot.h>
+
 #include "api/copy_parts.h"
 #include "texture/view.h"
 

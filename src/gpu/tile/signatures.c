@@ -14,6 +14,7 @@ static tile_part part_at(const tile_memory *tile, texel_planes texels, uint32_t 
     part.tile.rect =
         (pixel_rect){tile->rect.x + x, tile->rect.y + y, min_u32(tile->rect.width - x, 1u << grid->shift_x),
                      min_u32(tile->rect.height - y, 1u << grid->shift_y)};
+    part.tile.inside = part.tile.rect; /* a pass with signatures has no smaller render area */
     return part;
 }
 
