@@ -21,6 +21,14 @@ done
 quietly "$TBDR" render deferred "${small[@]}" --overlay mip --no-legend -o look.png && is_sized look.png 96x54
 quietly "$TBDR" render msaa "${small[@]}" --crop 40,20,6,4 --zoom 32 -o look.png && is_sized look.png 192x128
 
+# The legend as data. 96x54 is 6 x 4 tiles, and each of the first rows stores 16 x 16 x 4 bytes.
+quietly "$TBDR" render overdraw "${small[@]}" --stop-at-tile 9 -o look.png --legend-json legend.json
+holds legend.json '.overlay == null and (.stop | [.pass, .done, .count, .unit] == ["main", 9, 24, "tiles"] and
+    .dram.streams.attachment.write_bytes == 9 * 1024)'
+quietly "$TBDR" render overdraw "${small[@]}" --overlay shaded -o look.png --legend-json legend.json
+holds legend.json '.stop == null and (.overlay | .summary == "5,184 fragments shaded, 1.00 a pixel" and
+    (.entries | .[1].label == "1" and all(.color | test("^#[0-9a-f]{6}$"))))'
+
 # Following the advice saves what it names.
 quietly "$TBDR" render overdraw "${small[@]}" --ops main.depth=clear,store -o wasteful.png --json wasteful.json
 quietly "$TBDR" render overdraw "${small[@]}" --ops main.depth=clear,discard -o mended.png --json mended.json

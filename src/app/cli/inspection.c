@@ -9,10 +9,20 @@
 #include "analysis/recording.h"
 #include "analysis/watch.h"
 #include "base/bits.h"
+#include "report/json.h"
 #include "report/plate.h"
 #include "support/output.h"
 #include "support/spelling.h"
 #include "support/table.h"
+
+/* How far a half-drawn pass has come. */
+typedef struct stopping_point {
+    const char *pass_label;
+    const char *unit;
+    uint64_t done;
+    uint64_t count;
+    tbdr_dram dram;
+} stopping_point;
 
 struct inspection {
     const invocation *call;
@@ -33,6 +43,7 @@ struct inspection {
     pass_choice captured_pass;
     char captured_label[TBDR_MAX_LABEL_BYTES]; /* empty for the colour that the pass hands on */
     recording *record;
+    stopping_point stop;
     observer_set probes;
     tbdr_observer observer;
 };
@@ -75,7 +86,8 @@ static bool read_options(inspection *look, problem *error) {
         if (option_value(call, picture_options[i]) && !option_value(call, "output"))
             return problem_usage(error, "--%s changes the picture, so it needs -o FILE.png",
                                  picture_options[i]);
-    return output_check(option_value(call, "graph-svg"), error) &&
+    return output_check(option_value(call, "legend-json"), error) &&
+           output_check(option_value(call, "graph-svg"), error) &&
            output_check(option_value(call, "roofline-svg"), error);
 }
 
@@ -215,22 +227,23 @@ bool inspection_begin_frame(inspection *look, scene_session *session, uint32_t f
 static const image *half_drawn_picture(inspection *look) {
     const recording_info *info = recording_result(look->record);
     if (!info) return NULL;
-    uint64_t whole = info->immediate ? info->triangle_count : info->tile_count;
     recording_moment moment =
         recording_seek(look->record, recording_step_after(look->record, look->stop_count));
-    if (info->abridged && moment.phase == PHASE_DONE && look->stop_count < whole)
+    look->stop = (stopping_point){.pass_label = info->pass_label,
+                                  .unit = info->immediate       ? "triangles"
+                                          : info->bin_views > 1 ? "views of bins"
+                                          : info->bin_views     ? "bins"
+                                                                : "tiles",
+                                  .done = info->immediate ? moment.triangles_done : moment.tiles_done,
+                                  .count = info->immediate ? info->triangle_count : info->tile_count,
+                                  .dram = moment.dram};
+    if (info->abridged && moment.phase == PHASE_DONE && look->stop_count < look->stop.count)
         print_warning("pass \"%s\" has too many partial renders to stop that late, so it is shown whole",
                       info->pass_label);
     print_styled(look->call->text, STYLE_PLAIN,
                  "The picture shows pass \"%s\" after %s of its %s %s, when it had moved %s of its %s.\n\n",
-                 info->pass_label,
-                 format_count(info->immediate ? moment.triangles_done : moment.tiles_done).text,
-                 format_count(whole).text,
-                 info->immediate       ? "triangles"
-                 : info->bin_views > 1 ? "views of bins"
-                 : info->bin_views     ? "bins"
-                                       : "tiles",
-                 format_bytes(traffic_bytes(moment.dram.total)).text,
+                 info->pass_label, format_count(look->stop.done).text, format_count(look->stop.count).text,
+                 look->stop.unit, format_bytes(traffic_bytes(moment.dram.total)).text,
                  format_bytes(traffic_bytes(info->dram.total)).text);
     return moment.picture;
 }
@@ -315,7 +328,50 @@ bool inspection_picture(inspection *look, scene_session *session, image *picture
            (add_pages(look, session_report(session), picture) || problem_out_of_memory(error));
 }
 
+/* ---- Files beside the picture ---- */
+
+static json_t *json_of_overlay_legend(const overlay *painted) {
+    const overlay_legend *legend = &painted->legend;
+    json_t *entries = json_array();
+    for (uint32_t i = 0; i < legend->entry_count; i++) {
+        char color[16];
+        snprintf(color, sizeof color, "#%06x", (unsigned)legend->entries[i].rgb);
+        json_t *entry = json_object();
+        json_put(&entry, "label", json_of_text(legend->entries[i].label));
+        json_put(&entry, "color", json_of_text(color));
+        json_push(&entries, entry);
+    }
+    json_t *object = json_object();
+    json_put(&object, "pass", json_of_text(painted->pass_label));
+    json_put(&object, "title", json_of_text(legend->title));
+    json_put(&object, "summary", json_of_text(legend->summary));
+    json_put(&object, "unit", json_of_text(legend->unit ? legend->unit : ""));
+    json_put(&object, "entries", entries);
+    return object;
+}
+
+static json_t *json_of_stopping_point(const stopping_point *stop) {
+    json_t *object = json_object();
+    json_put(&object, "pass", json_of_text(stop->pass_label));
+    json_put(&object, "unit", json_of_text(stop->unit));
+    json_put(&object, "done", json_of_count(stop->done));
+    json_put(&object, "count", json_of_count(stop->count));
+    json_put(&object, "dram", json_of_dram(&stop->dram));
+    return object;
+}
+
+static bool save_legend(const inspection *look, problem *error) {
+    const char *path = option_value(look->call, "legend-json");
+    if (!path) return true;
+    const overlay *painted = look->overlays ? overlay_probe_result(look->overlays) : NULL;
+    json_t *document = json_object();
+    json_put(&document, "overlay", painted ? json_of_overlay_legend(painted) : json_null());
+    json_put(&document, "stop", look->stops ? json_of_stopping_point(&look->stop) : json_null());
+    return json_save(document, path, error);
+}
+
 bool inspection_save_figures(const inspection *look, const frame_report *report, problem *error) {
+    if (!save_legend(look, error)) return false;
     frame_caption caption = caption_of(report);
     roofline_chart chart = roofline_chart_of(report->stats, report->device);
     figure roofline = look->page;

@@ -8,6 +8,7 @@
 #define INSPECTION_OPTIONS \
     {"overlay", "NAME", "paint tiles, triangles, overdraw, shaded, lanes, instructions, bytes or mip over a pass"}, \
     {"no-legend", NULL, "leave out the overlay's legend, so that the picture keeps its size"}, \
+    {"legend-json", "FILE", "write the overlay's legend, or how far --stop-at-tile came, as JSON"}, \
     {"attachment", "PASS.NAME", "show an attachment as it was on chip, even a transient one"}, \
     {"stop-at-tile", "N", "show a pass after N tiles; under imr, after N triangles"}, \
     {"pass", "NAME", "the pass for those three: a label, or its place from 1 [most geometry]"}, \
@@ -33,7 +34,7 @@ bool inspection_begin_frame(inspection *look, scene_session *session, uint32_t f
 /* After it: the picture that the options ask for, into an image as for image_resize(). */
 bool inspection_picture(inspection *look, scene_session *session, image *picture, problem *error);
 
-/* After it: the SVG figures that they ask for. */
+/* After it: the SVG figures and the legend that they ask for. */
 bool inspection_save_figures(const inspection *look, const frame_report *report, problem *error);
 
 #endif
