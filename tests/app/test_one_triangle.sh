@@ -20,3 +20,10 @@ for options in "--ops main.color=load,store" "--ops main.depth=clear,store" "--s
     sed -E 's/([0-9]),([0-9]{3})/\1\2/g' "$page" >page.md
     grep -qF -- "$row" page.md || fail "the page lacks the row $row"
 done
+
+# The web site draws the page's live figures from a frame file, which must be the same frame.
+need glslangValidator
+render -o c.png
+quietly "$TBDR" render "$TBDR_SOURCE_DIR/docs/scenes/one-triangle.ini" -o text.png --json text.json
+cmp -s c.png text.png || fail "the frame file draws another picture"
+[ "$(jq -c .dram bill.json)" = "$(jq -c .dram text.json)" ] || fail "the frame file has another bill"
