@@ -50,7 +50,7 @@ tbdr_glob_without(lane_sources "base/(platform|thread_pool)|native/(fiber|schedu
 set(replaced "app/native/[a-z_]+|support/interrupts|drawing/png_batch|lab/zip|viewer/window")
 set(compiled_apart "analysis/lane_lesson_shaders|cli/commands|host/(fmaf|probe|small|window)")
 tbdr_glob_without(app_sources "${replaced}|${compiled_apart}"
-                  src/app/*.c src/app/*.cpp src/demos/*.c src/web/host/*.c src/web/posix/*.c)
+                  src/app/*.c src/app/*.cpp src/demos/*.c src/link/counters.c src/web/host/*.c src/web/posix/*.c)
 list(APPEND app_sources src/app/native/text_scene.c src/app/native/workspace.c)
 
 tbdr_glob(device_files assets/devices/*.ini)
