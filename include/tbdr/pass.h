@@ -38,7 +38,7 @@ typedef struct tbdr_color_attachment {
     uint32_t layer;
     tbdr_resolve_target resolve;
     const char *label; /* [the texture's] */
-    /* An integer format is cleared to these, unless all are zero: a float cannot hold every integer. */
+    /* Unless all are zero, these replace `clear`: integers, or for other formats the bits of floats. */
     uint32_t clear_integers[4];
 } tbdr_color_attachment;
 

@@ -118,8 +118,7 @@ static tbdr_error check_attachment(tbdr_device *device, uint32_t slot) {
 static uint32_t bits_if(bool condition, uint32_t bits) { return condition ? bits : 0; }
 
 void texel_of_clear(tbdr_format format, const float color[4], const uint32_t integers[4], uint32_t texel[4]) {
-    if (!format_layouts[format].info.integer ||
-        (integers[0] | integers[1] | integers[2] | integers[3]) == 0) {
+    if (!clears_by_bits(integers)) {
         texel_of_color(format, color, texel);
         return;
     }

@@ -113,11 +113,15 @@ static tbdr_error check_clear(tbdr_device *device, const tbdr_clear_desc *clear,
  * make. */
 static tbdr_error bind_color(tbdr_device *device, const tbdr_clear_desc *clear) {
     const texture *const t = device->recorder.pass.attachments[clear->color_slot].surface.texture;
-    if (!t->format->info.integer) return tbdr_set_uniforms(device, 0, clear->value.color, COLOR_BYTES);
+    const tbdr_clear_value *const value = &clear->value;
+    if (!t->format->info.integer)
+        return tbdr_set_uniforms(
+            device, 0, clears_by_bits(value->integers) ? (const void *)value->integers : value->color,
+            COLOR_BYTES);
     uint32_t texel[4], integers[4];
     i32x8x4 words;
     f32x8x4 color;
-    texel_of_clear(t->desc.format, clear->value.color, clear->value.integers, texel);
+    texel_of_clear(t->desc.format, value->color, value->integers, texel);
     for (uint32_t word = 0; word < 4; word++) words.v[word] = i32x8_splat((int32_t)texel[word]);
     texels_decode(t->desc.format, &words, &color);
     for (uint32_t c = 0; c < 4; c++) integers[c] = (uint32_t)((i32x8)color.v[c])[0];

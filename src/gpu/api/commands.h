@@ -9,6 +9,11 @@
 /* Fills in the recorder's pass and its list of attachments, or refuses the descriptor. */
 tbdr_error describe_pass(tbdr_device *device, const tbdr_render_pass_desc *desc);
 
+/* Whether a clear's integers stand in place of its colour. */
+static inline bool clears_by_bits(const uint32_t integers[4]) {
+    return (integers[0] | integers[1] | integers[2] | integers[3]) != 0;
+}
+
 /* The texel that a colour format is cleared to. */
 void texel_of_clear(tbdr_format format, const float color[4], const uint32_t integers[4], uint32_t texel[4]);
 

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "api/commands.h"
+#include "shader/spirv/shader.h"
 
 /* Each public function is one of these, returned through command_result(). */
 
@@ -101,7 +102,8 @@ static tbdr_error check_fit(tbdr_device *device, const draw_state *state) {
     const render_pipeline *const pipeline = state->pipeline;
     const tbdr_render_pipeline_desc *const desc = &pipeline->desc;
     const texture *const depth = pass->attachments[DEPTH_SLOT].surface.texture;
-    const bool sets_depth = pipeline->fragment.flags & TBDR_WRITES_DEPTH;
+    /* As in Vulkan, a SPIR-V shader may give a depth that has nowhere to go. */
+    const bool sets_depth = (pipeline->fragment.flags & TBDR_WRITES_DEPTH) && !spirv_info(desc->fragment);
     if (!depth && (state->uses_depth || sets_depth))
         return refuse(device, pass_subject(device), TBDR_ERROR_NO_ATTACHMENT,
                       "pipeline \"%s\" uses depth, but the pass has no depth attachment; add one, or turn "

@@ -1,4 +1,5 @@
 /* Copies between textures that keep their size, resolves, and fills. */
+#include "api/commands.h"
 #include "api/copy_parts.h"
 
 typedef struct copy_ends {
@@ -132,18 +133,10 @@ tbdr_error tbdr_resolve_texture(tbdr_device *device, const char *label, const tb
 /* ---- Fills ---- */
 
 static void texel_of_value(const texture *t, const tbdr_clear_value *value, uint32_t words[4]) {
-    const uint32_t *const integers = value->integers;
-    if (t->format->info.depth || t->format->info.stencil) {
+    if (t->format->info.depth || t->format->info.stencil)
         texel_of_color(t->desc.format, (float[4]){fabsf(value->depth), value->stencil}, words);
-    } else if (t->format->info.integer && (integers[0] | integers[1] | integers[2] | integers[3]) != 0) {
-        f32x8x4 color;
-        i32x8x4 lanes;
-        for (uint32_t c = 0; c < 4; c++) color.v[c] = (f32x8)i32x8_splat((int32_t)integers[c]);
-        texels_encode(t->desc.format, &color, &lanes);
-        for (uint32_t word = 0; word < 4; word++) words[word] = (uint32_t)lanes.v[word][0];
-    } else {
-        texel_of_color(t->desc.format, value->color, words);
-    }
+    else
+        texel_of_clear(t->desc.format, value->color, value->integers, words);
 }
 
 static void fill_part(const texel_part *part, const tbdr_clear_value *value) {

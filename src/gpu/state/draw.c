@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "shader/spirv/shader.h"
+
 /* The bits of -0 would not sort as a depth. */
 void set_depth_range(dynamic_state *dynamic, float min_depth, float max_depth) {
     dynamic->min_depth = fabsf(min_depth);
@@ -91,7 +93,13 @@ static void fit_fragment_shader(draw_state *state, const render_pass *pass) {
     const bool tests_early = flags & TBDR_EARLY_TESTS,
                covers_by_alpha = desc->alpha_to_coverage && pass->samples > 1;
     const bool drops_samples = covers_by_alpha || (flags & (TBDR_DISCARDS | TBDR_WRITES_SAMPLE_MASK));
-    state->takes_shader_depth = (flags & TBDR_WRITES_DEPTH) && !tests_early;
+    state->takes_shader_depth =
+        (flags & TBDR_WRITES_DEPTH) && !tests_early && (pass->slots >> DEPTH_SLOT & 1);
+    /* SPIR-V keeps Vulkan's rule: only a clamp holds the shader's depth to the viewport's range. */
+    if (state->takes_shader_depth && spirv_info(desc->fragment) && !desc->depth.clamp) {
+        state->dynamic.lowest_depth = 0;
+        state->dynamic.highest_depth = 1;
+    }
     want_rows_if(covers_by_alpha, &state->output_rows, 3, 1);
     want_rows_if(state->takes_shader_depth, &state->output_rows, TBDR_ROW_FRAG_DEPTH, 1);
     want_rows_if(flags & TBDR_WRITES_SAMPLE_MASK, &state->output_rows, TBDR_ROW_SAMPLE_MASK, 1);

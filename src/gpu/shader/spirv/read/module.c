@@ -61,18 +61,32 @@ static bool copy_words(module *m, const void *bytes, size_t size_bytes) {
     return true;
 }
 
-static void index_instruction(module *m, const instruction *in) {
-    if (in->op == SpvOpFunction) m->first_function = min_u32(m->first_function, in->position);
-    if (in->op == SpvOpDecorationGroup) refuse_by_name(m->t, NAMES_OF_Op, in->op);
-    if (in->result && require(m->t, !m->ids[in->result].position, "an id is defined twice"))
-        m->ids[in->result].position = in->position;
-    if (in->op != SpvOpName && in->op != SpvOpMemberName && in->op != SpvOpDecorate &&
-        in->op != SpvOpMemberDecorate)
-        return;
-    const uint32_t target = word_operand(m, in, 0);
+/* Operand n names the id, and the next may name its member. */
+static void annotate(module *m, const instruction *in, uint32_t n, bool of_member) {
+    const uint32_t target = word_operand(m, in, n);
+    const uint32_t member = of_member ? min_u32(word_operand(m, in, n + 1), NOT_GIVEN - 1) : NOT_GIVEN;
     if (target < m->id_count)
         m->ids[target].annotations =
-            LIST_ADD(m->t, m->annotations, (annotation){in->position, m->ids[target].annotations});
+            LIST_ADD(m->t, m->annotations, (annotation){in->position, member, m->ids[target].annotations});
+}
+
+static void index_instruction(module *m, const instruction *in) {
+    if (in->op == SpvOpFunction) m->first_function = min_u32(m->first_function, in->position);
+    if (in->result && require(m->t, !m->ids[in->result].position, "an id is defined twice"))
+        m->ids[in->result].position = in->position;
+    switch (in->op) {
+    case SpvOpName:
+    case SpvOpDecorate: annotate(m, in, 0, false); break;
+    case SpvOpMemberName:
+    case SpvOpMemberDecorate: annotate(m, in, 0, true); break;
+    case SpvOpGroupDecorate:
+        for (uint32_t n = 1; n < in->count && spend(m->t, 1); n++) annotate(m, in, n, false);
+        break;
+    case SpvOpGroupMemberDecorate:
+        for (uint32_t n = 1; n < in->count && spend(m->t, 1); n += 2) annotate(m, in, n, true);
+        break;
+    default: break;
+    }
 }
 
 bool parse_module(module *m, translation *t, const void *bytes, size_t size_bytes) {
@@ -123,14 +137,29 @@ static void apply(const module *m, const instruction *in, uint32_t first, decora
     if (field) *field = word_operand(m, in, first + 1);
 }
 
+static uint32_t first_annotation(const module *m, uint32_t id) {
+    return id < m->id_count ? m->ids[id].annotations : 0;
+}
+
+/* A group lends its decorations, but not its name. */
+static void apply_group(const module *m, uint32_t group, decorations *d) {
+    for (uint32_t n = first_annotation(m, group); n && spend(m->t, 4); n = m->annotations.items[n].next) {
+        const instruction in = instruction_at(m, m->annotations.items[n].position);
+        if (in.op == SpvOpDecorate) apply(m, &in, 1, d);
+    }
+}
+
 /* With a `count` it describes that many members, and otherwise the id itself. */
 static void gather(const module *m, uint32_t id, decorations *found, uint32_t count) {
-    for (uint32_t n = id < m->id_count ? m->ids[id].annotations : 0; n; n = m->annotations.items[n].next) {
-        const instruction in = instruction_at(m, m->annotations.items[n].position);
-        const bool of_member = in.op == SpvOpMemberName || in.op == SpvOpMemberDecorate;
-        if (!spend(m->t, 4)) return;
-        if (!of_member && count == 0) apply(m, &in, 1, found);
-        if (of_member && word_operand(m, &in, 1) < count) apply(m, &in, 2, &found[word_operand(m, &in, 1)]);
+    for (uint32_t n = first_annotation(m, id); n && spend(m->t, 4); n = m->annotations.items[n].next) {
+        const annotation said = m->annotations.items[n];
+        if (count == 0 ? said.member != NOT_GIVEN : said.member >= count) continue;
+        const instruction in = instruction_at(m, said.position);
+        decorations *const d = count == 0 ? found : &found[said.member];
+        if (in.op == SpvOpGroupDecorate || in.op == SpvOpGroupMemberDecorate)
+            apply_group(m, word_operand(m, &in, 0), d);
+        else
+            apply(m, &in, count == 0 ? 1 : 2, d);
     }
 }
 

@@ -26,9 +26,10 @@ typedef struct module_id {
     uint32_t annotations; /* a list */
 } module_id;
 
-/* A name or a decoration. */
+/* A name, a decoration, or the use of a group of decorations. */
 typedef struct annotation {
     uint32_t position;
+    uint32_t member; /* of the struct that it is about; or NOT_GIVEN, if it is about the id itself */
     uint32_t next;
 } annotation;
 

@@ -174,11 +174,18 @@ HOT_INLINE const operand *list_of(const interpreter *m, const step_details *d) {
     return &m->code->lists[d->first_operand];
 }
 
+/* The lanes of a group whose values its others may see. A discarded lane has ended, though it may go on for
+ * its quad's derivatives. If only those are left, no one sees what they get. */
+HOT_INLINE uint32_t partakers_at(const interpreter *m, uint32_t at) {
+    const uint32_t unended = active_at(m, at) & ~(uint32_t)m->killed.groups[at / GROUP_BYTES];
+    return unended ? unended : active_at(m, at);
+}
+
 /* Which of an array of `extent` bindings a group uses. GLSL asks that its lanes agree, so the first
  * decides. */
 HOT_INLINE uint32_t element_at(const interpreter *m, operand element, uint32_t extent, uint32_t at) {
     if (LIKELY(extent == 1)) return 0;
-    const uint32_t lane = is_row(element) ? lowest_bit(active_at(m, at)) : 0;
+    const uint32_t lane = is_row(element) ? lowest_bit(partakers_at(m, at)) : 0;
     return min_u32((uint32_t)read_lanes(m, element, at)[lane], extent - 1);
 }
 

@@ -5,7 +5,7 @@
 const step *vote(interpreter *m, const step *s) {
     const operation op = details_of(m, s)->op;
     FOR_EACH_GROUP (at, &m->groups) {
-        const uint32_t active = active_at(m, at),
+        const uint32_t active = partakers_at(m, at),
                        ballot = i32x8_sign_bits(read_lanes(m, s->operands[0], at)) & active;
         const bool holds = op == OP_ANY ? ballot != 0 : ballot == active;
         write_lanes(m, s->result, at, i32x8_splat(op == OP_BALLOT ? (int32_t)ballot : -(int32_t)holds));
@@ -15,26 +15,28 @@ const step *vote(interpreter *m, const step *s) {
 
 const step *elect(interpreter *m, const step *s) {
     FOR_EACH_GROUP (at, &m->groups)
-        write_lanes(m, s->result, at, i32x8_mask_of(1u << lowest_bit(active_at(m, at))));
+        write_lanes(m, s->result, at, i32x8_mask_of(1u << lowest_bit(partakers_at(m, at))));
     return s + 1;
 }
 
 const step *read_first_lane(interpreter *m, const step *s) {
     FOR_EACH_GROUP (at, &m->groups)
         write_lanes(m, s->result, at,
-                    i32x8_splat(read_lanes(m, s->operands[0], at)[lowest_bit(active_at(m, at))]));
+                    i32x8_splat(read_lanes(m, s->operands[0], at)[lowest_bit(partakers_at(m, at))]));
     return s + 1;
 }
 
 /* The step's value, with `otherwise` in the lanes that take no part. */
 static i32x8 taking_part(const interpreter *m, const step *s, uint32_t at, i32x8 otherwise) {
-    return i32x8_select(i32x8_mask_of(active_at(m, at)), read_lanes(m, s->operands[0], at), otherwise);
+    return i32x8_select(i32x8_mask_of(partakers_at(m, at)), read_lanes(m, s->operands[0], at), otherwise);
 }
 
+/* It may read a discarded lane, as a derivative does. */
 const step *shuffle(interpreter *m, const step *s) {
-    FOR_EACH_GROUP (at, &m->groups)
-        write_lanes(m, s->result, at,
-                    i32x8_permute(taking_part(m, s, at, i32x8_splat(0)), read_lanes(m, s->operands[1], at)));
+    FOR_EACH_GROUP (at, &m->groups) {
+        const i32x8 values = read_lanes(m, s->operands[0], at) & i32x8_mask_of(active_at(m, at));
+        write_lanes(m, s->result, at, i32x8_permute(values, read_lanes(m, s->operands[1], at)));
+    }
     return s + 1;
 }
 
