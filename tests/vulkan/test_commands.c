@@ -1,24 +1,6 @@
 /* Commands whose results can be worked out by hand. */
 #include "support/frames.h"
 
-static int open_gpu(void **state) {
-    *state = gpu_open("tbdr", true);
-    return 0;
-}
-
-static int close_gpu(void **state) {
-    gpu_close(*state);
-    return 0;
-}
-
-static const char white[] = "layout(location = 0) out vec4 result; void main() { result = vec4(1); }\n";
-
-static uint32_t count_texels(const uint32_t *texels, uint32_t value) {
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < PIXELS; i++) count += texels[i] == value;
-    return count;
-}
-
 static void a_dispatch_sees_constants_of_every_kind_and_an_earlier_dispatch_s_count(void **state) {
     gpu *const g = *state;
     const gpu_buffer results = make_buffer(g, 256), uniforms = make_buffer(g, 512);
@@ -73,7 +55,7 @@ static void a_query_counts_the_samples_of_a_secondary_buffer_s_indirect_draw(voi
     CHECK(vkBeginCommandBuffer(
         inner, &(VkCommandBufferBeginInfo){VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, NULL,
                                            VK_COMMAND_BUFFER_USAGE_RENDER_PASS_CONTINUE_BIT, &inherited}));
-    prepare_triangle(g, inner, make_pipeline(g, (pipeline_desc){.fragment = white, .pass = pass}),
+    prepare_triangle(g, inner, make_pipeline(g, (pipeline_desc){.fragment = WHITE_SHADER, .pass = pass}),
                      FULL_SCREEN);
     vkCmdSetScissor(inner, 0, 1, &(VkRect2D){{5, 6}, {10, 7}});
     vkCmdBeginQuery(inner, pool, 0, VK_QUERY_CONTROL_PRECISE_BIT);
@@ -106,7 +88,7 @@ static void a_dynamic_stencil_mask_holds_for_each_draw_of_a_pass(void **state) {
     const VkStencilOpState equal = {.compareOp = VK_COMPARE_OP_EQUAL, .reference = 0x15};
     prepare_triangle(
         g, g->commands,
-        make_pipeline(g, (pipeline_desc){.fragment = white,
+        make_pipeline(g, (pipeline_desc){.fragment = WHITE_SHADER,
                                          .pass = pass,
                                          .stencil = &equal,
                                          .dynamic = &(VkDynamicState){VK_DYNAMIC_STATE_STENCIL_COMPARE_MASK},
@@ -170,7 +152,6 @@ static void an_upload_is_blitted_to_a_level_that_a_swizzled_view_samples(void **
 }
 
 int main(int argc, char **argv) {
-#define WITH_GPU(test) cmocka_unit_test_setup_teardown(test, open_gpu, close_gpu)
     const struct CMUnitTest tests[] = {
         WITH_GPU(a_dispatch_sees_constants_of_every_kind_and_an_earlier_dispatch_s_count),
         WITH_GPU(a_query_counts_the_samples_of_a_secondary_buffer_s_indirect_draw),

@@ -1,13 +1,20 @@
 /* Barriers and events. The core finishes each pass before it starts the next, and an image has one layout. So
- * a barrier has nothing to do, and a program that lacks one is not caught here. */
+ * a barrier between passes has nothing to do, and a program that lacks one is not caught here. */
 #include "vulkan/commands/executor.h"
+
+/* Inside a render pass, later draws may then sample what earlier ones drew. */
+static void run_barrier(executor *e, const void *arguments) { e->copies_are_stale = true; }
 
 void vkCmdPipelineBarrier(VkCommandBuffer commands, VkPipelineStageFlags from, VkPipelineStageFlags to,
                           VkDependencyFlags flags, uint32_t memory_count, const VkMemoryBarrier *memory,
                           uint32_t buffer_count, const VkBufferMemoryBarrier *buffers, uint32_t image_count,
-                          const VkImageMemoryBarrier *images) {}
+                          const VkImageMemoryBarrier *images) {
+    record(commands, run_barrier, NULL, 0);
+}
 
-void vkCmdPipelineBarrier2(VkCommandBuffer commands, const VkDependencyInfo *info) {}
+void vkCmdPipelineBarrier2(VkCommandBuffer commands, const VkDependencyInfo *info) {
+    record(commands, run_barrier, NULL, 0);
+}
 
 /* The host must set an event before it submits the wait, and an earlier command has already run. */
 void vkCmdWaitEvents(VkCommandBuffer commands, uint32_t count, const VkEvent *events,

@@ -1,9 +1,9 @@
 /* From descriptor sets to the core's slots. */
 #include "vulkan/commands/executor.h"
 
-static tbdr_texture texture_of(VkDevice device, const descriptor *d) {
-    return d->texels  ? core_texel_buffer(device, d->texels)
-           : d->image ? core_view(device, d->image)
+static tbdr_texture texture_of(const executor *e, const descriptor *d) {
+    return d->texels  ? core_texel_buffer(e->device, d->texels)
+           : d->image ? texture_to_sample(e, d->image)
                       : (tbdr_texture){0};
 }
 
@@ -12,8 +12,7 @@ static tbdr_sampler sampler_of(const used_binding *used, const descriptor *d) {
     if (!d->sampler) return (tbdr_sampler){0};
     const bool has_color =
         used->kind == TBDR_BINDING_TEXTURE && d->image && !tbdr_get_format_info(d->image->desc.format)->depth;
-    return used->compares && d->sampler->comparing.id && !has_color ? d->sampler->comparing
-                                                                    : d->sampler->plain;
+    return used->compares && !has_color ? d->sampler->comparing : d->sampler->plain;
 }
 
 static void send_buffer(executor *e, tbdr_binding_kind kind, uint32_t slot,
@@ -31,12 +30,10 @@ static void send_buffer(executor *e, tbdr_binding_kind kind, uint32_t slot,
 static void send_descriptor(executor *e, const used_binding *used, uint32_t slot, const descriptor *d,
                             uint32_t dynamic_offset) {
     switch (used->kind) {
-    case TBDR_BINDING_TEXTURE:
-        tbdr_set_texture(e->core, slot, texture_of(e->device, d), sampler_of(used, d));
-        break;
+    case TBDR_BINDING_TEXTURE: tbdr_set_texture(e->core, slot, texture_of(e, d), sampler_of(used, d)); break;
     case TBDR_BINDING_SAMPLER: tbdr_set_sampler(e->core, slot, sampler_of(used, d)); break;
     case TBDR_BINDING_STORAGE_TEXTURE:
-        tbdr_set_storage_texture(e->core, slot, texture_of(e->device, d), 0);
+        tbdr_set_storage_texture(e->core, slot, texture_of(e, d), 0);
         if (d->image && used->written) d->image->image->written = true;
         break;
     default: send_buffer(e, used->kind, slot, &d->buffer, dynamic_offset);

@@ -100,11 +100,18 @@ void record(VkCommandBuffer commands, command_function *run, const void *argumen
 
 void run_commands(executor *e, VkCommandBuffer commands) {
     for (const command *next = commands->now.first; next && !lose_device_on_error(e->device);
-         next = next->next)
+         next = next->next) {
+        e->running = next;
         next->run(e, next->arguments);
+    }
 }
 
-static void run_secondary(executor *e, const void *arguments) {
+void lose_for_want_of_memory(executor *e) {
+    report_error(e->device, "the host has no memory left");
+    e->device->lost = true;
+}
+
+void run_secondary(executor *e, const void *arguments) {
     run_commands(e, *(const VkCommandBuffer *)arguments);
 }
 

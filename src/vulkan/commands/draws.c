@@ -3,6 +3,12 @@
 
 /* ---- A draw's state ---- */
 
+static bool has_fixed_point_depth(const executor *e) {
+    const tbdr_format format =
+        e->instance->views[current_subpass(e)->targets.drawn[DEPTH_TARGET]]->desc.format;
+    return format != TBDR_FORMAT_DEPTH32FLOAT && format != TBDR_FORMAT_DEPTH32FLOAT_STENCIL8;
+}
+
 /* Vulkan ignores a test whose attachment the subpass lacks, where the core would refuse it. */
 static variant_key fit_key_to_subpass(const executor *e, const work_state *state) {
     variant_key key = state->graphics->key;
@@ -11,6 +17,9 @@ static variant_key fit_key_to_subpass(const executor *e, const work_state *state
     if (!(aspects & VK_IMAGE_ASPECT_STENCIL_BIT)) key.stencil_test = VK_FALSE;
     if (current_subpass(e)->targets.depth_is_read_only)
         key.depth_write = key.write_masks[FRONT] = key.write_masks[BACK] = 0;
+    /* The unit of a bias must always part two depths. One step of a fixed-point format can be lost in
+     * rounding, so Vulkan allows two. */
+    if (key.depth_test && has_fixed_point_depth(e)) key.depth_bias.constant *= 2;
     return key;
 }
 
@@ -91,10 +100,12 @@ static uint32_t count_indices_in_buffer(const draw_command *draw) {
     return (uint32_t)min_u64(draw->counts.indexCount, all - min_u64(all, draw->counts.firstIndex));
 }
 
-static void run_draw(executor *e, const void *arguments) {
+void run_draw(executor *e, const void *arguments) {
     const draw_command *const draw = arguments;
     const VkDrawIndexedIndirectCommand *const n = &draw->counts;
     if (!e->instance) return; /* its render area is empty */
+    fit_stand_in(e, draw->state.pipeline->samples);
+    if (e->may_pause) copy_sampled_attachments(e, &draw->state);
     send_draw_state(e, &draw->state, draw->indexed);
     if (draw->records) {
         tbdr_indirect_desc desc = draw->indirect;

@@ -1,11 +1,14 @@
 /* Running a render pass: each of its merged passes is a pass of the core. */
 #include "vulkan/commands/passes.h"
 
-#include <float.h>
 #include <math.h>
 #include <stdio.h>
 
 /* ---- Clear values ---- */
+
+static bool is_finite(const float color[4]) {
+    return isfinite(color[0]) && isfinite(color[1]) && isfinite(color[2]) && isfinite(color[3]);
+}
 
 tbdr_clear_value clear_value_of(const VkClearValue *value, tbdr_format format) {
     const tbdr_format_info *const info = tbdr_get_format_info(format);
@@ -13,12 +16,10 @@ tbdr_clear_value clear_value_of(const VkClearValue *value, tbdr_format format) {
     if (info->depth || info->stencil) {
         clear.depth = fminf(fmaxf(value->depthStencil.depth, 0), 1);
         clear.stencil = (uint8_t)value->depthStencil.stencil;
-    } else if (info->integer) {
+    } else if (info->integer || !is_finite(value->color.float32)) { /* the core takes those as bits alone */
         memcpy(clear.integers, value->color.uint32, sizeof clear.integers);
     } else {
-        /* The core takes finite colours alone. fmaxf() turns a NaN into its other argument. */
-        for (uint32_t c = 0; c < 4; c++)
-            clear.color[c] = fminf(fmaxf(value->color.float32[c], -FLT_MAX), FLT_MAX);
+        memcpy(clear.color, value->color.float32, sizeof clear.color);
     }
     return clear;
 }
@@ -46,12 +47,20 @@ static tbdr_store_op store_op_of(VkAttachmentStoreOp op, bool used_after) {
     return used_after || op != VK_ATTACHMENT_STORE_OP_DONT_CARE ? TBDR_STORE_STORE : TBDR_STORE_DISCARD;
 }
 
-static target ops_of(const pass_instance *instance, const merged_pass *merged, uint32_t index) {
+/* With several views, each has its own first use. */
+static uint32_t views_used_before(const executor *e, uint32_t index) {
+    const merged_pass *const merged = current_subpass(e)->merged;
+    return views_of(&merged->targets) & views_that_use(e->instance->pass, 0, merged->first_subpass, index);
+}
+
+static target ops_of(const executor *e, uint32_t index) {
+    const pass_instance *const instance = e->instance;
+    const merged_pass *const merged = current_subpass(e)->merged;
     VkRenderPass pass = instance->pass;
     const attachment *const a = &pass->attachments[index];
     const tbdr_format format = instance->views[index]->desc.format;
-    const bool before = subpasses_use(pass, 0, merged->first_subpass, index);
-    const bool after = subpasses_use(pass, merged->end_subpass, pass->subpass_count, index);
+    const bool before = e->is_resumed || views_used_before(e, index);
+    const bool after = e->may_pause || views_that_use(pass, merged->end_subpass, pass->subpass_count, index);
     target t = {.load = load_op_of(a->load, before),
                 .store = store_op_of(a->store, after),
                 .stencil_load = load_op_of(a->stencil_load, before),
@@ -85,11 +94,11 @@ static target target_of(executor *e, uint32_t place, uint32_t layer) {
     const merged_pass *const merged = current_subpass(e)->merged;
     const uint32_t drawn = merged->targets.drawn[place], resolved = merged->targets.resolved[place];
     if (drawn == NO_ATTACHMENT) return (target){0};
-    target t = ops_of(e->instance, merged, drawn);
+    target t = ops_of(e, drawn);
     t.image = image_to_draw(e, drawn, layer,
                             is_stored(&t) || t.load == TBDR_LOAD_LOAD || t.stencil_load == TBDR_LOAD_LOAD);
     if (resolved == NO_ATTACHMENT) return t;
-    const target result = ops_of(e->instance, merged, resolved);
+    const target result = ops_of(e, resolved);
     if (!is_stored(&result)) return t; /* no one will see it */
     const tbdr_region image = image_to_draw(e, resolved, layer, true);
     t.resolve = (tbdr_resolve_target){.texture = image.texture, .level = image.level, .layer = image.layer};
@@ -108,6 +117,17 @@ static tbdr_color_attachment color_attachment_of(const target *t) {
     return color;
 }
 
+static bool is_only_read(const target *depth, const target_set *targets) {
+    return targets->depth_is_read_only && depth->load == TBDR_LOAD_LOAD &&
+           depth->stencil_load != TBDR_LOAD_CLEAR;
+}
+
+bool pass_only_reads_depth(const executor *e) {
+    const target_set *const targets = &current_subpass(e)->merged->targets;
+    const target depth = ops_of(e, targets->drawn[DEPTH_TARGET]);
+    return is_only_read(&depth, targets);
+}
+
 static tbdr_depth_attachment depth_attachment_of(const target *t, const target_set *targets) {
     const VkResolveModeFlagBits mode = targets->depth_resolve_mode;
     return (tbdr_depth_attachment){.texture = t->image.texture,
@@ -120,8 +140,7 @@ static tbdr_depth_attachment depth_attachment_of(const target *t, const target_s
                                    .clear = t->clear.depth,
                                    .clear_to_zero = t->clear.depth == 0,
                                    .stencil_clear = t->clear.stencil,
-                                   .read_only = targets->depth_is_read_only && t->load == TBDR_LOAD_LOAD &&
-                                                t->stencil_load != TBDR_LOAD_CLEAR,
+                                   .read_only = is_only_read(t, targets),
                                    .resolve = t->resolve,
                                    .resolve_mode = mode == VK_RESOLVE_MODE_MIN_BIT ? TBDR_DEPTH_RESOLVE_MIN
                                                    : mode == VK_RESOLVE_MODE_MAX_BIT
@@ -129,13 +148,17 @@ static tbdr_depth_attachment depth_attachment_of(const target *t, const target_s
                                                        : TBDR_DEPTH_RESOLVE_SAMPLE_ZERO};
 }
 
+static VkImageAspectFlags aspects_of_format(tbdr_format format) {
+    const tbdr_format_info *const info = tbdr_get_format_info(format);
+    if (!info->depth && !info->stencil) return VK_IMAGE_ASPECT_COLOR_BIT;
+    return (info->depth ? VK_IMAGE_ASPECT_DEPTH_BIT : 0u) |
+           (info->stencil ? VK_IMAGE_ASPECT_STENCIL_BIT : 0u);
+}
+
 VkImageAspectFlags aspects_to_test(const executor *e) {
     const uint32_t index = current_subpass(e)->targets.drawn[DEPTH_TARGET];
     if (index == NO_ATTACHMENT) return 0;
-    const tbdr_format_info *const format = tbdr_get_format_info(e->instance->views[index]->desc.format);
-    const VkImageAspectFlags present = (format->depth ? VK_IMAGE_ASPECT_DEPTH_BIT : 0u) |
-                                       (format->stencil ? VK_IMAGE_ASPECT_STENCIL_BIT : 0u);
-    return present & ~e->instance->unused_aspects;
+    return aspects_of_format(e->instance->views[index]->desc.format) & ~e->instance->unused_aspects;
 }
 
 /* ---- Merged passes ---- */
@@ -158,6 +181,7 @@ static tbdr_color_attachment stand_in_attachment(executor *e, const tbdr_render_
                                                  .height = desc->area.y + desc->area.height,
                                                  .kind = TBDR_TEXTURE_ARRAY,
                                                  .layers = desc->views,
+                                                 .samples = e->stand_in_samples,
                                                  .format = TBDR_FORMAT_R8UNORM,
                                                  .usage = TBDR_USAGE_TRANSIENT});
     return (tbdr_color_attachment){
@@ -189,6 +213,52 @@ static void begin_core_pass(executor *e, uint32_t layer) {
     tbdr_begin_render_pass(e->core, &desc);
 }
 
+/* A pass of the core has one load op for all its views. So where it must load some, the others are cleared
+ * beforehand. */
+static void clear_new_views(executor *e, uint32_t index) {
+    const attachment *const a = &e->instance->pass->attachments[index];
+    const tbdr_format format = e->instance->views[index]->desc.format;
+    const uint32_t old_views = views_used_before(e, index);
+    const uint32_t cleared =
+        (a->load == VK_ATTACHMENT_LOAD_OP_CLEAR ? TBDR_ASPECT_COLOR | TBDR_ASPECT_DEPTH : 0u) |
+        (a->stencil_load == VK_ATTACHMENT_LOAD_OP_CLEAR ? TBDR_ASPECT_STENCIL : 0u);
+    const uint32_t aspects = cleared & aspects_of_format(format);
+    if (old_views == 0 || aspects == 0) return;
+    const tbdr_clear_value value = clear_value_of(&e->instance->clears[index], format);
+    const VkRect2D area = e->instance->area;
+    FOR_EACH_BIT (view, current_subpass(e)->targets.view_mask & ~old_views) {
+        const tbdr_region image = image_to_draw(e, index, (uint32_t)view, true);
+        tbdr_fill_texture(e->core, e->pass_name.text,
+                          &(tbdr_region){image.texture, image.level, image.layer, (uint32_t)area.offset.x,
+                                         (uint32_t)area.offset.y, area.extent.width, area.extent.height},
+                          aspects, &value);
+    }
+}
+
+static void begin_first_layer(executor *e) {
+    begin_core_pass(e, 0);
+    e->sent = (work_state){0};
+    if (e->query_buffer.id) tbdr_set_occlusion_query(e->core, e->query_buffer, e->query_offset_bytes);
+}
+
+static void drop_stand_in(executor *e) {
+    if (e->stand_in.id) tbdr_destroy_texture(e->core, e->stand_in);
+    e->stand_in.id = 0;
+}
+
+void resume_merged_pass(executor *e) {
+    drop_stand_in(e);
+    e->is_resumed = true;
+    begin_first_layer(e);
+}
+
+void fit_stand_in(executor *e, uint32_t samples) {
+    if (!e->stand_in.id || !e->query_buffer.id || samples == max_u32(e->stand_in_samples, 1)) return;
+    tbdr_end_render_pass(e->core);
+    e->stand_in_samples = samples;
+    resume_merged_pass(e);
+}
+
 static void begin_merged_pass(executor *e) {
     const char *const why_split = current_subpass(e)->merged->why_split;
     if (why_split)
@@ -196,8 +266,11 @@ static void begin_merged_pass(executor *e) {
                "subpass %u of \"%s\" cannot be merged with those before it, so their attachments go through "
                "DRAM: %s",
                e->subpass, e->pass_name.text, why_split);
-    begin_core_pass(e, 0);
-    if (e->query_buffer.id) tbdr_set_occlusion_query(e->core, e->query_buffer, e->query_offset_bytes);
+    const uint32_t *const drawn = current_subpass(e)->merged->targets.drawn;
+    for (uint32_t place = 0; place < TARGET_COUNT; place++)
+        if (drawn[place] != NO_ATTACHMENT) clear_new_views(e, drawn[place]);
+    e->may_pause = samples_own_attachments(e);
+    begin_first_layer(e);
 }
 
 /* No shader can choose a layer, so a framebuffer's other layers get only their ops and clears. */
@@ -216,9 +289,11 @@ static void draw_other_layers(executor *e) {
 
 void end_merged_pass(executor *e) {
     tbdr_end_render_pass(e->core);
+    e->may_pause = e->is_resumed = false;
     if (!lose_device_on_error(e->device)) draw_other_layers(e);
-    if (e->stand_in.id) tbdr_destroy_texture(e->core, e->stand_in);
-    e->stand_in.id = 0;
+    drop_stand_in(e);
+    e->stand_in_samples = 0;
+    drop_attachment_copies(e);
     destroy_retired_pipelines(e->device);
 }
 
@@ -229,7 +304,6 @@ void run_begin_pass(executor *e, const void *arguments) {
     if (instance->area.extent.width == 0 || instance->area.extent.height == 0) return;
     e->instance = instance;
     e->subpass = 0;
-    e->sent = (work_state){0};
     e->pass_name = name_of_work(e, &instance->pass->name);
     if (!*e->pass_name.text && instance->framebuffer) e->pass_name = instance->framebuffer->name;
     label_of(e->device, &e->pass_name, ROLE_RENDER_PASS);
@@ -241,6 +315,7 @@ void run_next_subpass(executor *e, const void *arguments) {
     const bool splits = e->subpass + 1 == current_subpass(e)->merged->end_subpass;
     if (splits) end_merged_pass(e);
     e->subpass++;
+    e->copies_are_stale = true;
     e->sent = (work_state){0};
     if (splits) begin_merged_pass(e);
 }
@@ -269,10 +344,8 @@ void run_clear_attachment(executor *e, const void *arguments) {
         command->where.layerCount};
     if (clear.first_layer == 0) tbdr_clear_rect(e->core, &clear.desc);
     if (clear.first_layer + clear.layers <= 1) return;
-    if (ARRAY_RESERVE(&e->device->heap, e->layer_clears, e->layer_clears.count + 1)) {
+    if (ARRAY_RESERVE(&e->device->heap, e->layer_clears, e->layer_clears.count + 1))
         e->layer_clears.items[e->layer_clears.count++] = clear;
-    } else {
-        report_error(e->device, "the host has no memory left");
-        e->device->lost = true;
-    }
+    else
+        lose_for_want_of_memory(e);
 }

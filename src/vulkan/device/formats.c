@@ -200,7 +200,6 @@ VkResult vkGetPhysicalDeviceImageFormatProperties(VkPhysicalDevice gpu, VkFormat
     /* An sRGB image can be a storage image through a view in its plain format. */
     if ((flags & VK_IMAGE_CREATE_EXTENDED_USAGE_BIT) && is_plain_color(info))
         features |= VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT;
-    if (type == VK_IMAGE_TYPE_1D) features &= ~(VkFormatFeatureFlags)ATTACHMENT_FEATURES;
 
     *properties = (VkImageFormatProperties){0};
     if (!info || !allows_usage(features, usage) || (flags & ~(VkImageCreateFlags)SUPPORTED_FLAGS) ||

@@ -4,15 +4,18 @@
 
 /* ---- Images ---- */
 
+enum { DRAWN_TO = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT };
+
+/* The core cannot draw to a 1D texture, but lets a shader take a flat one with one row for that. */
 static tbdr_texture_kind kind_of_image(const VkImageCreateInfo *info) {
-    if (info->imageType != VK_IMAGE_TYPE_2D)
-        return info->imageType == VK_IMAGE_TYPE_3D ? TBDR_TEXTURE_3D : TBDR_TEXTURE_1D;
+    if (info->imageType == VK_IMAGE_TYPE_3D) return TBDR_TEXTURE_3D;
+    if (info->imageType == VK_IMAGE_TYPE_1D &&
+        !(info->usage & (DRAWN_TO | VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT)))
+        return TBDR_TEXTURE_1D;
     if ((info->flags & VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT) && info->arrayLayers == 6)
         return TBDR_TEXTURE_CUBE;
     return info->arrayLayers == 1 ? TBDR_TEXTURE_2D : TBDR_TEXTURE_ARRAY;
 }
-
-enum { DRAWN_TO = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT };
 
 /* To the core, an input attachment that is not on chip is a texture. So is a storage image outside a
  * dispatch. */
@@ -162,6 +165,7 @@ VkResult vkCreateImageView(VkDevice device, const VkImageViewCreateInfo *info,
                              .layers = count_of(range->layerCount, range->baseArrayLayer, whole->layers),
                              .format = texture_format_of(info->format)};
     desc->reinterprets = desc->format != whole->format;
+    if (desc->kind == TBDR_TEXTURE_1D && whole->kind != TBDR_TEXTURE_1D) desc->kind = whole->kind;
     if (whole->kind == TBDR_TEXTURE_3D) {
         view->first_slice = desc->first_layer;
         desc->kind = TBDR_TEXTURE_3D;
@@ -248,8 +252,8 @@ VkResult vkCreateSampler(VkDevice device, const VkSamplerCreateInfo *info,
     if (!sampler) return VK_ERROR_OUT_OF_HOST_MEMORY;
     lock_device(device);
     tbdr_create_sampler(device->core, &sampler->plain, &desc);
-    desc.compare = compare_of(info->compareEnable, info->compareOp);
-    if (info->compareEnable) tbdr_create_sampler(device->core, &sampler->comparing, &desc);
+    desc.compare = compare_of(VK_TRUE, info->compareEnable ? info->compareOp : VK_COMPARE_OP_NEVER);
+    tbdr_create_sampler(device->core, &sampler->comparing, &desc);
     const bool failed = take_core_error(device);
     unlock_device(device);
     if (failed) vkDestroySampler(device, sampler, allocator);

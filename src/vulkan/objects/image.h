@@ -30,11 +30,11 @@ struct VkImageView_T {
     tbdr_texture core;
 };
 
-/* Vulkan lets a shader take plain samples with a comparison sampler, and only leaves their values open. The
- * core refuses that, so such a sampler has a twin. */
+/* Vulkan lets a shader take plain samples with a comparison sampler, or compare with a plain one, and only
+ * leaves the values open. The core refuses both, so each sampler has a twin. */
 struct VkSampler_T {
     tbdr_sampler plain;
-    tbdr_sampler comparing; /* id 0 without compareEnable */
+    tbdr_sampler comparing;
 };
 
 /* ---- With the device's lock held ---- */

@@ -78,8 +78,11 @@ void merge_subpasses(VkRenderPass pass);
 /* The attachment's place in the set, or TARGET_COUNT. */
 uint32_t place_of_target(const uint32_t targets[TARGET_COUNT], uint32_t attachment_index);
 
-/* Whether any subpass from `first` to before `end` uses the attachment. */
-bool subpasses_use(VkRenderPass pass, uint32_t first, uint32_t end, uint32_t attachment_index);
+/* As a mask. Without multiview there is just view 0. */
+static inline uint32_t views_of(const target_set *targets) { return max_u32(targets->view_mask, 1); }
+
+/* The views in which the subpasses from `first` to before `end` use the attachment. */
+uint32_t views_that_use(VkRenderPass pass, uint32_t first, uint32_t end, uint32_t attachment_index);
 
 static inline bool is_read_only_layout(VkImageLayout layout, const tbdr_format_info *format) {
     const bool both = layout == VK_IMAGE_LAYOUT_DEPTH_STENCIL_READ_ONLY_OPTIMAL ||

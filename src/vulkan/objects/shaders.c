@@ -23,10 +23,17 @@ typedef struct slot_chooser {
     VkPipeline pipeline;
     VkPipelineLayout layout;
     const subpass *drawn_in;
-    bool has_stray; /* a binding that the layout lacks, and which */
-    uint32_t stray_set;
-    uint32_t stray_binding;
+    const char *complaint; /* about this binding; null if all are well */
+    uint32_t set;
+    uint32_t binding;
 } slot_chooser;
+
+static uint32_t complain(slot_chooser *chooser, const tbdr_shader_binding *binding, const char *complaint) {
+    chooser->complaint = complaint;
+    chooser->set = binding->set;
+    chooser->binding = binding->binding;
+    return 0;
+}
 
 static tbdr_binding_kind slot_family(tbdr_binding_kind kind) {
     return kind == TBDR_BINDING_PUSH_CONSTANTS ? TBDR_BINDING_UNIFORMS : kind;
@@ -52,11 +59,10 @@ static uint32_t take_slots_of_descriptors(slot_chooser *chooser, const tbdr_shad
                                           tbdr_binding_kind kind) {
     VkDescriptorSetLayout set = binding->set < MAX_SETS ? chooser->layout->sets[binding->set] : NULL;
     const set_binding *const listed = set ? find_binding(set, binding->binding) : NULL;
-    if (!listed || listed->count < binding->count) {
-        *chooser = (slot_chooser){chooser->pipeline, chooser->layout, chooser->drawn_in, true,
-                                  binding->set,      binding->binding};
-        return 0;
-    }
+    if (!listed || listed->count < binding->count)
+        return complain(
+            chooser, binding,
+            "which its pipeline layout lacks, or has too few descriptors for; add it to the layout");
     return take_slots(chooser->pipeline, (used_binding){.kind = kind,
                                                         .count = binding->count,
                                                         .set = binding->set,
@@ -68,15 +74,23 @@ static uint32_t take_slots_of_descriptors(slot_chooser *chooser, const tbdr_shad
                                                         .compares = binding->compares});
 }
 
-/* An input attachment is read from tile memory if the merged pass draws to it, and is otherwise a texture. */
+/* An input attachment is read from tile memory if the merged pass draws to it, and is otherwise a texture.
+ * The core gives an array slots in a row, so its elements must all be textures, or lie in a row. */
 static uint32_t choose_input_slot(slot_chooser *chooser, const tbdr_shader_binding *binding) {
     const subpass *const s = chooser->drawn_in;
     _Static_assert((int)DEPTH_TARGET == (int)TBDR_DEPTH_INPUT_SLOT, "a target's place is its slot");
-    if (s && binding->attachment_index < MAX_INPUT_ATTACHMENTS) {
-        const uint32_t place =
-            place_of_target(s->merged->targets.drawn, s->inputs[binding->attachment_index]);
-        if (place < TARGET_COUNT) return place;
+    uint32_t first_place = TARGET_COUNT;
+    for (uint32_t n = 0; s && n < binding->count; n++) {
+        const uint32_t input = binding->attachment_index + n;
+        if (input >= MAX_INPUT_ATTACHMENTS || s->inputs[input] == NO_ATTACHMENT) continue;
+        const uint32_t place = place_of_target(s->merged->targets.drawn, s->inputs[input]);
+        if (n == 0) first_place = place;
+        if (place != (first_place == TARGET_COUNT ? TARGET_COUNT : first_place + n))
+            return complain(chooser, binding,
+                            "an array of input attachments that do not lie side by side in the tile; declare "
+                            "each one by itself");
     }
+    if (first_place < TARGET_COUNT) return first_place;
     return TBDR_TEXTURE_INPUT_SLOT + take_slots_of_descriptors(chooser, binding, TBDR_BINDING_TEXTURE);
 }
 
@@ -139,11 +153,8 @@ bool add_shader(VkDevice device, VkPipeline pipeline, const VkPipelineShaderStag
     tbdr_create_shader(device->core, &pipeline->shaders[core_stage], &desc);
     free(constants);
     if (take_core_error(device)) return false;
-    if (chooser.has_stray)
-        report_error(
-            device,
-            "shader \"%s\" uses binding %u of set %u, which its pipeline layout lacks, or has too few "
-            "descriptors for; add it to the layout",
-            desc.label, chooser.stray_binding, chooser.stray_set);
-    return !chooser.has_stray;
+    if (chooser.complaint)
+        report_error(device, "shader \"%s\" uses binding %u of set %u, %s", desc.label, chooser.binding,
+                     chooser.set, chooser.complaint);
+    return !chooser.complaint;
 }

@@ -19,14 +19,16 @@ static bool is_among(const uint32_t targets[TARGET_COUNT], uint32_t attachment_i
     return place_of_target(targets, attachment_index) < TARGET_COUNT;
 }
 
-bool subpasses_use(VkRenderPass pass, uint32_t first, uint32_t end, uint32_t attachment_index) {
+uint32_t views_that_use(VkRenderPass pass, uint32_t first, uint32_t end, uint32_t attachment_index) {
+    uint32_t views = 0;
     for (const subpass *s = &pass->subpasses[first]; s < &pass->subpasses[end]; s++) {
-        if (is_among(s->targets.drawn, attachment_index) || is_among(s->targets.resolved, attachment_index))
-            return true;
+        bool uses =
+            is_among(s->targets.drawn, attachment_index) || is_among(s->targets.resolved, attachment_index);
         for (uint32_t i = 0; i < MAX_INPUT_ATTACHMENTS; i++)
-            if (s->inputs[i] == attachment_index && attachment_index != NO_ATTACHMENT) return true;
+            uses |= s->inputs[i] == attachment_index && attachment_index != NO_ATTACHMENT;
+        if (uses) views |= views_of(&s->targets);
     }
-    return false;
+    return views;
 }
 
 /* 0 if it has no attachments. */
@@ -60,9 +62,9 @@ static const char *reason_to_split(VkRenderPass pass, const merged_pass *merged,
     /* A tile is resolved as it leaves the chip, after the last of the merged subpasses. */
     for (uint32_t i = 0; i < TARGET_COUNT; i++) {
         if (have->resolved[i] != NO_ATTACHMENT && (is_among(want->drawn, have->drawn[i]) ||
-                                                   subpasses_use(pass, index, index + 1, have->resolved[i])))
+                                                   views_that_use(pass, index, index + 1, have->resolved[i])))
             return "it uses an attachment that an earlier subpass resolves";
-        if (subpasses_use(pass, merged->first_subpass, index, want->resolved[i]))
+        if (views_that_use(pass, merged->first_subpass, index, want->resolved[i]))
             return "it resolves into an attachment that an earlier subpass uses";
         if (want->drawn[i] != NO_ATTACHMENT && pass->attachments[want->drawn[i]].may_alias)
             return "one of its attachments may share memory with another";

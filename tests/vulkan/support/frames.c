@@ -41,8 +41,11 @@ VkRenderPass begin_pass(gpu *g, pass_desc desc) {
         desc.reads_any_pixel ? 0 : VK_DEPENDENCY_BY_REGION_BIT};
     VkRenderPass pass;
     VkFramebuffer framebuffer;
-    MAKE(g, RenderPass, RENDER_PASS, &pass, .attachmentCount = count, attachments, subpass_count, subpasses,
-         subpass_count - 1, &dependency);
+    const VkRenderPassMultiviewCreateInfo multiview = {VK_STRUCTURE_TYPE_RENDER_PASS_MULTIVIEW_CREATE_INFO,
+                                                       .subpassCount = subpass_count,
+                                                       .pViewMasks = desc.view_masks};
+    MAKE(g, RenderPass, RENDER_PASS, &pass, .pNext = desc.view_masks[0] ? &multiview : NULL,
+         .attachmentCount = count, attachments, subpass_count, subpasses, subpass_count - 1, &dependency);
     MAKE(g, Framebuffer, FRAMEBUFFER, &framebuffer, .renderPass = pass, count, views, WIDTH, HEIGHT, 1);
     gpu_name(g, VK_OBJECT_TYPE_RENDER_PASS, pass, "main");
     if (desc.area.extent.width == 0) desc.area.extent = (VkExtent2D){WIDTH, HEIGHT};

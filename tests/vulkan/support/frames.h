@@ -39,6 +39,7 @@ typedef struct pass_desc {
     bool reads_any_pixel; /* the second subpass's dependency is not by region */
     VkRect2D area;        /* [all] */
     VkSubpassContents contents;
+    uint32_t view_masks[2];
 } pass_desc;
 
 /* Colours are cleared to CLEAR_TEXEL, depth to 1 and stencil to 0. */

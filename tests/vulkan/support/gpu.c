@@ -44,8 +44,10 @@ static void open_device(gpu *g) {
     const char *const extensions[] = {"VK_KHR_swapchain", "VK_KHR_timeline_semaphore",
                                       "VK_KHR_create_renderpass2", "VK_KHR_depth_stencil_resolve",
                                       "VK_KHR_dynamic_rendering"};
+    VkPhysicalDeviceMultiviewFeatures views = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MULTIVIEW_FEATURES,
+                                               .multiview = VK_TRUE};
     VkPhysicalDeviceTimelineSemaphoreFeatures timelines = {
-        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_TIMELINE_SEMAPHORE_FEATURES, NULL, VK_TRUE};
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_TIMELINE_SEMAPHORE_FEATURES, &views, VK_TRUE};
     VkPhysicalDeviceDynamicRenderingFeatures rendering = {
         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DYNAMIC_RENDERING_FEATURES, &timelines, VK_TRUE};
     const VkPhysicalDeviceFeatures features = {.occlusionQueryPrecise = VK_TRUE};
@@ -121,6 +123,16 @@ void gpu_close(gpu *g) {
     assert_int_equal(complaints, 0);
 }
 
+int gpu_set_up(void **state) {
+    *state = gpu_open("tbdr", true);
+    return 0;
+}
+
+int gpu_tear_down(void **state) {
+    gpu_close(*state);
+    return 0;
+}
+
 void gpu_own(gpu *g, destroyer *destroy, void *handle) {
     assert_true(g->owned_count < MAX_OWNED);
     g->owned[g->owned_count].destroy = destroy;
@@ -187,6 +199,7 @@ gpu_image make_image(gpu *g, gpu_image image) {
     if (!image.format) image.format = VK_FORMAT_R8G8B8A8_UNORM;
     if (!image.samples) image.samples = 1;
     if (!image.levels) image.levels = 1;
+    if (!image.layers) image.layers = 1;
     const VkImageAspectFlags aspects = image.format == VK_FORMAT_D24_UNORM_S8_UINT
                                            ? VK_IMAGE_ASPECT_DEPTH_BIT | VK_IMAGE_ASPECT_STENCIL_BIT
                                        : image.format == VK_FORMAT_D16_UNORM ? VK_IMAGE_ASPECT_DEPTH_BIT
@@ -196,19 +209,23 @@ gpu_image make_image(gpu *g, gpu_image image) {
     if (image.lazy) usage = VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT;
     usage |= aspects == VK_IMAGE_ASPECT_COLOR_BIT ? VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT
                                                   : VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT;
-    MAKE(g, Image, IMAGE, &image.handle, .imageType = VK_IMAGE_TYPE_2D, .format = image.format,
-         .extent = {WIDTH, HEIGHT, 1}, .mipLevels = image.levels, .arrayLayers = 1, .samples = image.samples,
+    MAKE(g, Image, IMAGE, &image.handle, .imageType = image.one_row ? VK_IMAGE_TYPE_1D : VK_IMAGE_TYPE_2D,
+         .format = image.format, .extent = {WIDTH, image.one_row ? 1 : HEIGHT, 1}, .mipLevels = image.levels,
+         .arrayLayers = image.layers, .samples = image.samples,
          .usage = usage | VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT);
     gpu_name(g, VK_OBJECT_TYPE_IMAGE, image.handle, image.name);
     VkMemoryRequirements needs;
     vkGetImageMemoryRequirements(g->device, image.handle, &needs);
     CHECK(vkBindImageMemory(g->device, image.handle,
                             allocate(g, needs, image.lazy ? VK_MEMORY_PROPERTY_LAZILY_ALLOCATED_BIT : 0), 0));
-    MAKE(g, ImageView, IMAGE_VIEW, &image.view, .image = image.handle, .viewType = VK_IMAGE_VIEW_TYPE_2D,
-         .format = image.format, .subresourceRange = {aspects, 0, 1, 0, 1});
+    MAKE(g, ImageView, IMAGE_VIEW, &image.view, .image = image.handle,
+         .viewType = image.one_row      ? VK_IMAGE_VIEW_TYPE_1D
+                     : image.layers > 1 ? VK_IMAGE_VIEW_TYPE_2D_ARRAY
+                                        : VK_IMAGE_VIEW_TYPE_2D,
+         .format = image.format, .subresourceRange = {aspects, 0, 1, 0, image.layers});
     const VkImageMemoryBarrier to_general = {VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
                                              .newLayout = VK_IMAGE_LAYOUT_GENERAL, .image = image.handle,
-                                             .subresourceRange = {aspects, 0, image.levels, 0, 1}};
+                                             .subresourceRange = {aspects, 0, image.levels, 0, image.layers}};
     vkCmdPipelineBarrier(g->commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
                          0, 0, NULL, 0, NULL, 1, &to_general);
     return image;
@@ -222,6 +239,12 @@ const uint32_t *read_back(gpu *g, const gpu_image *image, uint32_t level) {
     vkCmdCopyImageToBuffer(g->commands, image->handle, VK_IMAGE_LAYOUT_GENERAL, buffer.handle, 1, &all);
     CHECK(gpu_finish(g));
     return buffer.words;
+}
+
+uint32_t count_texels(const uint32_t *texels, uint32_t value) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < PIXELS; i++) count += texels[i] == value;
+    return count;
 }
 
 void write_descriptor(gpu *g, uint32_t binding, VkImageView view, VkBuffer buffer) {

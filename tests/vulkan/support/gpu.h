@@ -41,6 +41,11 @@ typedef struct gpu {
 gpu *gpu_open(const char *name, bool validates);
 void gpu_close(gpu *g);
 
+/* A test that finds tbdr's device in its state. */
+int gpu_set_up(void **state);
+int gpu_tear_down(void **state);
+#define WITH_GPU(test) cmocka_unit_test_setup_teardown(test, gpu_set_up, gpu_tear_down)
+
 /* Makes an object that gpu_close() destroys: MAKE(g, Fence, &fence, .flags = 0). */
 #define MAKE(g, kind, type, handle, ...) \
     do { \
@@ -67,6 +72,8 @@ typedef struct gpu_image {
     uint32_t samples; /* [1] */
     uint32_t levels;  /* [1] */
     bool lazy;
+    uint32_t layers; /* [1] */
+    bool one_row;    /* it is a 1D image */
     VkImage handle;
     VkImageView view;
 } gpu_image;
@@ -86,6 +93,7 @@ typedef struct pipeline_desc {
     uint32_t subpass;
     uint32_t samples;
     bool tests_depth;
+    float depth_bias;
     const VkStencilOpState *stencil;
     const VkDynamicState *dynamic;
     uint32_t dynamic_count;
@@ -108,5 +116,8 @@ VkResult gpu_finish(gpu *g);
 
 /* The RGBA8 texels of a level, which last until the device is closed. */
 const uint32_t *read_back(gpu *g, const gpu_image *image, uint32_t level);
+uint32_t count_texels(const uint32_t *texels, uint32_t value);
+
+#define WHITE_SHADER "layout(location = 0) out vec4 result; void main() { result = vec4(1); }\n"
 
 #endif

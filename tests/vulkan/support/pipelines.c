@@ -54,8 +54,10 @@ VkPipeline make_pipeline(gpu *g, pipeline_desc desc) {
             STATE(InputAssembly, INPUT_ASSEMBLY, .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST),
         .pViewportState = STATE(Viewport, VIEWPORT, .viewportCount = 1, .scissorCount = 1),
         /* The triangle goes clockwise on the screen, so a driver that mistakes its facing draws nothing. */
-        .pRasterizationState = STATE(Rasterization, RASTERIZATION, .cullMode = VK_CULL_MODE_BACK_BIT,
-                                     .frontFace = VK_FRONT_FACE_CLOCKWISE, .lineWidth = 1),
+        .pRasterizationState =
+            STATE(Rasterization, RASTERIZATION, .cullMode = VK_CULL_MODE_BACK_BIT,
+                  .frontFace = VK_FRONT_FACE_CLOCKWISE, .depthBiasEnable = desc.depth_bias != 0,
+                  .depthBiasConstantFactor = desc.depth_bias, .lineWidth = 1),
         .pMultisampleState =
             STATE(Multisample, MULTISAMPLE, .rasterizationSamples = desc.samples ? desc.samples : 1),
         .pDepthStencilState =
