@@ -45,13 +45,27 @@ function(tbdr_glob_without result without)
 endfunction()
 
 # src/web/host has a file to take the place of each that is left out, and the scheduler has its stackless/ twin.
-tbdr_glob_without(lane_sources "base/(platform|thread_pool)|native/(fiber|scheduler)"
-                  src/gpu/*.c shaders_c/*.c src/app/analysis/lane_lesson_shaders.c src/web/host/fmaf.c)
+tbdr_glob_without(core_sources "base/(platform|thread_pool)|native/(fiber|scheduler)" src/gpu/*.c)
+
+# Moves the core's files whose path in src/gpu begins as `pattern` says to the list `result`.
+macro(tbdr_take_from_core result pattern)
+  set(taken ${core_sources})
+  list(FILTER taken INCLUDE REGEX "/src/gpu/(${pattern})")
+  list(FILTER core_sources EXCLUDE REGEX "/src/gpu/(${pattern})")
+  list(APPEND ${result} ${taken})
+endmacro()
+
+# Only code that is busy with multiply-adds is compiled for each build. The rest is compiled once, as `exact`,
+# which is right in both; and what does not run for each triangle or pixel is compiled for size.
+tbdr_glob(lane_sources shaders_c/*.c)
+list(APPEND lane_sources src/web/host/fmaf.c)
+tbdr_take_from_core(lane_sources "texture/|tile/|geometry/fast/project|shader/spirv/(run/|operations)")
 set(replaced "app/native/[a-z_]+|support/interrupts|drawing/png_batch|lab/zip|viewer/window")
-set(compiled_apart "analysis/lane_lesson_shaders|cli/commands|host/(fmaf|probe|small|window)")
+set(compiled_apart "cli/commands|drawing/raster(_image)?|host/(fmaf|probe|small|window)")
 tbdr_glob_without(app_sources "${replaced}|${compiled_apart}"
-                  src/app/*.c src/app/*.cpp src/demos/*.c src/link/counters.c src/web/host/*.c src/web/posix/*.c)
-list(APPEND app_sources src/app/native/text_scene.c src/app/native/workspace.c)
+                  src/app/*.c src/app/*.cpp src/demos/*.c src/web/host/*.c src/web/posix/*.c)
+list(APPEND app_sources src/link/counters.c src/app/native/text_scene.c src/app/native/workspace.c)
+tbdr_take_from_core(app_sources "api/|shader/spirv/")
 
 tbdr_glob(device_files assets/devices/*.ini)
 tbdr_glob(lab_files labs/*)
@@ -72,6 +86,9 @@ add_library(web_app OBJECT ${app_sources})
 tbdr_compile_for_web(web_app -Os)
 target_link_libraries(web_app PUBLIC stb jansson libdeflate libwebp meshoptimizer uchardet draco)
 
+add_library(web_core OBJECT ${core_sources} src/app/drawing/raster.c src/app/drawing/raster_image.c)
+tbdr_compile_for_web(web_core -O2)
+
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/web/host/small.c)
 file(READ src/web/host/small.c small_source)
 string(REGEX MATCHALL "\nLEFT_OUT\\([a-z_]+" left_out "${small_source}")
@@ -88,8 +105,8 @@ foreach(build relaxed exact)
   tbdr_compile_for_web(web_lanes_${build} -O2)
   add_executable(full-${build} $<TARGET_OBJECTS:web_lanes_${build}>)
   add_executable(small-${build} $<TARGET_OBJECTS:web_lanes_${build}>)
-  target_link_libraries(full-${build} PRIVATE web_app web_full)
-  target_link_libraries(small-${build} PRIVATE web_app web_small)
+  target_link_libraries(full-${build} PRIVATE web_core web_app web_full)
+  target_link_libraries(small-${build} PRIVATE web_core web_app web_small)
   target_link_options(small-${build} PRIVATE -Wl,--import-undefined ${left_out})
 endforeach()
 target_compile_options(web_lanes_relaxed PRIVATE -mrelaxed-simd)

@@ -55,7 +55,7 @@ export class CommandError extends Error {
 const REPORT_FILE = ".report.json";
 
 /** Settles as `work` does, unless the signal aborts first. */
-function unlessAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
+export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
     return new Promise((resolve, reject) => {
         const abort = (): void => reject(signal?.reason as Error);
         if (signal?.aborted) abort();

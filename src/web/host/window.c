@@ -7,6 +7,7 @@
 
 #include "base/bits.h"
 #include "base/platform.h"
+#include "viewer/state.h"
 #include "web/host/page.h"
 
 /* A rectangle of the surface, whose rows are `row_pixels` apart, has been painted. */
@@ -14,7 +15,7 @@ FROM_PAGE(present)
 void page_present(const uint8_t *rgba, uint32_t row_pixels, uint32_t x, uint32_t y, uint32_t width,
                   uint32_t height);
 
-FROM_PAGE(grant_wishes) void page_grant_wishes(const char *title, bool full_screen);
+FROM_PAGE(grant_wishes) void page_grant_wishes(const char *title, bool full_screen, bool quit);
 
 static viewer *view;
 static canvas_surface surface;
@@ -38,6 +39,10 @@ bool window_available(problem *reason) {
 bool window_run(const window_settings *settings, window_timing *timing, problem *error) {
     (void)timing;
     if (!surface.pixels) return problem_set(error, "`tbdr view` needs a window; open viewer.html");
+    if (settings->width || settings->frame_limit || settings->press_count || settings->screenshot ||
+        settings->controls)
+        return problem_usage(error,
+                             "a page takes no --window, --frames, --press, --screenshot or --controls");
     viewer_settings kept = settings->view;
     first_options = *kept.options;
     kept.options = &first_options;
@@ -45,25 +50,40 @@ bool window_run(const window_settings *settings, window_timing *timing, problem 
     return view != NULL;
 }
 
-FOR_PAGE(window_paint) void window_paint(void) {
+static void paint(void) {
     const viewer_damage damage = viewer_paint(view);
     for (const canvas_rect *rect = damage.rects; rect < damage.rects + damage.count; rect++)
         page_present(surface.pixels, surface.width, (uint32_t)rect->x, (uint32_t)rect->y,
                      (uint32_t)rect->width, (uint32_t)rect->height);
-    const viewer_wishes wishes = viewer_get_wishes(view);
-    page_grant_wishes(wishes.title, wishes.full_screen);
 }
 
 /* Returns the seconds until it should be called again. */
 FOR_PAGE(window_update) double window_update(void) {
     const viewer_progress progress = viewer_update(view, platform_seconds());
-    window_paint();
+    paint();
+    const viewer_wishes wishes = viewer_get_wishes(view);
+    page_grant_wishes(wishes.title, wishes.full_screen, wishes.quit);
     return progress.next_seconds - platform_seconds();
+}
+
+/* The rectangles of the surface in which a finger drags, as a mouse would: the sliders, and then the picture
+ * unless something covers it. Null past the last. */
+FOR_PAGE(window_draggable) const canvas_rect *window_draggable(uint32_t index) {
+    static canvas_rect pixels;
+    const canvas_rect *found = NULL;
+    for (const hotspot *spot = view->ui.spots; spot < view->ui.spots + view->ui.spot_count; spot++)
+        if (!found && spot->kind != HOTSPOT_BUTTON && index-- == 0) found = &spot->rect;
+    if (!found && index == 0 && view->popup == POPUP_NONE && !debugged_trace(view))
+        found = &view->layout.picture;
+    if (!found) return NULL;
+    const float scale = view->layout.scale;
+    pixels = (canvas_rect){found->x * scale, found->y * scale, found->width * scale, found->height * scale};
+    return &pixels;
 }
 
 /* Painting is what puts the controls where the next click will look for them. */
 static void handle(viewer_event event) {
-    if (viewer_handle(view, &event)) window_paint();
+    if (viewer_handle(view, &event)) paint();
 }
 
 /* `name` is a character in lower case, or a browser's name for a key. */
@@ -91,6 +111,16 @@ FOR_PAGE(window_button) void window_button(bool pressed, float x, float y) {
     handle((viewer_event){.kind = pressed ? VIEWER_PRESS : VIEWER_RELEASE, .pixel = {x, y}});
 }
 
+/* Ends a press that turned out to be neither a click nor a drag. */
+FOR_PAGE(window_cancel) void window_cancel(float x, float y) {
+    view->drag = DRAG_NONE;
+    window_button(false, x, y);
+}
+
 FOR_PAGE(window_wheel) void window_wheel(float notches) {
     handle((viewer_event){.kind = VIEWER_WHEEL, .notches = notches});
+}
+
+FOR_PAGE(window_drop) void window_drop(const char *path) {
+    handle((viewer_event){.kind = VIEWER_DROP, .path = path});
 }
