@@ -63,7 +63,7 @@ tbdr_take_from_core(lane_sources "texture/|tile/|geometry/fast/project|shader/sp
 set(replaced "app/native/[a-z_]+|support/interrupts|drawing/png_batch|lab/zip|viewer/window")
 set(compiled_apart "cli/commands|drawing/raster(_image)?|host/(fmaf|probe|small|window)")
 tbdr_glob_without(app_sources "${replaced}|${compiled_apart}"
-                  src/app/*.c src/app/*.cpp src/demos/*.c src/web/host/*.c src/web/posix/*.c)
+                  src/app/*.c src/app/*.cpp src/capture/*.c src/demos/*.c src/web/host/*.c src/web/posix/*.c)
 list(APPEND app_sources src/link/counters.c src/app/native/text_scene.c src/app/native/workspace.c)
 tbdr_take_from_core(app_sources "api/|shader/spirv/")
 

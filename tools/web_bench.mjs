@@ -5,11 +5,13 @@
  * A frame's time is the CPU time of a long run less that of a short one, over the frames between them, which
  * leaves out starting, compiling and set-up. The three sides take turns, and each figure is a median. */
 import { execFileSync } from "node:child_process";
+import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { basename } from "node:path";
+import { createServer } from "node:http";
+import { basename, join } from "node:path";
 
-import { launchChromium, serve } from "../tests/web/support/browser.mjs";
-import { nativeProgram } from "../tests/web/support/site.mjs";
+import { chromium } from "playwright-core";
+import sirv from "sirv";
 
 const SIZE = "960x540";
 const ROUNDS = 3;
@@ -20,11 +22,22 @@ const SIDES = /** @type {const} */ (["native", "relaxed", "exact"]);
 const given = process.argv.slice(2);
 const scenes = given.length > 0 ? given : ["loadstore", "city", "deferred", "examples/ray_march.frag"];
 
-const { server, base } = await serve({ "blank.html": "<!doctype html>" }, []);
-const browser = await launchChromium();
+const buildFolder = process.env["TBDR_BUILD_DIR"] ?? "build";
+const nativeProgram = join(buildFolder, "tbdr");
+
+const serveSite = sirv(join(buildFolder, "web"));
+const server = createServer((request, response) =>
+    request.url === "/" ? response.end("<!doctype html>") : serveSite(request, response),
+);
+await once(server.listen(0, "127.0.0.1"), "listening");
+const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
+const browser = await chromium.launch({
+    executablePath: process.env["CHROMIUM"] ?? "/usr/bin/chromium",
+    args: ["--disable-gpu", "--disable-background-networking"],
+});
 const monitor = await browser.newBrowserCDPSession();
 const page = await browser.newPage();
-await page.goto(`${base}blank.html`);
+await page.goto(`http://127.0.0.1:${port}/`);
 
 async function pageSeconds() {
     const { processInfo } = await monitor.send("SystemInfo.getProcessInfo");

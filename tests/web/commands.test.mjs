@@ -39,6 +39,12 @@ test("a picture too large for the module's memory is refused, and the next is dr
     assert.equal((await render(["loadstore", ...SMALL])).width, 64);
 });
 
+test("an endless loop, and a file that is not there, are refused as they are natively", async () => {
+    const files = { "toy.frag": toy("while (at.x > 0.0) color += 1.0;") };
+    assert.match((await same(["render", "toy.frag", ...SMALL], files, 1)).stderr, /toy\.frag:2.*loop/);
+    assert.match((await same(["render", "gone.glb"], {}, 1)).stderr, /gone\.glb/);
+});
+
 test("other commands print and write what the native ones do", async () => {
     await same(["list"]);
     await same(["compare", "loadstore", ...SMALL, "--case", "--arch imr", "--case", "--arch tbdr"]);

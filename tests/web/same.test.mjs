@@ -42,9 +42,10 @@ for (const { name } of devices) {
 const examples = new Map([
     ...filesBelow(join(root, "assets"), "assets/"),
     ...filesBelow(join(root, "examples"), "examples/"),
+    ...filesBelow(join(root, "docs/scenes"), "docs/scenes/"),
 ]);
 const isScene = (path) =>
-    /^assets\/frames\/.*\.ini$|\.(glb|obj)$/.test(path) ||
+    /^(assets\/frames|docs\/scenes)\/.*\.ini$|\.(glb|obj)$/.test(path) ||
     (dirname(path) === "examples" && path.endsWith(".frag"));
 for (const path of [...examples.keys()].filter(isScene)) {
     test(`example ${path}`, () => assertSameAsNative(["render", path, ...FRAME], examples));

@@ -33,7 +33,7 @@ const QUIET = [
 ];
 
 /* Each test has a server of its own. `requests` lists what it was asked for, workers' requests included. */
-export async function serve(files, requests) {
+async function serve(files, requests) {
     const serveSite = sirv(site, { dev: true });
     const server = createServer((request, response) => {
         const path = decodeURIComponent(new URL(request.url, "http://localhost").pathname);
@@ -51,18 +51,16 @@ export async function serve(files, requests) {
             .end(files[own]);
     });
     await once(server.listen(0, "127.0.0.1"), "listening");
-    return { server, base: `http://127.0.0.1:${server.address().port}${BASE}` };
-}
-
-export function launchChromium() {
-    const executablePath =
-        process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
-    return chromium.launch({ executablePath, args: QUIET });
+    return server;
 }
 
 export function useBrowser() {
     let browser;
-    before(async () => (browser = await launchChromium()));
+    before(async () => {
+        const executablePath =
+            process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
+        browser = await chromium.launch({ executablePath, args: QUIET });
+    });
     after(() => browser?.close());
 
     /* `files` are served beside the site's, or in their place: null is a 404, and a name may end in "*". `script`
@@ -71,9 +69,9 @@ export function useBrowser() {
     async function open(t, path, { files = {}, script, ...options } = {}) {
         const served = [],
             faults = [];
-        const { server, base } = await serve(files, served);
-        const { origin } = new URL(base);
-        const context = await browser.newContext({ viewport: DESKTOP, baseURL: base, ...options });
+        const server = await serve(files, served);
+        const origin = `http://127.0.0.1:${server.address().port}`;
+        const context = await browser.newContext({ viewport: DESKTOP, baseURL: origin + BASE, ...options });
         context.setDefaultTimeout(120_000);
         context.on("weberror", (error) => faults.push(error.error().message));
         context.on("request", (request) => {
