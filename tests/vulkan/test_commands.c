@@ -151,12 +151,28 @@ static void an_upload_is_blitted_to_a_level_that_a_swizzled_view_samples(void **
     }
 }
 
+/* The validation layer is off, since the queue offers no timestamps. */
+static void a_timestamp_becomes_available_as_zero(void **state) {
+    (void)state;
+    gpu *const g = gpu_open("tbdr", false);
+    VkQueryPool pool;
+    MAKE(g, QueryPool, QUERY_POOL, &pool, .queryType = VK_QUERY_TYPE_TIMESTAMP, .queryCount = 1);
+    vkCmdResetQueryPool(g->commands, pool, 0, 1);
+    vkCmdWriteTimestamp(g->commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, pool, 0);
+    CHECK(gpu_finish(g));
+    uint32_t time = 99;
+    CHECK(vkGetQueryPoolResults(g->device, pool, 0, 1, sizeof time, &time, sizeof time, 0));
+    assert_int_equal(time, 0);
+    gpu_close(g);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         WITH_GPU(a_dispatch_sees_constants_of_every_kind_and_an_earlier_dispatch_s_count),
         WITH_GPU(a_query_counts_the_samples_of_a_secondary_buffer_s_indirect_draw),
         WITH_GPU(a_dynamic_stencil_mask_holds_for_each_draw_of_a_pass),
         WITH_GPU(an_upload_is_blitted_to_a_level_that_a_swizzled_view_samples),
+        cmocka_unit_test(a_timestamp_becomes_available_as_zero),
     };
     return RUN_TESTS(tests, argc, argv);
 }

@@ -151,6 +151,23 @@ static void a_comparison_with_a_plain_sampler_does_not_lose_the_device(void **st
     assert_int_equal(count_texels(read_back(g, &screen, 0), UINT32_MAX), PIXELS);
 }
 
+/* Colour has slot 0 of the tile, and depth slot 8. */
+static void an_array_of_inputs_that_lie_apart_in_the_tile_fails_its_pipeline(void **state) {
+    gpu *const g = *state;
+    const gpu_image albedo = make_image(g, (gpu_image){.name = "albedo"}),
+                    screen = make_image(g, (gpu_image){.name = "screen"}),
+                    z = make_image(g, (gpu_image){"z", .format = VK_FORMAT_D16_UNORM});
+    VkRenderPass pass = begin_pass(
+        g,
+        (pass_desc){.attachments = {{&albedo, CLEAR, DISCARD}, {&z, CLEAR, DISCARD}, {&screen, ANY, STORE}},
+                    .subpasses = {{.color = 1, .depth = 2}, {.color = 3, .inputs = {1, 2}}}});
+    make_pipeline(
+        g, (pipeline_desc){RESULT
+                           "layout(input_attachment_index = 0, binding = 0) uniform subpassInput both[2];\n"
+                           "void main() { result = subpassLoad(both[0]) * subpassLoad(both[1]); }\n",
+                           pass, .subpass = 1, .expected = VK_ERROR_UNKNOWN});
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_draw_samples_what_its_own_pass_drew_before_a_barrier),
@@ -160,6 +177,7 @@ int main(int argc, char **argv) {
         WITH_GPU(a_1d_image_is_drawn_to_and_then_sampled),
         WITH_GPU(a_depth_bias_of_one_always_parts_two_depths),
         WITH_GPU(a_comparison_with_a_plain_sampler_does_not_lose_the_device),
+        WITH_GPU(an_array_of_inputs_that_lie_apart_in_the_tile_fails_its_pipeline),
     };
     return RUN_TESTS(tests, argc, argv);
 }

@@ -135,7 +135,7 @@ void note_refusal(tbdr_device *device, subject who, tbdr_error error, const char
 tbdr_error refuse_fault(tbdr_device *device, subject who, const work_fault *fault) {
     const tbdr_shader_fault *const cause = &fault->fault;
     const char *const stage = tbdr_stage_name(fault->program->stage);
-    if (!cause->file && !cause->line)
+    if (cause->line == 0)
         return refuse(device, who, TBDR_ERROR_SHADER_FAULT, "pipeline \"%s\": %s shader \"%s\": %s",
                       fault->pipeline, stage, fault->program->name, cause->message);
     return refuse(device, who, TBDR_ERROR_SHADER_FAULT, "pipeline \"%s\": %s shader \"%s\" at %s:%u: %s",

@@ -95,13 +95,17 @@ static void run_begin(executor *e, const void *arguments) {
     count_into(e, core_buffer(e->device, &q->pool->counts), q->first * sizeof(uint64_t));
 }
 
-/* The count arrives when the pass ends, but no one can look before then. With several views Vulkan takes a
- * query for each, and lets the first hold the total. */
-static void run_end(executor *e, const void *arguments) {
+/* With several views Vulkan takes a query for each, and lets the first hold the total. */
+static void make_available(executor *e, const void *arguments) {
     const query_command *const q = arguments;
     const uint32_t views = e->instance ? count_bits(current_subpass(e)->targets.view_mask) : 0;
-    count_into(e, (tbdr_buffer){0}, 0);
     memset(q->pool->available + q->first, true, max_u32(views, 1) * sizeof(bool));
+}
+
+/* The count arrives when the pass ends, but no one can look before then. */
+static void run_end(executor *e, const void *arguments) {
+    count_into(e, (tbdr_buffer){0}, 0);
+    make_available(e, arguments);
 }
 
 static void run_copy_results(executor *e, const void *arguments) {
@@ -131,6 +135,18 @@ void vkCmdBeginQuery(VkCommandBuffer commands, VkQueryPool pool, uint32_t query,
 
 void vkCmdEndQuery(VkCommandBuffer commands, VkQueryPool pool, uint32_t query) {
     RECORD(commands, run_end, query_command, .pool = pool, .first = query);
+}
+
+/* The queue says that a timestamp has no valid bits. A program that takes one anyway gets 0, and does not
+ * wait for it for ever. */
+void vkCmdWriteTimestamp2(VkCommandBuffer commands, VkPipelineStageFlags2 stage, VkQueryPool pool,
+                          uint32_t query) {
+    RECORD(commands, make_available, query_command, .pool = pool, .first = query);
+}
+
+void vkCmdWriteTimestamp(VkCommandBuffer commands, VkPipelineStageFlagBits stage, VkQueryPool pool,
+                         uint32_t query) {
+    vkCmdWriteTimestamp2(commands, stage, pool, query);
 }
 
 void vkCmdCopyQueryPoolResults(VkCommandBuffer commands, VkQueryPool pool, uint32_t first, uint32_t count,

@@ -1,5 +1,5 @@
 /* Entry points that Vulkan 1.1 requires for things that the device lacks: sparse and shared memory, YCbCr
- * images, timestamps, several GPUs in a group, and state whose feature is not offered. Each answers "none",
+ * images, several GPUs in a group, and state whose feature is not offered. Each answers "none",
  * or has nothing to do for the only value that a valid program can pass. */
 #include "vulkan/device/common.h"
 
@@ -65,10 +65,6 @@ void vkGetDeviceGroupPeerMemoryFeatures(VkDevice device, uint32_t heap, uint32_t
 }
 
 void vkCmdSetDeviceMask(VkCommandBuffer commands, uint32_t mask) {}
-void vkCmdWriteTimestamp(VkCommandBuffer commands, VkPipelineStageFlagBits stage, VkQueryPool pool,
-                         uint32_t query) {}
-void vkCmdWriteTimestamp2(VkCommandBuffer commands, VkPipelineStageFlags2 stage, VkQueryPool pool,
-                          uint32_t query) {}
 void vkCmdSetLineWidth(VkCommandBuffer commands, float width) {}
 void vkCmdSetDepthBounds(VkCommandBuffer commands, float min, float max) {}
 void vkCmdSetDepthBoundsTestEnable(VkCommandBuffer commands, VkBool32 enable) {}

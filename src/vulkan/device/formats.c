@@ -1,5 +1,7 @@
 #include "vulkan/device/formats.h"
 
+#include "vulkan/device/device.h"
+
 typedef struct format_row {
     bool has_texels;
     tbdr_format texels;
@@ -112,6 +114,17 @@ tbdr_format texture_format_of(VkFormat format) {
 
 tbdr_vertex_format vertex_format_of(VkFormat format) {
     return (size_t)format < COUNT_OF(formats) ? formats[format].vertices : TBDR_VERTEX_NONE;
+}
+
+const tbdr_format_info *require_format(VkDevice device, const char *user, VkFormat format) {
+    if (info_of_format(format)) return info_of_format(format);
+    lock_device(device);
+    report_error(
+        device,
+        "%s has VkFormat %d, which the device does not offer; ask vkGetPhysicalDeviceFormatProperties first",
+        user, (int)format);
+    unlock_device(device);
+    return NULL;
 }
 
 /* ---- What a format can do ---- */

@@ -15,4 +15,8 @@ static inline const tbdr_format_info *info_of_format(VkFormat format) {
     return tbdr_get_format_info(texture_format_of(format));
 }
 
+/* The same, and where it gives null it tells the user. `user` is "an image", say. It takes the device's lock.
+ */
+const tbdr_format_info *require_format(VkDevice device, const char *user, VkFormat format);
+
 #endif

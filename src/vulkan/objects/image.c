@@ -40,16 +40,8 @@ static uint64_t image_bytes(VkImage image) {
 
 VkResult vkCreateImage(VkDevice device, const VkImageCreateInfo *info, const VkAllocationCallbacks *allocator,
                        VkImage *created) {
-    const tbdr_format_info *const format = info_of_format(info->format);
-    if (!format) {
-        lock_device(device);
-        report_error(device,
-                     "an image has VkFormat %d, which the device does not offer; ask "
-                     "vkGetPhysicalDeviceFormatProperties first",
-                     (int)info->format);
-        unlock_device(device);
-        return VK_ERROR_FORMAT_NOT_SUPPORTED;
-    }
+    const tbdr_format_info *const format = require_format(device, "an image", info->format);
+    if (!format) return VK_ERROR_FORMAT_NOT_SUPPORTED;
     VkImage image = *created = malloc(sizeof *image);
     if (!image) return VK_ERROR_OUT_OF_HOST_MEMORY;
     *image =

@@ -135,7 +135,7 @@ tbdr_buffer core_buffer(VkDevice device, VkBuffer buffer) {
 
 VkResult vkCreateBufferView(VkDevice device, const VkBufferViewCreateInfo *info,
                             const VkAllocationCallbacks *allocator, VkBufferView *created) {
-    const tbdr_format_info *const format = info_of_format(info->format);
+    const tbdr_format_info *const format = require_format(device, "a buffer view", info->format);
     if (!format) return VK_ERROR_FORMAT_NOT_SUPPORTED;
     const VkDeviceSize texels = range_of(info->buffer, info->offset, info->range) / format->block_bytes;
     VkBufferView view = *created = malloc(sizeof *view);

@@ -73,9 +73,10 @@ static void make_layout(gpu *g) {
     for (uint32_t i = 0; i < BINDING_COUNT; i++) {
         /* Backwards, since a layout may list its bindings in any order. */
         bindings[BINDING_COUNT - 1 - i] = (VkDescriptorSetLayoutBinding){
-            i, descriptor_types[i], 1, i <= BIND_INPUT1 ? VK_SHADER_STAGE_FRAGMENT_BIT : VK_SHADER_STAGE_ALL,
+            i, descriptor_types[i], i == BIND_INPUT0 ? 2 : 1,
+            i <= BIND_INPUT1 ? VK_SHADER_STAGE_FRAGMENT_BIT : VK_SHADER_STAGE_ALL,
             i == BIND_TEXTURE ? &sampler : NULL};
-        sizes[i] = (VkDescriptorPoolSize){descriptor_types[i], 1};
+        sizes[i] = (VkDescriptorPoolSize){descriptor_types[i], 2};
     }
     VkDescriptorSetLayout set_layout;
     VkDescriptorPool pool;

@@ -14,7 +14,8 @@ enum { WIDTH = 64, HEIGHT = 48, PIXELS = WIDTH * HEIGHT, MAX_OWNED = 128 };
 /* An extension's function, as in CALL(g, vkCmdEndRenderingKHR)(g->commands). */
 #define CALL(g, name) ((PFN_##name)vkGetInstanceProcAddr((g)->instance, #name))
 
-/* The one layout that all pipelines share, with 32 bytes of push constants. */
+/* The one layout that all pipelines share, with 32 bytes of push constants. Its first binding has two
+ * descriptors, and the others one. */
 enum { BIND_INPUT0, BIND_INPUT1, BIND_TEXTURE, BIND_STORAGE, BIND_DYNAMIC_UNIFORMS, BINDING_COUNT };
 
 typedef void destroyer(VkDevice device, void *handle, const VkAllocationCallbacks *allocator);
@@ -97,6 +98,7 @@ typedef struct pipeline_desc {
     const VkStencilOpState *stencil;
     const VkDynamicState *dynamic;
     uint32_t dynamic_count;
+    VkResult expected;
 } pipeline_desc;
 
 VkPipeline make_pipeline(gpu *g, pipeline_desc desc);

@@ -73,7 +73,7 @@ VkPipeline make_pipeline(gpu *g, pipeline_desc desc) {
         .renderPass = desc.pass,
         .subpass = desc.subpass};
     VkPipeline pipeline;
-    CHECK(vkCreateGraphicsPipelines(g->device, NULL, 1, &info, NULL, &pipeline));
+    assert_int_equal(vkCreateGraphicsPipelines(g->device, NULL, 1, &info, NULL, &pipeline), desc.expected);
     gpu_own(g, (destroyer *)vkDestroyPipeline, pipeline);
     return pipeline;
 }
