@@ -166,12 +166,26 @@ static void a_timestamp_becomes_available_as_zero(void **state) {
     gpu_close(g);
 }
 
+static void two_alike_images_in_one_memory_have_the_same_texels(void **state) {
+    gpu *const g = *state;
+    const gpu_image first = make_image(g, (gpu_image){"first", .flags = VK_IMAGE_CREATE_ALIAS_BIT});
+    const gpu_image twin = make_image(g, (gpu_image){"twin", .flags = first.flags, .memory = first.memory});
+    const gpu_image stranger = make_image(g, (gpu_image){"stranger", .flags = first.flags});
+    for (uint32_t i = 0; i < 2; i++) {
+        vkCmdClearColorImage(g->commands, i ? stranger.handle : first.handle, VK_IMAGE_LAYOUT_GENERAL,
+                             &(VkClearColorValue){.float32 = {1, (float)i}}, 1,
+                             &(VkImageSubresourceRange){VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1});
+    }
+    assert_int_equal(count_texels(read_back(g, &twin, 0), 0xff), PIXELS);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         WITH_GPU(a_dispatch_sees_constants_of_every_kind_and_an_earlier_dispatch_s_count),
         WITH_GPU(a_query_counts_the_samples_of_a_secondary_buffer_s_indirect_draw),
         WITH_GPU(a_dynamic_stencil_mask_holds_for_each_draw_of_a_pass),
         WITH_GPU(an_upload_is_blitted_to_a_level_that_a_swizzled_view_samples),
+        WITH_GPU(two_alike_images_in_one_memory_have_the_same_texels),
         cmocka_unit_test(a_timestamp_becomes_available_as_zero),
     };
     return RUN_TESTS(tests, argc, argv);

@@ -58,6 +58,7 @@ VkResult vkCreateImage(VkDevice device, const VkImageCreateInfo *info, const VkA
                                                                     : ROLE_IMAGE,
                            .may_be_lazy = (info->usage & VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT) &&
                                           (info->usage & DRAWN_TO) && info->tiling == VK_IMAGE_TILING_OPTIMAL,
+                           .may_alias = info->flags & VK_IMAGE_CREATE_ALIAS_BIT,
                            .linear = info->tiling == VK_IMAGE_TILING_LINEAR};
     return VK_SUCCESS;
 }
@@ -66,7 +67,7 @@ void vkDestroyImage(VkDevice device, VkImage image, const VkAllocationCallbacks 
     if (!image) return;
     if (image->linear) forget_linear_images(device, NULL, image);
     lock_device(device);
-    tbdr_destroy_texture(device->core, image->core);
+    release_texture(device, image);
     unlock_device(device);
     free(image->last_agreed);
     free(image);
@@ -93,7 +94,9 @@ void vkGetImageSubresourceLayout(VkDevice device, VkImage image, const VkImageSu
 
 VkResult vkBindImageMemory(VkDevice device, VkImage image, VkDeviceMemory memory, VkDeviceSize offset) {
     image->memory = memory;
-    image->on_chip = !memory->bytes;
+    image->memory_offset = offset;
+    image->on_chip = !memory->bytes && !image->may_alias;
+    if (image->may_alias) list_alias(device, image);
     if (!image->linear) return VK_SUCCESS;
     image->mapped = memory->bytes + offset;
     return watch_linear_image(device, image);
@@ -109,6 +112,7 @@ VkResult vkBindImageMemory2(VkDevice device, uint32_t count, const VkBindImageMe
 }
 
 tbdr_texture core_image(VkDevice device, VkImage image) {
+    if (!image->core.id && image->is_alias) image->core = texture_of_twins(image);
     if (image->core.id) return image->core;
     tbdr_texture_desc desc = image->desc;
     desc.label = label_of(device, &image->name, image->role);

@@ -14,7 +14,12 @@ struct VkImage_T {
     bool may_be_lazy; /* it has VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT */
     bool on_chip;     /* it is lazily allocated too, and has not yet needed its memory */
     VkDeviceMemory memory;
+    VkDeviceSize memory_offset;
     tbdr_texture core;
+
+    bool may_alias; /* see aliases.c */
+    bool is_alias;  /* it is in its memory's list of those */
+    VkImage next_alias;
 
     bool linear;
     uint8_t *mapped;
@@ -50,11 +55,21 @@ tbdr_region core_attachment(VkDevice device, VkImageView view);
  * first, outside a pass. */
 void commit_image(VkDevice device, VkImage image);
 
+/* For an alias: the texture that it shares, or id 0 if there is none yet. */
+tbdr_texture texture_of_twins(VkImage image);
+
+/* Destroys the image's texture, or leaves it to a twin. */
+void release_texture(VkDevice device, VkImage image);
+
 /* Before a submission runs, and after. */
 void upload_linear_images(VkDevice device);
 void download_linear_images(VkDevice device);
 
 /* ---- Without it ---- */
+
+/* As an image is bound, and as a memory is freed. */
+void list_alias(VkDevice device, VkImage image);
+void forget_aliases(VkDevice device, VkDeviceMemory memory);
 
 VkResult watch_linear_image(VkDevice device, VkImage image);
 

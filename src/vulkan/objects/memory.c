@@ -36,6 +36,7 @@ VkResult vkAllocateMemory(VkDevice device, const VkMemoryAllocateInfo *info,
 void vkFreeMemory(VkDevice device, VkDeviceMemory memory, const VkAllocationCallbacks *allocator) {
     if (!memory) return;
     forget_linear_images(device, memory, NULL);
+    forget_aliases(device, memory);
     change_allocated(device, 0, memory->size_bytes);
     heap_release(&device->heap, memory->bytes);
     free(memory);

@@ -8,7 +8,8 @@
 struct VkDeviceMemory_T {
     uint8_t *bytes; /* null if it is lazily allocated */
     VkDeviceSize size_bytes;
-    bool committed; /* it is lazily allocated, and one of its images has had to leave the chip */
+    bool committed;      /* it is lazily allocated, and one of its images has had to leave the chip */
+    VkImage first_alias; /* see aliases.c */
 };
 
 struct VkBuffer_T {

@@ -210,15 +210,17 @@ gpu_image make_image(gpu *g, gpu_image image) {
     if (image.lazy) usage = VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT;
     usage |= aspects == VK_IMAGE_ASPECT_COLOR_BIT ? VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT
                                                   : VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT;
-    MAKE(g, Image, IMAGE, &image.handle, .imageType = image.one_row ? VK_IMAGE_TYPE_1D : VK_IMAGE_TYPE_2D,
-         .format = image.format, .extent = {WIDTH, image.one_row ? 1 : HEIGHT, 1}, .mipLevels = image.levels,
+    MAKE(g, Image, IMAGE, &image.handle, .flags = image.flags,
+         .imageType = image.one_row ? VK_IMAGE_TYPE_1D : VK_IMAGE_TYPE_2D, .format = image.format,
+         .extent = {WIDTH, image.one_row ? 1 : HEIGHT, 1}, .mipLevels = image.levels,
          .arrayLayers = image.layers, .samples = image.samples,
          .usage = usage | VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT);
     gpu_name(g, VK_OBJECT_TYPE_IMAGE, image.handle, image.name);
     VkMemoryRequirements needs;
     vkGetImageMemoryRequirements(g->device, image.handle, &needs);
-    CHECK(vkBindImageMemory(g->device, image.handle,
-                            allocate(g, needs, image.lazy ? VK_MEMORY_PROPERTY_LAZILY_ALLOCATED_BIT : 0), 0));
+    if (!image.memory)
+        image.memory = allocate(g, needs, image.lazy ? VK_MEMORY_PROPERTY_LAZILY_ALLOCATED_BIT : 0);
+    CHECK(vkBindImageMemory(g->device, image.handle, image.memory, 0));
     MAKE(g, ImageView, IMAGE_VIEW, &image.view, .image = image.handle,
          .viewType = image.one_row      ? VK_IMAGE_VIEW_TYPE_1D
                      : image.layers > 1 ? VK_IMAGE_VIEW_TYPE_2D_ARRAY

@@ -75,6 +75,8 @@ typedef struct gpu_image {
     bool lazy;
     uint32_t layers; /* [1] */
     bool one_row;    /* it is a 1D image */
+    VkImageCreateFlags flags;
+    VkDeviceMemory memory; /* [its own] */
     VkImage handle;
     VkImageView view;
 } gpu_image;
