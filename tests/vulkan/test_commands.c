@@ -166,17 +166,51 @@ static void a_timestamp_becomes_available_as_zero(void **state) {
     gpu_close(g);
 }
 
+static void clear_to(gpu *g, VkImage image, VkClearColorValue color) {
+    vkCmdClearColorImage(g->commands, image, VK_IMAGE_LAYOUT_GENERAL, &color, 1,
+                         &(VkImageSubresourceRange){VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1});
+}
+
 static void two_alike_images_in_one_memory_have_the_same_texels(void **state) {
     gpu *const g = *state;
     const gpu_image first = make_image(g, (gpu_image){"first", .flags = VK_IMAGE_CREATE_ALIAS_BIT});
     const gpu_image twin = make_image(g, (gpu_image){"twin", .flags = first.flags, .memory = first.memory});
     const gpu_image stranger = make_image(g, (gpu_image){"stranger", .flags = first.flags});
-    for (uint32_t i = 0; i < 2; i++) {
-        vkCmdClearColorImage(g->commands, i ? stranger.handle : first.handle, VK_IMAGE_LAYOUT_GENERAL,
-                             &(VkClearColorValue){.float32 = {1, (float)i}}, 1,
-                             &(VkImageSubresourceRange){VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1});
-    }
+    clear_to(g, first.handle, (VkClearColorValue){.float32 = {1}});
+    clear_to(g, stranger.handle, (VkClearColorValue){.float32 = {1, 1}});
     assert_int_equal(count_texels(read_back(g, &twin, 0), 0xff), PIXELS);
+}
+
+/* The validation layer is off, since the images are neither acquired nor given a layout. */
+static void an_image_bound_to_a_swapchain_has_the_texels_of_its_image(void **state) {
+    (void)state;
+    gpu *const g = gpu_open("tbdr", false);
+    const VkHeadlessSurfaceCreateInfoEXT headless = {.sType =
+                                                         VK_STRUCTURE_TYPE_HEADLESS_SURFACE_CREATE_INFO_EXT};
+    VkSwapchainCreateInfoKHR info = {VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR,
+                                     .minImageCount = 2,
+                                     .imageFormat = VK_FORMAT_R8G8B8A8_UNORM,
+                                     .imageExtent = {WIDTH, HEIGHT},
+                                     .imageArrayLayers = 1,
+                                     .imageUsage =
+                                         VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT};
+    CHECK(CALL(g, vkCreateHeadlessSurfaceEXT)(g->instance, &headless, NULL, &info.surface));
+    VkBindImageMemorySwapchainInfoKHR second = {VK_STRUCTURE_TYPE_BIND_IMAGE_MEMORY_SWAPCHAIN_INFO_KHR,
+                                                .imageIndex = 1};
+    CHECK(vkCreateSwapchainKHR(g->device, &info, NULL, &second.swapchain));
+    VkImage images[2], alias;
+    CHECK(vkGetSwapchainImagesKHR(g->device, second.swapchain, &(uint32_t){2}, images));
+    MAKE(g, Image, IMAGE, &alias, .imageType = VK_IMAGE_TYPE_2D, .format = info.imageFormat,
+         .extent = {WIDTH, HEIGHT, 1}, .mipLevels = 1, .arrayLayers = 1, .samples = 1,
+         .usage = info.imageUsage);
+    CHECK(vkBindImageMemory2(
+        g->device, 1,
+        &(VkBindImageMemoryInfo){VK_STRUCTURE_TYPE_BIND_IMAGE_MEMORY_INFO, &second, .image = alias}));
+    clear_to(g, alias, (VkClearColorValue){.float32 = {0, 1}});
+    assert_int_equal(count_texels(read_back(g, &(gpu_image){.handle = images[1]}, 0), 0xff00), PIXELS);
+    vkDestroySwapchainKHR(g->device, second.swapchain, NULL);
+    vkDestroySurfaceKHR(g->instance, info.surface, NULL);
+    gpu_close(g);
 }
 
 int main(int argc, char **argv) {
@@ -185,6 +219,7 @@ int main(int argc, char **argv) {
         WITH_GPU(a_query_counts_the_samples_of_a_secondary_buffer_s_indirect_draw),
         WITH_GPU(a_dynamic_stencil_mask_holds_for_each_draw_of_a_pass),
         WITH_GPU(an_upload_is_blitted_to_a_level_that_a_swizzled_view_samples),
+        cmocka_unit_test(an_image_bound_to_a_swapchain_has_the_texels_of_its_image),
         WITH_GPU(two_alike_images_in_one_memory_have_the_same_texels),
         cmocka_unit_test(a_timestamp_becomes_available_as_zero),
     };

@@ -102,16 +102,8 @@ VkResult vkBindImageMemory(VkDevice device, VkImage image, VkDeviceMemory memory
     return watch_linear_image(device, image);
 }
 
-VkResult vkBindImageMemory2(VkDevice device, uint32_t count, const VkBindImageMemoryInfo *binds) {
-    VkResult result = VK_SUCCESS;
-    for (uint32_t i = 0; i < count && !result; i++)
-        result = binds[i].memory
-                     ? vkBindImageMemory(device, binds[i].image, binds[i].memory, binds[i].memoryOffset)
-                     : VK_ERROR_FEATURE_NOT_PRESENT; /* a second name for a swapchain's image */
-    return result;
-}
-
 tbdr_texture core_image(VkDevice device, VkImage image) {
+    if (image->stands_for) return core_image(device, image->stands_for);
     if (!image->core.id && image->is_alias) image->core = texture_of_twins(image);
     if (image->core.id) return image->core;
     tbdr_texture_desc desc = image->desc;

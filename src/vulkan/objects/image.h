@@ -20,6 +20,7 @@ struct VkImage_T {
     bool may_alias; /* see aliases.c */
     bool is_alias;  /* it is in its memory's list of those */
     VkImage next_alias;
+    VkImage stands_for; /* a swapchain's image, which it is bound to in place of memory; or null */
 
     bool linear;
     uint8_t *mapped;

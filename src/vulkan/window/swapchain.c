@@ -68,6 +68,20 @@ VkResult vkGetSwapchainImagesKHR(VkDevice device, VkSwapchainKHR chain, uint32_t
     return result;
 }
 
+/* This way of binding can also make an image a second name for one of a swapchain's. */
+VkResult vkBindImageMemory2(VkDevice device, uint32_t count, const VkBindImageMemoryInfo *binds) {
+    VkResult result = VK_SUCCESS;
+    for (const VkBindImageMemoryInfo *bind = binds; bind < binds + count && !result; bind++) {
+        const VkBindImageMemorySwapchainInfoKHR *const shown =
+            find_in_chain(bind->pNext, VK_STRUCTURE_TYPE_BIND_IMAGE_MEMORY_SWAPCHAIN_INFO_KHR);
+        if (shown)
+            bind->image->stands_for = shown->swapchain->images[shown->imageIndex].image;
+        else
+            result = vkBindImageMemory(device, bind->image, bind->memory, bind->memoryOffset);
+    }
+    return result;
+}
+
 VkResult vkAcquireNextImageKHR(VkDevice device, VkSwapchainKHR chain, uint64_t timeout, VkSemaphore semaphore,
                                VkFence fence, uint32_t *index) {
     VkResult result = timeout == 0 ? VK_NOT_READY : VK_TIMEOUT;
