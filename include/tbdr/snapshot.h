@@ -60,4 +60,15 @@ TBDR_API tbdr_error tbdr_save_image(tbdr_device *device, tbdr_texture plane, uin
 TBDR_API tbdr_error tbdr_restore_image(tbdr_device *device, tbdr_texture plane, uint32_t level,
                                        uint32_t layer, const tbdr_image_state *state);
 
+/* The lines in an L2 that persists. On any other device the shape is 0, and there are none. */
+typedef struct tbdr_l2_state {
+    uint64_t shape;
+    tbdr_bytes lines;
+} tbdr_l2_state;
+
+/* Both are for outside a pass. The lines are valid for as long as a saved image is. An L2 of another shape is
+ * left as it is. The state is not trusted. */
+TBDR_API tbdr_error tbdr_save_l2(tbdr_device *device, tbdr_l2_state *state);
+TBDR_API tbdr_error tbdr_restore_l2(tbdr_device *device, const tbdr_l2_state *state);
+
 #endif

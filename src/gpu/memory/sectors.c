@@ -1,6 +1,9 @@
 #include "memory/sectors.h"
 
-enum { MOST_SECTORS = 4 };
+#include <string.h>
+
+#include "memory/held_lines.h"
+
 #define WHOLE_SECTOR UINT64_MAX
 
 typedef struct sectored_line {
@@ -187,4 +190,33 @@ bool sectored_l2_is_dirty(const sectored_l2 *l2, address_range range) {
     for (range_walk walk = walk_of(l2, range); walk_on(l2, &walk);)
         if (l2->lines[walk.place].dirty & walk.sectors_within) return true;
     return false;
+}
+
+/* ---- Snapshots ---- */
+
+held_line sectored_l2_get_line(const sectored_l2 *l2, uint32_t set, uint32_t rank) {
+    const size_t first = (size_t)set * l2->shape.ways, end = first + l2->shape.ways;
+    for (size_t place = first; place < end; place++) {
+        if (l2->numbers[place] == 0) continue;
+        uint32_t newer = 0;
+        for (size_t other = first; other < end; other++) newer += l2->last_used[other] > l2->last_used[place];
+        if (newer != rank) continue;
+        const sectored_line *const line = &l2->lines[place];
+        held_line held = {.number = l2->numbers[place], .dirty = line->dirty, .stream = line->writer.stream};
+        memcpy(held.byte_masks, line->byte_masks, sizeof held.byte_masks);
+        memcpy(held.saved_bytes, line->saved_bytes, sizeof held.saved_bytes);
+        return held;
+    }
+    return (held_line){0};
+}
+
+void sectored_l2_put_line(sectored_l2 *l2, uint32_t set, uint32_t rank, const held_line *line,
+                          uint32_t owner) {
+    const size_t place = (size_t)set * l2->shape.ways + rank;
+    if (rank == 0) l2->clock += l2->shape.ways;
+    l2->numbers[place] = line->number;
+    l2->last_used[place] = l2->clock - rank;
+    l2->lines[place] = (sectored_line){.writer = {owner, (tbdr_stream)line->stream}, .dirty = line->dirty};
+    memcpy(l2->lines[place].byte_masks, line->byte_masks, l2->sectors * sizeof *line->byte_masks);
+    memcpy(l2->lines[place].saved_bytes, line->saved_bytes, sizeof line->saved_bytes);
 }

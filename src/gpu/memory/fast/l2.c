@@ -278,3 +278,30 @@ bool fast_l2_has_dirty_lines(const memory_system *memory, address_range range, b
             *answer |= is_dirty(&l2->sets[set], (uint32_t)rank);
     return true;
 }
+
+/* ---- Snapshots ---- */
+
+bool fast_l2_get_line(const memory_system *memory, uint32_t set, uint32_t rank, held_line *line) {
+    const fast_l2 *const l2 = memory->fast;
+    const uint32_t way = way_of_rank(&l2->sets[set], rank);
+    const l2_written *const written = written_of(l2, set, way);
+    *line = (held_line){{l2->sets[set].partial >> way & 1 ? written->byte_mask : UINT64_MAX},
+                        {written->saved_bytes},
+                        tags_of(l2, set)[rank],
+                        is_dirty(&l2->sets[set], rank),
+                        written->stream};
+    return true;
+}
+
+bool fast_l2_put_line(memory_system *memory, uint32_t set, uint32_t rank, const held_line *line,
+                      uint32_t owner) {
+    fast_l2 *const l2 = memory->fast;
+    const uint32_t way = way_of_rank(&l2->sets[set], rank);
+    tags_of(l2, set)[rank] = line->number;
+    *written_of(l2, set, way) =
+        (l2_written){line->byte_masks[0], owner, (uint8_t)line->stream, line->saved_bytes[0]};
+    l2->sets[set].dirty |= (uint32_t)(line->dirty != 0) << way;
+    l2->sets[set].partial |= (uint32_t)(line->byte_masks[0] != UINT64_MAX) << way;
+    l2->may_be_dirty = true;
+    return true;
+}
