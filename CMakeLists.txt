@@ -97,6 +97,11 @@ set_target_properties(tbdr_core PROPERTIES OUTPUT_NAME tbdr EXPORT_NAME tbdr)
 target_link_libraries(tbdr_core PRIVATE ${tbdr_core_libraries})
 add_library(tbdr::tbdr ALIAS tbdr_core)
 
+# The application plays captures, and the Vulkan driver records them.
+tbdr_glob(capture_sources src/capture/*.c)
+add_library(tbdr_capture_objects OBJECT EXCLUDE_FROM_ALL ${capture_sources})
+tbdr_compile_as_ours(tbdr_capture_objects)
+
 # The demos are in the program, but in neither library.
 tbdr_glob(demo_sources src/demos/*.c shaders_c/demos/*.c)
 

@@ -16,7 +16,7 @@ tbdr_embed(app_sources embedded_labs ${PROJECT_SOURCE_DIR}/labs ${lab_files})
 add_library(tbdr_app_objects OBJECT ${app_sources})
 tbdr_compile_as_ours(tbdr_app_objects)
 target_link_libraries(tbdr_app_objects PRIVATE tbdr_app_dependencies)
-set(app_objects $<TARGET_OBJECTS:tbdr_app_objects>)
+set(app_objects $<TARGET_OBJECTS:tbdr_app_objects> $<TARGET_OBJECTS:tbdr_capture_objects>)
 
 add_library(tbdr_demo_objects OBJECT ${demo_sources})
 tbdr_compile_as_ours(tbdr_demo_objects)

@@ -36,9 +36,9 @@ if(tbdr_build_app)
   return()
 endif()
 
-# Without the application library, the demos and the kit are compiled here.
+# Without the application library, the demos, the kit and the player of captures are compiled here.
 tbdr_glob(kit_sources src/app/kit/*.c src/app/support/growth.c)
-add_library(tbdr_demo_archive STATIC EXCLUDE_FROM_ALL ${demo_sources} ${kit_sources})
+add_library(tbdr_demo_archive STATIC EXCLUDE_FROM_ALL ${demo_sources} ${kit_sources} ${capture_sources})
 tbdr_compile_as_ours(tbdr_demo_archive)
 set_target_properties(tbdr-hashes PROPERTIES EXCLUDE_FROM_ALL ON)
 target_link_libraries(tbdr-hashes PRIVATE tbdr_demo_archive tbdr_core_archive $<$<PLATFORM_ID:Windows>:-static>)

@@ -11,7 +11,7 @@ elseif(NOT TBDR_VULKAN_INCLUDE_DIR OR NOT TBDR_XCB_INCLUDE_DIR OR NOT tbdr_with_
 endif()
 
 tbdr_glob(vulkan_sources src/vulkan/*.c src/link/*.c)
-add_library(tbdr_vulkan MODULE ${vulkan_sources} ${core_objects})
+add_library(tbdr_vulkan MODULE ${vulkan_sources} $<TARGET_OBJECTS:tbdr_capture_objects> ${core_objects})
 tbdr_compile_as_ours(tbdr_vulkan)
 target_include_directories(tbdr_vulkan SYSTEM PRIVATE ${TBDR_VULKAN_INCLUDE_DIR} ${TBDR_XCB_INCLUDE_DIR})
 target_compile_definitions(tbdr_vulkan PRIVATE VK_USE_PLATFORM_XCB_KHR VK_USE_PLATFORM_XLIB_KHR)

@@ -36,7 +36,7 @@ configure_file(${debian}/jansson/src/jansson_config.h.in ${debian}/jansson/src/j
 file(GENERATE OUTPUT ${debian}/jansson/src/jansson_private_config.h CONTENT "#define INITIAL_HASHTABLE_ORDER 3\n")
 tbdr_web_library(jansson HEADERS src SOURCES src/ DEFINE HAVE_CONFIG_H HAVE_STDINT_H=1)
 
-tbdr_web_library(libdeflate HEADERS . SOURCES lib/ WITHOUT "/(arm|x86)/|gzip|decompress")
+tbdr_web_library(libdeflate HEADERS . SOURCES lib/ WITHOUT "/(arm|x86)/")
 
 tbdr_web_library(libwebp HEADERS . src SOURCES "src/(dec|dsp|utils)/"
                  WITHOUT "_(mips|msa|neon|sse)|enc|cost|ssim|bit_writer")

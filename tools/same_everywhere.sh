@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Checks that every demo scene gives the same pixel and counter hashes in other builds as in build/.
+# Checks that every demo scene and test capture gives the same pixel and counter hashes in other builds as in build/.
 #
 #   tools/same_everywhere.sh                 every build below
 #   tools/same_everywhere.sh aarch64-gcc     only those named
@@ -49,6 +49,12 @@ copy_without_shortcuts() {
     tar -C "$root" --exclude=fast -c CMakeLists.txt cmake include shaders_c src tools | tar -C "$1" -x
 }
 
+# print_hashes COMMAND...
+print_hashes() {
+    "$@"
+    for capture in "$root"/tests/app/captures/*.tbdr; do gzip -dc "$capture" | "$@" -; done
+}
+
 check_build() {
     local directory=$root/build-checks/$1 source=$root program=tbdr-hashes
     describe_build "$1"
@@ -59,7 +65,7 @@ check_build() {
     build "$directory" tbdr-hashes >"$directory/build.log" 2>&1 || die "$(cat "$directory/build.log")"
     [ "$emulator" != wine ] || program=$program.exe
     QEMU_LD_PREFIX=/usr/aarch64-linux-gnu WINEDEBUG=-all WINEPREFIX=$directory/wine \
-        $emulator "$directory/$program" | tr -d '\r' >"$directory/hashes.txt"
+        print_hashes $emulator "$directory/$program" | tr -d '\r' >"$directory/hashes.txt"
     diff "$build_dir/hashes.txt" "$directory/hashes.txt" || die "$1 gives other hashes than $build_dir"
     echo "$1: the same $(wc -l <"$directory/hashes.txt") pairs of hashes"
 }
@@ -67,5 +73,5 @@ check_build() {
 install_packages $program_packages
 configure "$build_dir"
 build "$build_dir" tbdr-hashes
-"$build_dir/tbdr-hashes" >"$build_dir/hashes.txt"
+print_hashes "$build_dir/tbdr-hashes" >"$build_dir/hashes.txt"
 for name in ${*:-$all_builds}; do check_build "$name"; done

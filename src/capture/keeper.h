@@ -1,37 +1,29 @@
-/* The far end of a recorder's stream. It keeps the last whole frame, and makes a capture of it when asked. */
+/* Takes a recorder's updates, keeps the frame of the last, and makes a capture of it when asked. */
 #ifndef TBDR_CAPTURE_KEEPER_H
 #define TBDR_CAPTURE_KEEPER_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "base/heap.h"
+#include "capture/descriptors.h"
 
-/* What a capture says of where it came from. Any text may be null. */
-typedef struct capture_about {
-    const char *program;    /* its name, without a folder */
-    const char *translator; /* what made Vulkan's calls for it, such as "Zink" or "wgpu" */
-    const char *device;     /* the name of the profile that it ran on */
-    uint64_t frame;
-    const char *const *remarks; /* the driver's, which become the scene's warnings */
-    uint32_t remark_count;
-} capture_about;
+typedef struct kept_piece {
+    uint64_t id;
+    uint8_t *bytes;
+    size_t size_bytes;
+    bool listed;
+} kept_piece;
 
-typedef struct capture_keeper capture_keeper;
+/* One for each recorder. It starts as zeros. */
+typedef struct capture_keeper {
+    ARRAY_OF(kept_piece) pieces; /* by id */
+    ARRAY_OF(uint64_t) list;
+    char failure[128]; /* as a codec's, or empty */
+} capture_keeper;
 
-/* One for each recorder. Null without memory. */
-capture_keeper *keeper_create(void);
-void keeper_destroy(capture_keeper *keeper);
+/* If the update is empty, or fails, so does the making of its capture. */
+void keeper_take(capture_keeper *keeper, tbdr_bytes update);
+void keeper_free(capture_keeper *keeper);
 
-/* Takes the next bytes of the stream, cut anywhere. After a failure, such as a lack of memory, it ignores the
- * rest, and keeper_make_capture() says why. */
-void keeper_take(capture_keeper *keeper, const void *bytes, size_t size_bytes);
-
-/* How many whole frames have come. */
-uint64_t keeper_frame_count(const capture_keeper *keeper);
-
-/* Makes a capture of the last whole frame, to be released with free(). On failure it returns null, and sets
- * *why to a sentence. */
-uint8_t *keeper_make_capture(const capture_keeper *keeper, const capture_about *about, size_t *size_bytes,
-                             const char **why);
+/* Writes the capture with a codec that starts as zeros, and may fail. */
+void keeper_write(const capture_keeper *keeper, frame_origin origin, codec *c);
 
 #endif

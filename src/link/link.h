@@ -45,10 +45,11 @@ typedef struct link_hello {
      (uint64_t)sizeof(tbdr_attachment_stats) << 24 | sizeof(tbdr_device_desc) << 12 | TBDR_MODEL_VERSION)
 
 typedef struct link_orders {
-    bool stop;    /* end the process now, with status 0 */
-    bool wait;    /* after the frame, wait for new orders. Otherwise these stand for good */
-    bool picture; /* send the frame's texels */
-    bool capture; /* record the frame, and send the file */
+    bool stop;        /* end the process now, with status 0 */
+    bool wait;        /* after the frame, wait for new orders. Otherwise these stand for good */
+    bool picture;     /* send the frame's texels */
+    bool capture;     /* record the frame, and send its update: see capture/recorder.h */
+    bool may_capture; /* this frame or a later one, so a new device needs a recorder */
 } link_orders;
 
 /* What a frame presented or read back; zero if it did neither. */

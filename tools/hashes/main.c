@@ -3,13 +3,19 @@
  * compilers, CPUs and systems.
  *
  * It stands in for the application library's runner, so it needs only the core and can be cross-built.
- * Arguments name the scenes to draw; without any it draws all. */
+ * Arguments name the scenes to draw; without any it draws all. With the one argument `-` it draws the
+ * capture on its standard input, which gzip has unpacked. */
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#ifdef _WIN32
+#include <fcntl.h>
+#include <io.h>
+#endif
 
+#include "capture/player.h"
 #include "demos/demos.h"
 #include "glsl_frame.h"
 
@@ -148,6 +154,22 @@ static const tbdr_scene *const glsl_scene = &(const tbdr_scene){
 static const tbdr_scene *const glsl_scene = NULL;
 #endif
 
+/* ---- A capture, as a scene ---- */
+
+static void set_up_capture(const tbdr_scene_context *context) {
+    *(capture_player **)context->state = player_create(context->data, context->device);
+}
+
+static void draw_capture(const tbdr_scene_context *context) {
+    capture_player *const player = *(capture_player **)context->state;
+    if (!player || (!player_draw(player) && !tbdr_first_error(context->device)))
+        tbdr_scene_fail(context, "out of memory");
+}
+
+static void tear_down_capture(const tbdr_scene_context *context) {
+    player_destroy(*(capture_player **)context->state);
+}
+
 /* ---- Running ---- */
 
 static void print_hashes(tbdr_runner runner, tbdr_arch arch) {
@@ -189,7 +211,30 @@ static void print_scene(const tbdr_scene *scene) {
             print_hashes((tbdr_runner){.scene = scene, .varied = row, .choice = choice}, TBDR_ARCH_TBDR);
 }
 
+static int print_capture(void) {
+#ifdef _WIN32
+    _setmode(_fileno(stdin), _O_BINARY);
+#endif
+    static uint8_t bytes[1 << 20];
+    opened_capture capture;
+    capture_refusal refusal;
+    const bool opened =
+        capture_open(&capture, (tbdr_bytes){bytes, fread(bytes, 1, sizeof bytes, stdin)}, &refusal);
+    if (opened)
+        print_scene(&(tbdr_scene){.name = "capture",
+                                  .state_bytes = sizeof(capture_player *),
+                                  .setup = set_up_capture,
+                                  .draw = draw_capture,
+                                  .teardown = tear_down_capture,
+                                  .data = &capture});
+    else
+        fprintf(stderr, "tbdr-hashes: %s\n", refusal.message);
+    capture_close(&capture);
+    return !opened || fflush(stdout) != 0;
+}
+
 int main(int argc, char **argv) {
+    if (argc == 2 && strcmp(argv[1], "-") == 0) return print_capture();
     size_t drawn = 0;
     for (size_t i = 0; i < demo_scene_count + (glsl_scene != NULL); i++) {
         const tbdr_scene *const scene = i < demo_scene_count ? demo_scenes[i] : glsl_scene;

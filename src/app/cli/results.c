@@ -48,6 +48,7 @@ static bool advise_on_last_frame(scene_session *session, bool keep_device, advic
 
 static bool advise_in_its_words(scene_session *session, bool keep_device, advice_list *list, problem *error) {
     if (!advise_on_last_frame(session, keep_device, list, error)) return false;
+    session_weed_advice(session, list);
     advice_translate(list, session_report(session)->api, false);
     return true;
 }
@@ -110,6 +111,7 @@ bool hold_report(scene_session *session, held_report *held, problem *error) {
 bool advise_held_report(scene_session *session, held_report *held, problem *error) {
     if (!advise(&held->advice, held->stats, session_stats(session), session_hardware(session)))
         return problem_out_of_memory(error);
+    session_weed_advice(session, &held->advice);
     held->awaits_trials = plan_trials(session, held->frame, &held->advice);
     return true;
 }

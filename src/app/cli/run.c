@@ -131,14 +131,10 @@ static bool write_picture(const run_job *job, const program_frame *frame, proble
     return ok || problem_prefix(error, "-o: ");
 }
 
-bool save_program_capture(const run_job *job, const program_frame *frame, const char *path, problem *error) {
-    return problem_set(error, "frame %u of \"%s\" was not recorded, so %s was not written", frame->number,
-                       job->call->operands[0], path);
-}
-
 static bool write_capture(const run_job *job, const program_frame *frame, problem *error) {
     const char *const path = option_value(job->call, "capture");
-    return !path || save_program_capture(job, frame, path, error) || problem_prefix(error, "--capture: ");
+    return !path || save_program_capture(job, frame, tally_next_frame(&job->tally), path, error) ||
+           problem_prefix(error, "--capture: ");
 }
 
 /* A program may well only ask what the device can do, as vulkaninfo does. */

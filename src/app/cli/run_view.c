@@ -43,7 +43,10 @@ static bool capture_latest(void *user, char path[MAX_PATH_BYTES], problem *error
     snprintf(name, sizeof name, "%.200s-%u.tbdr", base_name(live->job->call->operands[0]), live->captures);
     live->capture = path_join(live->folder.text, name);
     snprintf(path, MAX_PATH_BYTES, "%s", live->capture.text);
-    return save_program_capture(live->job, latest(live), path, error);
+    const program_tally *const tally = &live->job->tally;
+    const tbdr_frame_stats *const next =
+        tally->previous.device == tally->latest.device ? tally->previous.stats : NULL;
+    return save_program_capture(live->job, &tally->latest, next, path, error);
 }
 
 /* The window opens with the first frame. Closing it ends the program. */

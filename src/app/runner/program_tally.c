@@ -24,12 +24,12 @@ typedef struct tallied_device {
     bool waits;         /* after each frame */
     bool awaits_orders; /* now */
     unended_work work;
+    capture_keeper keeper;
 } tallied_device;
 
 static void free_frame(program_frame *frame) {
     free(frame->stats);
     free(frame->texels.data);
-    free(frame->capture.data);
     *frame = (program_frame){0};
 }
 
@@ -48,18 +48,16 @@ static bool may_be(const program_tally *tally, uint32_t number) {
            (number > tally->frame_count && tally->device_count > 1);
 }
 
-/* Any frame may prove to be the last. Recording them all is slow, so --stop-after is taken at its word. */
 static link_orders next_orders(const program_tally *tally) {
     const tally_request *const request = &tally->request;
-    const uint32_t captured =
-        request->frame == LAST_FRAME && request->stop_after ? request->stop_after - 1 : request->frame;
     const bool has_to_choose = (request->picture || request->capture) && request->frame != LAST_FRAME &&
                                tally->frame_count <= request->frame;
     return (link_orders){
         .stop = tally->stopping,
         .wait = request->live || request->stop_after != 0 || has_to_choose,
         .picture = request->live || (request->picture && may_be(tally, request->frame)),
-        .capture = tally->capture_next || (request->capture && may_be(tally, captured)),
+        .capture = request->live || (request->capture && may_be(tally, request->frame)),
+        .may_capture = request->live || request->capture,
     };
 }
 
@@ -92,8 +90,18 @@ static void retire_latest(program_tally *tally) {
     *place = *latest;
 }
 
+static void take_keeper(program_tally *tally, tallied_device *device) {
+    keeper_free(&tally->keeper);
+    tally->keeper = device->keeper;
+    device->keeper = (capture_keeper){0};
+}
+
+static bool has_chosen_capture(const program_tally *tally) {
+    return tally->request.capture && tally->frame_count > tally->request.frame;
+}
+
 /* Takes the frame over. */
-static void count_frame(program_tally *tally, program_frame frame) {
+static void count_frame(program_tally *tally, tallied_device *device, program_frame frame) {
     if (tally->stopping) {
         free_frame(&frame);
         return;
@@ -107,6 +115,7 @@ static void count_frame(program_tally *tally, program_frame frame) {
     if (tally->request.csv) print_frame_row(tally->request.csv, frame.number, frame.stats);
     retire_latest(tally);
     tally->latest = frame;
+    if (tally->request.capture && frame.number == tally->request.frame) take_keeper(tally, device);
     if (tally->frame_count == tally->request.stop_after) tally_stop(tally);
 }
 
@@ -116,8 +125,9 @@ static link_bytes take_part(link_message *message, link_part part) {
     return taken;
 }
 
-static bool read_frame(program_frame *frame, const tallied_device *device, link_message *message,
-                       problem *error) {
+/* A frame that comes after a stop is not counted, so the keeper must stay with the one before. */
+static bool read_frame(const program_tally *tally, program_frame *frame, tallied_device *device,
+                       link_message *message, problem *error) {
     *frame = (program_frame){.device = device->number, .api = device->api};
     frame->stats = link_unpack_counters(message->parts[LINK_COUNTERS]);
     if (!frame->stats) return problem_set(error, "a frame's counters did not arrive whole");
@@ -125,7 +135,8 @@ static bool read_frame(program_frame *frame, const tallied_device *device, link_
     if (message->parts[LINK_BODY].size_bytes == sizeof frame->shown)
         memcpy(&frame->shown, message->parts[LINK_BODY].data, sizeof frame->shown);
     frame->texels = take_part(message, LINK_TEXELS);
-    frame->capture = take_part(message, LINK_CAPTURE);
+    const link_bytes update = message->parts[LINK_CAPTURE];
+    if (!tally->stopping) keeper_take(&device->keeper, (tbdr_bytes){update.data, update.size_bytes});
     return true;
 }
 
@@ -142,7 +153,8 @@ static bool add_work(unended_work *work, const program_frame *piece, problem *er
 }
 
 /* Beside a device that draws frames, one that only did some setting up is not what the user came to see. */
-static bool count_work(program_tally *tally, unended_work *work, problem *error) {
+static bool count_work(program_tally *tally, tallied_device *device, problem *error) {
+    unended_work *const work = &device->work;
     if (work->pass_count == 0) return true;
     if (tally->has_whole_frames) {
         warnings_add(&tally->warnings,
@@ -162,8 +174,8 @@ static bool count_work(program_tally *tally, unended_work *work, problem *error)
     frame.stats = tbdr_copy_frame_stats(&whole);
     free(passes);
     if (!frame.stats) return problem_out_of_memory(error);
-    work->latest.texels = work->latest.capture = (link_bytes){0};
-    count_frame(tally, frame);
+    work->latest.texels = (link_bytes){0};
+    count_frame(tally, device, frame);
     return true;
 }
 
@@ -184,14 +196,14 @@ static bool take_message(program_tally *tally, tallied_device *device, link_mess
     program_frame frame;
     switch (message->kind) {
     case LINK_FRAME:
-        if (!read_frame(&frame, device, message, error)) return false;
+        if (!read_frame(tally, &frame, device, message, error)) return false;
         free_work(&device->work);
         device->awaits_orders = device->waits;
         tally->has_whole_frames = true;
-        count_frame(tally, frame);
+        count_frame(tally, device, frame);
         return true;
     case LINK_WORK:
-        return read_frame(&frame, device, message, error) && add_work(&device->work, &frame, error);
+        return read_frame(tally, &frame, device, message, error) && add_work(&device->work, &frame, error);
     case LINK_LOST:
         free_work(&device->work);
         if (!*tally->loss.message) problem_set(&tally->loss, "the device was lost: %s", text);
@@ -205,7 +217,9 @@ static bool take_message(program_tally *tally, tallied_device *device, link_mess
 }
 
 static bool remove_device(program_tally *tally, tallied_device *device, problem *error) {
-    const bool counted = count_work(tally, &device->work, error);
+    const bool counted = count_work(tally, device, error);
+    if (tally->latest.device == device->number && !has_chosen_capture(tally)) take_keeper(tally, device);
+    keeper_free(&device->keeper);
     free_work(&device->work);
     *device = tally->devices[--tally->device_count];
     return counted;
@@ -249,6 +263,12 @@ const tbdr_frame_stats *tally_next_frame(const program_tally *tally) {
     return other->device == tally_frame(tally)->device ? other->stats : NULL;
 }
 
+const capture_keeper *tally_keeper(const program_tally *tally) {
+    for (uint32_t i = 0; i < tally->device_count && !has_chosen_capture(tally); i++)
+        if (tally->devices[i].number == tally->latest.device) return &tally->devices[i].keeper;
+    return &tally->keeper;
+}
+
 bool program_frame_picture(const program_frame *frame, image *picture, problem *error) {
     const link_picture shown = frame->shown;
     const tbdr_format_info *const format = tbdr_get_format_info(shown.format);
@@ -263,7 +283,11 @@ bool program_frame_picture(const program_frame *frame, image *picture, problem *
 }
 
 void tally_free(program_tally *tally) {
-    for (uint32_t i = 0; i < tally->device_count; i++) free_work(&tally->devices[i].work);
+    for (uint32_t i = 0; i < tally->device_count; i++) {
+        free_work(&tally->devices[i].work);
+        keeper_free(&tally->devices[i].keeper);
+    }
+    keeper_free(&tally->keeper);
     free(tally->devices);
     free_frame(&tally->latest);
     free_frame(&tally->previous);

@@ -7,6 +7,7 @@
 #include <stdio.h>
 
 #include "analysis/client_api.h"
+#include "capture/keeper.h"
 #include "drawing/image.h"
 #include "runner/program.h"
 #include "support/warnings.h"
@@ -19,8 +20,7 @@ typedef struct program_frame {
     client_api api;
     link_picture shown;
     tbdr_frame_stats *stats; /* null if there is no such frame */
-    link_bytes texels;       /* these two are empty unless they were ordered */
-    link_bytes capture;
+    link_bytes texels;       /* empty unless they were ordered */
 } program_frame;
 
 typedef struct tally_request {
@@ -37,7 +37,6 @@ typedef struct program_tally {
     const program_services *services;
     running_program *program;
     tally_request request;
-    bool capture_next; /* for a live caller to set */
 
     uint32_t frame_count;
     program_frame latest;
@@ -54,6 +53,7 @@ typedef struct program_tally {
     struct tallied_device *devices;
     uint32_t device_count;
     uint32_t device_capacity;
+    capture_keeper keeper; /* taken over from a device */
     bool has_whole_frames; /* some were ended by a present or a read-back */
 } program_tally;
 
@@ -68,6 +68,9 @@ const program_frame *tally_frame(const program_tally *tally);
 
 /* What stands for the frame after that one, which advice needs; null for a frame like itself. */
 const tbdr_frame_stats *tally_next_frame(const program_tally *tally);
+
+/* It has the frame that was to be captured by number, or else the latest. */
+const capture_keeper *tally_keeper(const program_tally *tally);
 
 bool program_frame_picture(const program_frame *frame, image *picture, problem *error);
 

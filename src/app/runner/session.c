@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "capture_file/scene.h"
 #include "runner/runner.h"
 
 /* Two, so that a scene which alternates between textures shows both. */
@@ -42,6 +43,15 @@ static void free_notes(survey *notes) {
     free(notes);
 }
 
+/* Every frame of a capture begins with the contents that were saved, and not with what the last one left. */
+static void note_starting_contents(survey *notes) {
+    for (const surveyed_use *use = notes->uses; use < notes->uses + notes->use_count; use++) {
+        const surveyed_use *first = notes->uses;
+        while (first->texture != use->texture) first++;
+        notes->textures[use->texture].filled |= first->load == TBDR_LOAD_LOAD;
+    }
+}
+
 /* --samples must know which attachments shaders read, and --set textures which textures they store to, which
  * a model's never do. Only frames that really run show either. */
 static survey *take_survey(scene_session *session, const scene_setup *setup, problem *error) {
@@ -61,6 +71,7 @@ static survey *take_survey(scene_session *session, const scene_setup *setup, pro
         if (ok && setup->textures) survey_note_products(notes, runner->context.device, false);
     }
     runner_destroy(runner);
+    if (ok && notes->uses && session->source.kind == SOURCE_CAPTURE) note_starting_contents(notes);
     if (ok) return notes;
     free_notes(notes);
     return NULL;
@@ -83,6 +94,7 @@ static void refresh_report(scene_session *session) {
         .stats = &no_stats,
         .warnings = &session->warnings,
         .textures_billed_as = session->setup->textures ? session->setup->textures->name : NULL,
+        .api = session->source.kind == SOURCE_CAPTURE ? capture_scene_api(&session->source.scene) : API_TBDR,
     };
     if (!runner) return;
     session->report.frame = runner->context.frame;
@@ -143,6 +155,10 @@ bool session_configure(scene_session *session, const scene_options *options, pro
     scene_setup *setup = calloc(1, sizeof *setup);
     if (!setup) return problem_out_of_memory(error);
     bool ok = setup_resolve(setup, &session->source.scene, options, error);
+    if (session->source.kind == SOURCE_CAPTURE) { /* its commands have their own sizes */
+        setup->width = session->source.scene.width;
+        setup->height = session->source.scene.height;
+    }
     const bool same_scene = ok && session->setup && setups_share_scene(setup, session->setup);
     survey *notes = same_scene ? session->notes : NULL;
     ok = ok && plan_setup(session, setup, &notes, error);
@@ -304,6 +320,7 @@ bool session_picture(scene_session *session, image *picture, problem *error) {
     const bool linear_light = image_format_is_linear_light(edit ? edit->scene_format : desc->format);
     if (!image_from_texture(picture, session_device(session), texture, linear_light, error)) return false;
     trim_picture(picture, session_picture_width(session, desc));
+    if (session->source.kind == SOURCE_CAPTURE) capture_scene_crop(&session->source.scene, picture);
     return true;
 }
 
@@ -313,6 +330,24 @@ bool session_write_buffer(const scene_session *session, const char *name, buffer
         return problem_usage(error, "only a frame file has buffers by name, and \"%s\" is none",
                              source_name(&session->source));
     return frame_scene_write_buffer(&session->runner->context, name, form, stream, error);
+}
+
+void session_weed_advice(const scene_session *session, advice_list *list) {
+    if (session->source.kind == SOURCE_CAPTURE) capture_scene_weed_advice(&session->source.scene, list);
+}
+
+void session_warn_of_options(scene_session *session) {
+    if (session->source.kind != SOURCE_CAPTURE) return;
+    const scene_setup *setup = session->setup;
+    if (setup->options.width &&
+        (setup->options.width != setup->width || setup->options.height != setup->height))
+        warnings_add(&session->warnings,
+                     "--size does not apply to a capture, which keeps the size that it had");
+    const char *device = capture_scene_origin(&session->source.scene)->device;
+    if (device && strcmp(device, "--device lesson") != 0 && strcmp(setup->options.device, "lesson") == 0 &&
+        setup->options.hardware.count == 0)
+        warnings_add(&session->warnings,
+                     "this is the lesson device; for the bill that the program's run gave, add %s", device);
 }
 
 const frame_report *session_report(const scene_session *session) { return &session->report; }

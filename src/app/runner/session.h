@@ -77,6 +77,12 @@ uint32_t session_picture_width(const scene_session *session, const tbdr_texture_
 bool session_write_buffer(const scene_session *session, const char *name, buffer_form form, FILE *stream,
                           problem *error);
 
+/* Drops the advice that the scene's source knows to be wrong. */
+void session_weed_advice(const scene_session *session, advice_list *list);
+
+/* For a command, whose options are all the user's: warns of those that do not suit a capture. */
+void session_warn_of_options(scene_session *session);
+
 /* A session remembers the warnings of every set-up that it has had. Until the next frame or set-up, the
  * second function leaves in its report only the file's own, and those given since the first returned
  * `times_given`. */

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "capture_file/scene.h"
 #include "frame_file/scene.h"
 #include "model/confinement.h"
 #include "model/scene.h"
@@ -14,7 +15,8 @@
 static bool refuse_name(const host_table *host, const char *name, problem *error) {
     problem_usage(error, "unknown scene \"%s\"", name);
     for (size_t i = 0; i < host->scene_count; i++) problem_choice(error, i, host->scenes[i]->name);
-    return problem_append(error, "; or give a model, a frame file (.ini), a shader (.frag) or a scene in C");
+    return problem_append(
+        error, "; or give a model, a frame file (.ini), a shader (.frag), a capture (.tbdr) or a scene in C");
 }
 
 static bool open_native(scene_source *source, const host_table *host, warning_list *warnings,
@@ -70,6 +72,10 @@ bool source_open(scene_source *source, const host_table *host, const scene_optio
             error,
             "%s: compile it to a .spv file first, with naga for WGSL or `glslangValidator -V -D` for HLSL",
             name);
+    if (has_extension(name, ".tbdr")) {
+        source->kind = SOURCE_CAPTURE;
+        return capture_scene_open(source->path, &source->scene, warnings, error);
+    }
     source->kind = has_extension(name, ".ini") ? SOURCE_FRAME_FILE : SOURCE_MODEL;
     const frame_source frame = {
         .path = source->path, .asset_root = options->asset_root, .compiler = host->compile_glsl};
@@ -81,6 +87,7 @@ void source_close(scene_source *source) {
     if (source->kind == SOURCE_NATIVE) source->services->close_scene(source->native);
     if (source->kind == SOURCE_MODEL) model_scene_close(&source->scene);
     if (source->kind == SOURCE_FRAME_FILE) frame_scene_close(&source->scene);
+    if (source->kind == SOURCE_CAPTURE) capture_scene_close(&source->scene);
     if (source->kind == SOURCE_SHADER) shader_library_close(source->shaders);
 }
 

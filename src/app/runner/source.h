@@ -1,5 +1,5 @@
 /* Where a scene comes from: the table of built-in scenes, or a file that holds a 3D model, a frame file, a
- * shader or a scene in C. */
+ * shader, a capture or a scene in C. */
 #ifndef TBDR_RUNNER_SOURCE_H
 #define TBDR_RUNNER_SOURCE_H
 
@@ -14,7 +14,8 @@ typedef enum source_kind {
     SOURCE_NATIVE,
     SOURCE_MODEL,
     SOURCE_FRAME_FILE,
-    SOURCE_SHADER
+    SOURCE_SHADER,
+    SOURCE_CAPTURE
 } source_kind;
 
 typedef struct scene_source {

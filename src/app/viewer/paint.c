@@ -194,6 +194,7 @@ static void update_advice(viewer *self) {
         self->advice = (advice_list){0};
         report_no_memory(self, "the advice");
     }
+    session_weed_advice(self->session, &self->advice);
     advice_translate(&self->advice, self->is_live ? self->live_api : session_report(self->session)->api,
                      self->is_live);
 }

@@ -26,6 +26,7 @@ typedef struct submission {
 /* Runs the command buffers that come next. A render pass may be suspended in one and resumed in another. */
 static void run_batch(VkDevice device, submission *s) {
     executor e = {.device = device, .core = device->core};
+    capture_note_host_writes(device->core);
     upload_linear_images(device);
     for (; s->done < s->count && s->steps[s->done].kind == STEP_RUN; s->done++)
         run_commands(&e, s->steps[s->done].commands);

@@ -19,6 +19,7 @@
 
 #include "base/bits.h"
 #include "base/heap.h"
+#include "capture/layer.h"
 
 enum {
     API_VERSION = VK_MAKE_API_VERSION(0, 1, 1, VK_HEADER_VERSION),

@@ -15,13 +15,17 @@ VkResult vkCreateDevice(VkPhysicalDevice gpu, const VkDeviceCreateInfo *info,
     if (!device) return VK_ERROR_OUT_OF_HOST_MEMORY;
     tbdr_device_desc desc = {0};
     line_open(&device->line, gpu->instance->engine, &desc);
-    const tbdr_error error = tbdr_create_device(&device->core, &desc);
+    tbdr_error error = tbdr_create_device(&device->core, &desc);
+    if (!error && device->line.orders.may_capture && !capture_attach(device->core))
+        error = TBDR_ERROR_OUT_OF_MEMORY;
     if (error) {
         report_error(device, "the device could not be created: %s", tbdr_error_rule(error));
         line_close(&device->line);
+        tbdr_destroy_device(device->core);
         free(device);
         return VK_ERROR_INITIALIZATION_FAILED;
     }
+    capture_begin_frame(device->core, device->line.orders.capture);
     set_loader_magic_value(device);
     set_loader_magic_value(&device->queue);
     device->instance = gpu->instance;
@@ -40,6 +44,7 @@ VkResult vkCreateDevice(VkPhysicalDevice gpu, const VkDeviceCreateInfo *info,
 void vkDestroyDevice(VkDevice device, const VkAllocationCallbacks *allocator) {
     if (!device) return;
     line_close(&device->line);
+    capture_detach(device->core);
     tbdr_destroy_device(device->core);
     heap_release(&device->heap, device->linear_images.items);
     heap_release(&device->heap, device->retired_pipelines.items);

@@ -24,11 +24,17 @@ static link_bytes read_picture(VkDevice device, tbdr_region picture, link_pictur
     return (link_bytes){0};
 }
 
+static link_bytes update_capture(VkDevice device, tbdr_region picture) {
+    const tbdr_bytes update = capture_update(device->core, picture);
+    return (link_bytes){(void *)update.data, (size_t)update.size_bytes};
+}
+
 static void send_frame(VkDevice device, tbdr_region picture) {
     link_picture shown = describe_picture(device, picture);
     link_message message = {LINK_FRAME, {{&shown, sizeof shown}}};
     message.parts[LINK_COUNTERS] = link_pack_counters(tbdr_get_frame_stats(device->core));
     if (device->line.orders.picture) message.parts[LINK_TEXELS] = read_picture(device, picture, shown);
+    message.parts[LINK_CAPTURE] = update_capture(device, picture);
     line_send(&device->line, &message);
     free(message.parts[LINK_COUNTERS].data);
     free(message.parts[LINK_TEXELS].data);
@@ -41,7 +47,8 @@ static void send_work(VkDevice device) {
     news.passes += device->passes_sent;
     news.pass_count -= device->passes_sent;
     device->passes_sent += news.pass_count;
-    const link_message message = {LINK_WORK, {[LINK_COUNTERS] = link_pack_counters(&news)}};
+    link_message message = {LINK_WORK, {[LINK_COUNTERS] = link_pack_counters(&news)}};
+    message.parts[LINK_CAPTURE] = update_capture(device, (tbdr_region){.texture = {0}});
     line_send(&device->line, &message);
     free(message.parts[LINK_COUNTERS].data);
 }
@@ -50,6 +57,7 @@ static void send_work(VkDevice device) {
 static void end_frame(VkDevice device, tbdr_region picture) {
     if (device->line.open) send_frame(device, picture);
     tbdr_begin_frame(device->core);
+    capture_begin_frame(device->core, device->line.orders.capture);
     device->has_ended_a_frame = true;
     device->named[ROLE_RENDER_PASS] = device->named[ROLE_DISPATCH] = 0;
 }

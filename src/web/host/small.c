@@ -21,6 +21,7 @@
     __attribute__((import_module("left_out"))) __typeof__(function) __wrap_##function; \
     __typeof__(function) *const import_of_##function = __wrap_##function
 
+LEFT_OUT(capture_scene_open);
 LEFT_OUT(frame_scene_open);
 LEFT_OUT(model_scene_open);
 LEFT_OUT(shader_library_open);

@@ -1,0 +1,67 @@
+/* Include this in place of <tbdr/tbdr.h>, and every call that changes the device passes its recorder on the
+ * way: see recorder.h. On a device that has none, a call costs one more test of a pointer. */
+#ifndef TBDR_CAPTURE_LAYER_H
+#define TBDR_CAPTURE_LAYER_H
+
+#include "capture/recorded_calls.h"
+#include "capture/recorder.h"
+
+#define tbdr_create_buffer recorded_create_buffer
+#define tbdr_create_texture recorded_create_texture
+#define tbdr_create_view recorded_create_view
+#define tbdr_create_sampler recorded_create_sampler
+#define tbdr_create_shader recorded_create_shader
+#define tbdr_create_render_pipeline recorded_create_render_pipeline
+#define tbdr_create_compute_pipeline recorded_create_compute_pipeline
+#define tbdr_destroy_buffer recorded_destroy_buffer
+#define tbdr_destroy_texture recorded_destroy_texture
+#define tbdr_destroy_sampler recorded_destroy_sampler
+#define tbdr_destroy_shader recorded_destroy_shader
+#define tbdr_destroy_pipeline recorded_destroy_pipeline
+#define tbdr_write_buffer recorded_write_buffer
+#define tbdr_read_buffer recorded_read_buffer
+#define tbdr_write_texture recorded_write_texture
+#define tbdr_read_texture recorded_read_texture
+#define tbdr_present recorded_present
+#define tbdr_set_pipeline recorded_set_pipeline
+#define tbdr_set_uniforms recorded_set_uniforms
+#define tbdr_set_uniform_buffer recorded_set_uniform_buffer
+#define tbdr_set_storage_buffer recorded_set_storage_buffer
+#define tbdr_set_storage_range recorded_set_storage_range
+#define tbdr_set_texture recorded_set_texture
+#define tbdr_set_texture_level recorded_set_texture_level
+#define tbdr_set_sampler recorded_set_sampler
+#define tbdr_begin_render_pass recorded_begin_render_pass
+#define tbdr_end_render_pass recorded_end_render_pass
+#define tbdr_set_vertex_buffer recorded_set_vertex_buffer
+#define tbdr_set_index_buffer recorded_set_index_buffer
+#define tbdr_set_viewport recorded_set_viewport
+#define tbdr_set_scissor recorded_set_scissor
+#define tbdr_set_blend_constant recorded_set_blend_constant
+#define tbdr_set_stencil_reference recorded_set_stencil_reference
+#define tbdr_set_stencil_references recorded_set_stencil_references
+#define tbdr_set_occlusion_query recorded_set_occlusion_query
+#define tbdr_clear_rect recorded_clear_rect
+#define tbdr_draw recorded_draw
+#define tbdr_draw_indexed recorded_draw_indexed
+#define tbdr_draw_indirect recorded_draw_indirect
+#define tbdr_begin_compute_pass recorded_begin_compute_pass
+#define tbdr_end_compute_pass recorded_end_compute_pass
+#define tbdr_set_storage_texture recorded_set_storage_texture
+#define tbdr_dispatch recorded_dispatch
+#define tbdr_dispatch_from recorded_dispatch_from
+#define tbdr_dispatch_indirect recorded_dispatch_indirect
+#define tbdr_begin_copy_pass recorded_begin_copy_pass
+#define tbdr_end_copy_pass recorded_end_copy_pass
+#define tbdr_copy_buffer recorded_copy_buffer
+#define tbdr_fill_buffer recorded_fill_buffer
+#define tbdr_copy_buffer_to_texture recorded_copy_buffer_to_texture
+#define tbdr_copy_texture_to_buffer recorded_copy_texture_to_buffer
+#define tbdr_copy_texture recorded_copy_texture
+#define tbdr_copy_texture_aspects recorded_copy_texture_aspects
+#define tbdr_resolve_texture recorded_resolve_texture
+#define tbdr_fill_texture recorded_fill_texture
+#define tbdr_blit_texture recorded_blit_texture
+#define tbdr_generate_mips recorded_generate_mips
+
+#endif
