@@ -7,3 +7,6 @@ export { CommandError, Engine } from "../engine/engine.ts";
 export function render(args: readonly string[], options: RunOptions = {}): Promise<Rendering> {
     return sharedEngine.render(args, options);
 }
+
+/* Node and workers have no elements. */
+if ("customElements" in globalThis) void import("../figure/element.ts");

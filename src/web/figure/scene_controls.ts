@@ -1,0 +1,106 @@
+/* The row of controls over a scene: one for each word of the attribute `controls`, in its order. */
+import type { Report } from "../engine/report.ts";
+import type { Pair } from "./attributes.ts";
+import type { Redraw } from "./content.ts";
+import { button, make } from "./dom.ts";
+import { choice, type Input, numbers, slider } from "./inputs.ts";
+import { deviceInput, type Listing, parameterInput, parametersNamed } from "./parameters.ts";
+import type { Settings } from "./settings.ts";
+
+export const CONTROLS = [
+    ...["ops", "arch", "device", "samples", "tile", "parameters", "overlay", "slow", "lanes", "pixel"],
+    ...["play", "orbit"],
+];
+
+const OVERLAYS = ["none", "tiles", "triangles", "overdraw", "shaded", "lanes", "instructions", "bytes", "mip"];
+
+/** A setting that no one has made is shown as the frame turned out. */
+interface Control {
+    input: Input;
+    value: (report: Report | undefined) => string | number | undefined;
+}
+
+export const needsListing = (word: string): boolean => /^(device|parameters|set\..*)$/.test(word);
+
+function mostSamples(report: Report | undefined): number | undefined {
+    const attachments = report?.passes.flatMap((pass) => pass.attachments);
+    return attachments && Math.max(1, ...attachments.map(({ samples }) => samples));
+}
+
+function playButton(settings: Settings, redraw: Redraw): Input {
+    const node = button("", () => {
+        settings.playing = settings.playing === "time" ? undefined : "time";
+        redraw();
+    });
+    return { node, show: (label) => (node.textContent = label) };
+}
+
+function controlsFor(word: string, settings: Settings, listing: Listing | undefined, redraw: Redraw): Control[] {
+    const change =
+        (changes: (value: string) => Partial<Settings>) =>
+        (value: string): void => {
+            Object.assign(settings, changes(value));
+            redraw();
+        };
+    const one = (input: Input, value: Control["value"]): Control[] => [{ input, value }];
+    switch (word) {
+        case "arch": {
+            const input = choice("Architecture", ["tbdr", "tbr", "imr"], change((arch) => ({ arch })));
+            return one(input, (report) => settings.arch ?? report?.arch);
+        }
+        case "device": {
+            const onChange = change((device) => ({ device, arch: undefined, tile: undefined }));
+            if (!listing) return [];
+            return one(deviceInput(listing, settings.device, onChange), (report) => settings.device ?? report?.device);
+        }
+        case "samples": {
+            const input = choice("Samples", ["1", "2", "4"], change((samples) => ({ samples })));
+            return one(input, (report) => settings.samples ?? mostSamples(report));
+        }
+        case "tile": {
+            const input = choice("Tile size", ["8", "16", "32"], change((tile) => ({ tile })));
+            const drawn = (report: Report | undefined): unknown => report?.passes.find((pass) => pass["tile_width"])?.["tile_width"];
+            return one(input, (report) => settings.tile ?? (drawn(report) as number | undefined));
+        }
+        case "overlay": {
+            const onChange = change((name) => ({
+                overlay: name === "none" ? undefined : name,
+                stop: 1,
+                playing: settings.playing === "slow" ? undefined : settings.playing,
+            }));
+            return one(choice("Overlay", OVERLAYS, onChange), () => settings.overlay ?? "none");
+        }
+        case "lanes":
+        case "pixel": {
+            const onChange = change((text) => ({ pixel: text.split(",").map(Number) as Pair }));
+            return one(numbers("Pixel", ["x", "y"], { min: 0 }, onChange), () => settings.pixel?.join(","));
+        }
+        case "orbit": {
+            const input = slider("Turn, in degrees", [-180, 180, 5], change((yaw) => ({ orbit: `${yaw},0,0` })));
+            return one(input, () => settings.orbit?.split(",")[0] ?? 0);
+        }
+        case "play":
+            return one(playButton(settings, redraw), () => (settings.playing === "time" ? "Pause" : "Play"));
+    }
+    const settable = listing?.scenes[0]?.parameters.filter((parameter) => parameter.numbers !== 0) ?? [];
+    return parametersNamed(word, settable).map((parameter) => {
+        const key = parameter.name.toLowerCase();
+        const input = parameterInput(parameter, (value) => (settings.parameters.set(key, value), redraw()));
+        return { input, value: () => settings.parameters.get(key) ?? parameter.default };
+    });
+}
+
+export class SceneControls {
+    readonly node: HTMLElement;
+    readonly #controls: Control[];
+
+    constructor(words: string[], settings: Settings, listing: Listing | undefined, redraw: Redraw) {
+        const distinct = new Set(words.map((word) => (word === "lanes" ? "pixel" : word)));
+        this.#controls = [...distinct].flatMap((word) => controlsFor(word, settings, listing, redraw));
+        this.node = make("div", { class: "tbdr-controls" }, ...this.#controls.map(({ input }) => input.node));
+    }
+
+    show(report: Report | undefined): void {
+        for (const { input, value } of this.#controls) input.show(String(value(report) ?? ""));
+    }
+}

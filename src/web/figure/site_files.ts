@@ -1,0 +1,126 @@
+/* The files of one figure. The program sees each under its path on the site, so that a file finds its
+ * neighbours, and the command line's rules on what a model or a shader may read hold as they do on a disk. */
+import type { Files } from "../engine/engine.ts";
+
+const MOST_REQUESTS = 1024;
+const MOST_BYTES = 256e6;
+
+type OnBytes = (name: string, loadedBytes: number, totalBytes: number) => void;
+
+/** The server has no such file, as against a download that failed. */
+class Absent extends Error {}
+
+async function download(url: URL, onBytes: OnBytes): Promise<Uint8Array> {
+    const name = decode(url.pathname.slice(url.pathname.lastIndexOf("/") + 1));
+    const fail = (cause: Error): never => {
+        throw new Error(`Could not download ${name} (${cause.message}). Check the connection, and try again.`);
+    };
+    const response = await fetch(url, { mode: "same-origin" }).catch(fail);
+    const absent = `Could not find ${decode(url.pathname)}: the server answered`;
+    if (response.status >= 500) fail(new Error(`the server answered ${response.status}`));
+    if (!response.ok || !response.body) throw new Absent(`${absent} ${response.status}.`);
+    if (response.headers.get("content-type")?.startsWith("text/html"))
+        throw new Absent(`${absent} with a web page.`);
+
+    const totalBytes = Number(response.headers.get("content-length"));
+    const reader = response.body.getReader();
+    const chunks: Uint8Array<ArrayBuffer>[] = [];
+    for (let loadedBytes = 0; Math.max(loadedBytes, totalBytes) <= MOST_BYTES; ) {
+        onBytes(name, loadedBytes, totalBytes);
+        const { done, value } = await reader.read().catch(fail);
+        if (done) return new Uint8Array(await new Blob(chunks).arrayBuffer());
+        chunks.push(value);
+        loadedBytes += value.length;
+    }
+    void reader.cancel();
+    throw new Error(`${name} is too large: a figure's file may have ${MOST_BYTES / 1e6} MB.`);
+}
+
+const downloads = new Map<string, Promise<Uint8Array>>();
+
+/** Figures share a download. One that fails is forgotten, so that it can be tried again. */
+function downloadOnce(url: URL, onBytes: OnBytes): Promise<Uint8Array> {
+    const bytes = downloads.get(url.href) ?? download(url, onBytes);
+    downloads.set(url.href, bytes);
+    bytes.catch(() => downloads.delete(url.href));
+    return bytes;
+}
+
+/** A name such as "100%.frag" is no valid escape, and stands for itself. */
+function decode(text: string): string {
+    try {
+        return decodeURIComponent(text);
+    } catch {
+        return text;
+    }
+}
+
+/** The names along a path, without "." and "..". Nothing if it climbs out of the site. */
+function namesAlong(path: string): string[] | undefined {
+    const names: string[] = [];
+    for (const name of path.split("/")) {
+        if (name === "..") {
+            if (names.pop() === undefined) return undefined;
+        } else if (name !== "" && name !== ".") names.push(name);
+    }
+    return names;
+}
+
+/** As on the command line, a word with no extension is a built-in name or a number. */
+export const namesFile = (word: string): boolean => /\.[a-z]\w*(?:[?#].*)?$/i.test(word);
+
+export class SiteFiles {
+    readonly files: Files = new Map();
+    readonly #named = new Map<string, URL>();
+    readonly #absent = new Set<string>();
+
+    /** The word for the command line, of one in an attribute. A URL becomes a path, to be fetched. */
+    word(text: string): string {
+        if (!namesFile(text)) return text;
+        const url = new URL(text, document.baseURI);
+        if (url.origin !== location.origin || !url.protocol.startsWith("http"))
+            throw new Error(`"${text}" is not on this page's site. Copy it there, with the files that it names.`);
+        const path = namesAlong(decode(url.pathname))?.join("/") ?? "";
+        this.#named.set(path, url);
+        return `./${path}`;
+    }
+
+    /** Fetches those that word() was given. */
+    async fetchNamed(onBytes: OnBytes): Promise<void> {
+        for (const [path, url] of this.#named)
+            if (!this.files.has(path)) this.files.set(path, await downloadOnce(url, onBytes));
+    }
+
+    /** Asks the site for the files that a command missed. Whether that brought any. */
+    async fetchMissing(missing: string[], onBytes: OnBytes): Promise<boolean> {
+        const before = this.files.size;
+        const paths = new Set(missing.map((path) => namesAlong(path)?.join("/") ?? ""));
+        const fresh = [...paths].filter((path) => path && !this.files.has(path) && !this.#absent.has(path));
+        if (before + this.#absent.size + fresh.length > MOST_REQUESTS)
+            throw new Error(`The scene looks for over ${MOST_REQUESTS} files, which is too many for a figure.`);
+        await Promise.all(
+            fresh.map(async (path) => {
+                const url = new URL(`/${path.split("/").map(encodeURIComponent).join("/")}`, location.origin);
+                try {
+                    this.files.set(path, await downloadOnce(url, onBytes));
+                } catch (error) {
+                    if (!(error instanceof Absent)) throw error;
+                    this.#absent.add(path);
+                }
+            }),
+        );
+        return this.files.size > before;
+    }
+
+    forgetAbsent(): void {
+        this.#absent.clear();
+    }
+}
+
+/** Shortens the paths in a message to be relative to the page, as the author wrote them. */
+export function withShortPaths(message: string): string {
+    const folder = decode(new URL(".", document.baseURI).pathname);
+    return message.replaceAll(`/work${folder}`, "").replace(/(^|[\s"'(])\.\/(\S*)/g, (_, before: string, path: string) =>
+        `/${path}`.startsWith(folder) ? before + path.slice(folder.length - 1) : `${before}/${path}`,
+    );
+}
