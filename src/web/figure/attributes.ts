@@ -41,7 +41,9 @@ export class Attributes {
         return names?.map((word) => {
             if (choices.includes("parameters") && /^set\./i.test(word)) return word.toLowerCase();
             const listed = choices.includes("parameters") ? [...choices, "set.NAME"] : choices;
-            return choices.includes(word.toLowerCase()) ? word.toLowerCase() : refuseChoice(name, word, listed);
+            return choices.includes(word.toLowerCase())
+                ? word.toLowerCase()
+                : refuseChoice(name, word, listed);
         });
     }
 
@@ -50,7 +52,8 @@ export class Attributes {
         return new Map(
             this.words("set").map((word) => {
                 const [, key, value = ""] = /^([^=]+)=([^]*)$/.exec(word) ?? [];
-                if (!key) throw new Error(`set: "${word}" is not NAME=VALUE. Put a value with spaces in quotes.`);
+                if (!key)
+                    throw new Error(`set: "${word}" is not NAME=VALUE. Put a value with spaces in quotes.`);
                 return [key.toLowerCase(), value];
             }),
         );
@@ -68,7 +71,9 @@ export class Attributes {
     size(): Pair {
         const [width, height] = this.#pair("size", /[x×]/i, "WIDTHxHEIGHT, such as 640x360") ?? [640, 360];
         if (width * height > MOST_PIXELS)
-            throw new Error(`size: ${width}x${height} is too large; a figure has at most the pixels of 3840x2160`);
+            throw new Error(
+                `size: ${width}x${height} is too large; a figure has at most the pixels of 3840x2160`,
+            );
         return [width, height];
     }
 

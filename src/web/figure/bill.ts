@@ -49,22 +49,35 @@ const sum = (values: number[]): number => values.reduce((total, value) => total 
 
 export function workTable({ passes }: Report): HTMLElement {
     const lanes = passes.flatMap((pass) => Object.values(pass.lanes));
-    const shaded = sum(passes.map((pass) => (pass["fragments"] as { shaded: number } | undefined)?.shaded ?? 0));
-    const use = percent(sum(lanes.map((stage) => stage.used_slots)), sum(lanes.map((stage) => stage.total_slots)));
+    const shaded = sum(
+        passes.map((pass) => (pass["fragments"] as { shaded: number } | undefined)?.shaded ?? 0),
+    );
+    const use = percent(
+        sum(lanes.map((stage) => stage.used_slots)),
+        sum(lanes.map((stage) => stage.total_slots)),
+    );
     const rows = [
         row("Fragments shaded", count(shaded)),
         row("Instructions issued", count(sum(lanes.map((stage) => stage.issued)))),
         row("Lane use", use),
     ];
-    return make("table", { class: "tbdr-work", "aria-label": "Work in the frame" }, make("tbody", {}, ...rows));
+    return make(
+        "table",
+        { class: "tbdr-work", "aria-label": "Work in the frame" },
+        make("tbody", {}, ...rows),
+    );
 }
 
 export function passTable({ passes }: Report): HTMLElement {
     const rows = passes.map(({ label, dram, models }) => {
-        const { intensity, limit } = (models as { roofline: { intensity: number | null; limit: string } }).roofline;
+        const { intensity, limit } = (models as { roofline: { intensity: number | null; limit: string } })
+            .roofline;
         return row(label, count(bytesOf(dram)), intensity === null ? "-" : threeDigits(intensity), limit);
     });
-    return scroller("Passes", table("passes", ["Pass", "DRAM bytes", "Operations a byte", "Limit (a model)"], rows));
+    return scroller(
+        "Passes",
+        table("passes", ["Pass", "DRAM bytes", "Operations a byte", "Limit (a model)"], rows),
+    );
 }
 
 export function adviceList({ advice }: Report): HTMLElement {
@@ -75,6 +88,7 @@ export function adviceList({ advice }: Report): HTMLElement {
 
 /** For a POSIX shell. */
 export function commandLine(args: string[]): HTMLElement {
-    const quote = (word: string): string => (/^[\w.,=/:+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+    const quote = (word: string): string =>
+        /^[\w.,=/:+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
     return make("p", { class: "tbdr-command" }, make("code", {}, ["tbdr", ...args].map(quote).join(" ")));
 }

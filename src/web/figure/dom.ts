@@ -38,7 +38,11 @@ export function table(name: string, headings: string[], rows: HTMLTableRowElemen
 
 /** A box for what may not fit, which the keyboard can scroll. */
 export function scroller(label: string, ...children: Child[]): HTMLElement {
-    return make("div", { class: "tbdr-scroll", tabindex: 0, role: "group", "aria-label": label }, ...children);
+    return make(
+        "div",
+        { class: "tbdr-scroll", tabindex: 0, role: "group", "aria-label": label },
+        ...children,
+    );
 }
 
 export function note(...children: Child[]): HTMLElement {

@@ -115,7 +115,9 @@ class Figure extends HTMLElement {
         const topic = this.#attributes.text("explain");
         this.#body.setAttribute("aria-label", `Live figure: ${scene ?? topic ?? ""}`);
         if (!scene === !topic)
-            throw new Error('Give either scene, such as scene="loadstore", or explain, such as explain="lanes".');
+            throw new Error(
+                'Give either scene, such as scene="loadstore", or explain, such as explain="lanes".',
+            );
         const runner = new Runner(this.#attributes.timeoutSeconds());
         const content = new (scene ? Scene : Lesson)(this.#attributes, runner, this.#redraw);
         this.#body.prepend(content.node);

@@ -46,7 +46,9 @@ function menu(label: string, choices: readonly string[], onChange: OnChange): In
     return {
         node: labelled(label, select),
         show: (value) => {
-            select.selectedIndex = choices.findIndex((choice) => choice.toLowerCase() === value.toLowerCase());
+            select.selectedIndex = choices.findIndex(
+                (choice) => choice.toLowerCase() === value.toLowerCase(),
+            );
         },
     };
 }
@@ -69,7 +71,8 @@ export function numbers(
     let shown: string | undefined;
     const node = group("group", label, "tbdr-fields", fields);
     node.addEventListener("change", () => {
-        if (fields.every((field) => field.value !== "")) onChange((shown = fields.map((field) => field.value).join(",")));
+        if (fields.every((field) => field.value !== ""))
+            onChange((shown = fields.map((field) => field.value).join(",")));
     });
     return {
         node,

@@ -28,7 +28,10 @@ function maskCell(mask: string): HTMLElement {
     const label = ["used", "helper"]
         .map((kind) => ({ kind, lanes: [...kinds.keys()].filter((lane) => kinds[lane] === kind) }))
         .filter(({ kind, lanes }) => kind === "used" || lanes.length > 0)
-        .map(({ kind, lanes }) => `${kind}: ${lanes.length === mask.length ? "all" : lanes.join(" ") || "none"}`);
+        .map(
+            ({ kind, lanes }) =>
+                `${kind}: ${lanes.length === mask.length ? "all" : lanes.join(" ") || "none"}`,
+        );
     const marks = kinds.map((kind, lane) => make("span", { class: `tbdr-${kind}` }, mask[lane]));
     return make("span", { class: "tbdr-mask", role: "img", "aria-label": label.join("; ") }, ...marks);
 }
@@ -42,13 +45,22 @@ function maskTable(headings: string[], rows: [number, string, string][]): HTMLEl
 }
 
 export function instructionTable({ instructions }: Group): HTMLElement {
-    const rows = instructions.map(({ mask, name }, index): [number, string, string] => [index + 1, mask, name]);
+    const rows = instructions.map(({ mask, name }, index): [number, string, string] => [
+        index + 1,
+        mask,
+        name,
+    ]);
     return maskTable(["", "Lanes", "Instruction"], rows);
 }
 
 export function laneKey(): HTMLElement {
     const keys = Object.entries(LANE_KINDS).map(([mark, kind]) =>
-        make("span", {}, make("span", { class: "tbdr-mask" }, make("span", { class: `tbdr-${kind}` }, mark)), ` ${kind}`),
+        make(
+            "span",
+            {},
+            make("span", { class: "tbdr-mask" }, make("span", { class: `tbdr-${kind}` }, mark)),
+            ` ${kind}`,
+        ),
     );
     return make("p", { class: "tbdr-note tbdr-key", "aria-hidden": "true" }, ...keys);
 }
@@ -94,7 +106,8 @@ export function pixelLanes(trace: Trace, pixel: string): { nodes: HTMLElement[];
         .map(({ step, mask, file, line }): [number, string, string] => {
             return [step, mask, sources.get(`${file}:${line}`) || `${file}:${line}`];
         });
-    const listing = isLong && rows.length > 0 ? maskTable(["Step", "Lanes", "Source"], rows) : instructionTable(group);
+    const listing =
+        isLong && rows.length > 0 ? maskTable(["Step", "Lanes", "Source"], rows) : instructionTable(group);
     const folded = `${parting ? `The lanes first part at step ${parting}.` : "The lanes stay together."} Loops are folded.`;
     const overview = isLong ? [stripes(group), note(folded)] : [];
     return { nodes: [make("p", {}, summary), ...overview, listing, laneKey()], summary };

@@ -43,7 +43,11 @@ const TOPICS = new Map<string, Option[]>(
         roofline: [
             sliding("ops", "Operations a pixel", 60, [5, 600, 5]),
             sliding("bytes", "DRAM bytes a pixel", 8, [1, 64, 1]),
-            { name: "items", initial: "2073600", input: (_, onChange) => numbers("Pixels", [""], {}, onChange) },
+            {
+                name: "items",
+                initial: "2073600",
+                input: (_, onChange) => numbers("Pixels", [""], {}, onChange),
+            },
         ],
         occupancy: [
             sliding("registers", "Registers a thread", 32, [8, 248, 8]),

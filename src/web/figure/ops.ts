@@ -29,7 +29,9 @@ function entriesOf(report: Report): Entry[] {
     const labels = entries.map(({ label }) => label.toLowerCase());
     const isPlain = (label: string): boolean =>
         /^\w[\w-]*\.[\w-]+$/.test(label) && labels.indexOf(label) === labels.lastIndexOf(label);
-    return entries.map((entry) => (isPlain(entry.label.toLowerCase()) ? { ...entry, name: entry.label } : entry));
+    return entries.map((entry) =>
+        isPlain(entry.label.toLowerCase()) ? { ...entry, name: entry.label } : entry,
+    );
 }
 
 export class OpsTable {

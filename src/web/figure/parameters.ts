@@ -42,7 +42,11 @@ export function parameterInput(parameter: Parameter, onChange: (value: string) =
 }
 
 /** `own` is the figure's first device, which may be a file. */
-export function deviceInput(listing: Listing, own: string | undefined, onChange: (value: string) => void): Input {
+export function deviceInput(
+    listing: Listing,
+    own: string | undefined,
+    onChange: (value: string) => void,
+): Input {
     const names = listing.devices.map(({ name }) => name);
     if (own && !names.includes(own.toLowerCase())) names.push(own);
     return choice("Device", names, onChange);

@@ -6,11 +6,21 @@ import { fill, make, note } from "./dom.ts";
 
 /** What `tbdr render --legend-json` writes. */
 export interface Legend {
-    overlay: { title: string; summary: string; unit: string; entries: { label: string; color: string }[] } | null;
+    overlay: {
+        title: string;
+        summary: string;
+        unit: string;
+        entries: { label: string; color: string }[];
+    } | null;
     stop: { pass: string; unit: string; done: number; count: number; dram: Dram } | null;
 }
 
-const ARROWS: Record<string, Pair> = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const ARROWS: Record<string, Pair> = {
+    ArrowLeft: [-1, 0],
+    ArrowRight: [1, 0],
+    ArrowUp: [0, -1],
+    ArrowDown: [0, 1],
+};
 
 /** A picture below this width is enlarged so much that its pixels should show as squares. */
 export const COARSE_WIDTH = 256;
@@ -57,7 +67,8 @@ export class PictureView {
     /** Lets the reader choose a pixel: by a click, or by the arrow keys, which go 16 at a time with Shift. */
     letPick(onPick: (pixel: Pair) => void): void {
         const [width, height] = this.#size;
-        const within = (value: number, end: number): number => Math.min(Math.max(Math.floor(value), 0), end - 1);
+        const within = (value: number, end: number): number =>
+            Math.min(Math.max(Math.floor(value), 0), end - 1);
         const pick = (x: number, y: number): void => onPick([within(x, width), within(y, height)]);
         this.#canvas.tabIndex = 0;
         this.#canvas.title = "Click a pixel, or move with the arrow keys";

@@ -25,7 +25,8 @@ let queue: Promise<unknown> = Promise.resolve();
 export const textOf = (outcome: Outcome, file: string): string =>
     new TextDecoder().decode(outcome.files.get(file));
 
-export const jsonOf = <Shape>(outcome: Outcome, file: string): Shape => JSON.parse(textOf(outcome, file)) as Shape;
+export const jsonOf = <Shape>(outcome: Outcome, file: string): Shape =>
+    JSON.parse(textOf(outcome, file)) as Shape;
 
 export class Runner {
     readonly site = new SiteFiles();
@@ -48,7 +49,10 @@ export class Runner {
             const queued = queue.then(() => this.#runNow(args, turn));
             queue = queued.catch(() => undefined);
             outcome = await queued;
-        } while (this.site.files.size > 0 && (await this.site.fetchMissing(outcome.missing, turn.onDownload)));
+        } while (
+            this.site.files.size > 0 &&
+            (await this.site.fetchMissing(outcome.missing, turn.onDownload))
+        );
         if (outcome.status !== 0) {
             this.site.forgetAbsent();
             throw new CommandError(outcome);

@@ -16,7 +16,18 @@ import { Settings } from "./settings.ts";
 import { namesFile } from "./site_files.ts";
 import { describeStop, SlowMotion } from "./slow_motion.ts";
 
-const PARTS = ["picture", "bill", "work", "passes", "advice", "lanes", "tile", "roofline", "graph", "command"];
+const PARTS = [
+    "picture",
+    "bill",
+    "work",
+    "passes",
+    "advice",
+    "lanes",
+    "tile",
+    "roofline",
+    "graph",
+    "command",
+];
 const USUAL_PARTS = ["picture", "bill", "work"];
 
 /** The parts that are SVG figures, each with its description and the option that draws it. */
@@ -53,7 +64,10 @@ export class Scene implements Content {
         this.#parts = new Set(attributes.names("show", PARTS) ?? USUAL_PARTS);
         if (words.includes("lanes")) this.#parts.add("lanes");
 
-        this.#picture = new PictureView(settings.size, attributes.text("alt") ?? `The picture of ${settings.scene}`);
+        this.#picture = new PictureView(
+            settings.size,
+            attributes.text("alt") ?? `The picture of ${settings.scene}`,
+        );
         this.#slowMotion = new SlowMotion(settings, this.#onChange);
         this.#ops = new OpsTable(settings, this.#onChange);
         if (words.includes("lanes") || words.includes("pixel"))
@@ -69,11 +83,17 @@ export class Scene implements Content {
         for (const part of this.#parts) this.#boxes.set(part, make("div", { "data-part": part }));
         for (const [part, { label }] of Object.entries(CHARTS))
             if (this.#parts.has(part)) this.#charts.set(part, new Chart(label));
-        const boxesOf = (parts: string[]): HTMLElement[] => parts.flatMap((part) => this.#boxes.get(part) ?? []);
+        const boxesOf = (parts: string[]): HTMLElement[] =>
+            parts.flatMap((part) => this.#boxes.get(part) ?? []);
         const beside = this.#parts.has("bill") ? ["bill", "work"] : ["work", "lanes"];
         const below = [...this.#parts].filter((part) => part !== "picture" && !beside.includes(part));
         const side = make("div", { class: "tbdr-side" }, ...boxesOf(beside));
-        const main = make("div", { class: "tbdr-main" }, this.#parts.has("picture") && this.#picture.node, side);
+        const main = make(
+            "div",
+            { class: "tbdr-main" },
+            this.#parts.has("picture") && this.#picture.node,
+            side,
+        );
         this.#boxes.get("bill")?.append(this.#bill.node);
         const ops = this.#controlWords.includes("ops") && this.#ops.node;
         this.node.append(make("div", { class: "tbdr-results" }, ops, main, ...boxesOf(below)));
@@ -92,7 +112,9 @@ export class Scene implements Content {
     async draw(turn: Turn): Promise<Drawn> {
         if (!this.#controls) {
             const words = this.#controlWords;
-            const listing = words.some(needsListing) ? await list(this.#args(), this.#runner, turn) : undefined;
+            const listing = words.some(needsListing)
+                ? await list(this.#args(), this.#runner, turn)
+                : undefined;
             this.#controls = new SceneControls(words, this.#settings, listing, this.#onChange);
             this.node.prepend(this.#controls.node);
             this.#showSettings();
@@ -105,7 +127,10 @@ export class Scene implements Content {
             this.#showSettings();
             if (!this.#dropLostOps(error.message)) throw error;
             const drawn = await this.#drawParts(turn);
-            return { ...drawn, warnings: ["The passes have changed, so their ops are the scene's own again."] };
+            return {
+                ...drawn,
+                warnings: ["The passes have changed, so their ops are the scene's own again."],
+            };
         }
     }
 
@@ -130,13 +155,23 @@ export class Scene implements Content {
     }
 
     #render(purpose: string, args: string[], turn: Turn): Promise<Outcome> {
-        const outputs = ["-o", PICTURE_PATH, "--no-legend", "--legend-json", ".legend.json", "--json", ".report.json"];
+        const outputs = [
+            "-o",
+            PICTURE_PATH,
+            "--no-legend",
+            "--legend-json",
+            ".legend.json",
+            "--json",
+            ".report.json",
+        ];
         return this.#runner.run(purpose, ["render", ...args, ...outputs], turn);
     }
 
     /** The options that draw those of the charts that are shown. */
     #chartArgs(parts: (keyof typeof CHARTS)[], turn: Turn): string[] {
-        const args = parts.filter((part) => this.#parts.has(part)).flatMap((part) => [CHARTS[part].option, `.${part}.svg`]);
+        const args = parts
+            .filter((part) => this.#parts.has(part))
+            .flatMap((part) => [CHARTS[part].option, `.${part}.svg`]);
         return args.length > 0 ? [...args, "--title=", "--theme", turn.theme] : [];
     }
 
@@ -153,7 +188,9 @@ export class Scene implements Content {
 
     async #drawParts(turn: Turn): Promise<Drawn> {
         const frameArgs = this.#args();
-        const typedArgs = this.#settings.args((text) => (namesFile(text) ? text.replace(/[?#].*/, "") : text));
+        const typedArgs = this.#settings.args((text) =>
+            namesFile(text) ? text.replace(/[?#].*/, "") : text,
+        );
         const viewArgs = await this.#viewArgs(frameArgs, turn);
         const charts = this.#chartArgs(["roofline", "graph"], turn);
         const outcome = await this.#render("frame", [...frameArgs, ...viewArgs, ...charts], turn);
@@ -168,13 +205,18 @@ export class Scene implements Content {
         this.#fillPart("work", () => [workTable(report)]);
         this.#fillPart("passes", () => [passTable(report)]);
         this.#fillPart("advice", () => [adviceList(report)]);
-        this.#fillPart("command", () => [commandLine(["render", ...typedArgs, ...viewArgs, "-o", "frame.png"])]);
+        this.#fillPart("command", () => [
+            commandLine(["render", ...typedArgs, ...viewArgs, "-o", "frame.png"]),
+        ]);
         this.#showChart("roofline", outcome);
         this.#showChart("graph", outcome);
         this.node.classList.add("tbdr-drawn");
 
         const atPixel = await this.#drawPixel(frameArgs, turn);
-        const sentences = [legend.stop && describeStop(legend.stop), legend.overlay && `${legend.overlay.summary}.`];
+        const sentences = [
+            legend.stop && describeStop(legend.stop),
+            legend.overlay && `${legend.overlay.summary}.`,
+        ];
         return {
             summary: [...sentences, total, atPixel].filter(Boolean).join(" "),
             warnings: report.warnings,

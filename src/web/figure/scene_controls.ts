@@ -12,7 +12,17 @@ export const CONTROLS = [
     ...["play", "orbit"],
 ];
 
-const OVERLAYS = ["none", "tiles", "triangles", "overdraw", "shaded", "lanes", "instructions", "bytes", "mip"];
+const OVERLAYS = [
+    "none",
+    "tiles",
+    "triangles",
+    "overdraw",
+    "shaded",
+    "lanes",
+    "instructions",
+    "bytes",
+    "mip",
+];
 
 /** A setting that no one has made is shown as the frame turned out. */
 interface Control {
@@ -35,7 +45,12 @@ function playButton(settings: Settings, redraw: Redraw): Input {
     return { node, show: (label) => (node.textContent = label) };
 }
 
-function controlsFor(word: string, settings: Settings, listing: Listing | undefined, redraw: Redraw): Control[] {
+function controlsFor(
+    word: string,
+    settings: Settings,
+    listing: Listing | undefined,
+    redraw: Redraw,
+): Control[] {
     const change =
         (changes: (value: string) => Partial<Settings>) =>
         (value: string): void => {
@@ -45,21 +60,37 @@ function controlsFor(word: string, settings: Settings, listing: Listing | undefi
     const one = (input: Input, value: Control["value"]): Control[] => [{ input, value }];
     switch (word) {
         case "arch": {
-            const input = choice("Architecture", ["tbdr", "tbr", "imr"], change((arch) => ({ arch })));
+            const input = choice(
+                "Architecture",
+                ["tbdr", "tbr", "imr"],
+                change((arch) => ({ arch })),
+            );
             return one(input, (report) => settings.arch ?? report?.arch);
         }
         case "device": {
             const onChange = change((device) => ({ device, arch: undefined, tile: undefined }));
             if (!listing) return [];
-            return one(deviceInput(listing, settings.device, onChange), (report) => settings.device ?? report?.device);
+            return one(
+                deviceInput(listing, settings.device, onChange),
+                (report) => settings.device ?? report?.device,
+            );
         }
         case "samples": {
-            const input = choice("Samples", ["1", "2", "4"], change((samples) => ({ samples })));
+            const input = choice(
+                "Samples",
+                ["1", "2", "4"],
+                change((samples) => ({ samples })),
+            );
             return one(input, (report) => settings.samples ?? mostSamples(report));
         }
         case "tile": {
-            const input = choice("Tile size", ["8", "16", "32"], change((tile) => ({ tile })));
-            const drawn = (report: Report | undefined): unknown => report?.passes.find((pass) => pass["tile_width"])?.["tile_width"];
+            const input = choice(
+                "Tile size",
+                ["8", "16", "32"],
+                change((tile) => ({ tile })),
+            );
+            const drawn = (report: Report | undefined): unknown =>
+                report?.passes.find((pass) => pass["tile_width"])?.["tile_width"];
             return one(input, (report) => settings.tile ?? (drawn(report) as number | undefined));
         }
         case "overlay": {
@@ -76,7 +107,11 @@ function controlsFor(word: string, settings: Settings, listing: Listing | undefi
             return one(numbers("Pixel", ["x", "y"], { min: 0 }, onChange), () => settings.pixel?.join(","));
         }
         case "orbit": {
-            const input = slider("Turn, in degrees", [-180, 180, 5], change((yaw) => ({ orbit: `${yaw},0,0` })));
+            const input = slider(
+                "Turn, in degrees",
+                [-180, 180, 5],
+                change((yaw) => ({ orbit: `${yaw},0,0` })),
+            );
             return one(input, () => settings.orbit?.split(",")[0] ?? 0);
         }
         case "play":

@@ -35,7 +35,8 @@ export class Settings {
         if (this.overlay?.toLowerCase() === "none") this.overlay = undefined;
         this.stop = attributes.stop();
         this.pixel = attributes.pixel();
-        if (this.scene.startsWith("-")) throw new Error(`scene: "${this.scene}" is no demo's name, and no URL`);
+        if (this.scene.startsWith("-"))
+            throw new Error(`scene: "${this.scene}" is no demo's name, and no URL`);
         if (this.overlay && this.stop < 1) throw new Error("Give only one of overlay and stop.");
     }
 
@@ -43,8 +44,8 @@ export class Settings {
     args(word: SiteFiles["word"]): string[] {
         const { arch, samples, tile, orbit, frame } = this;
         const device = this.device && word(this.device);
-        const given = Object.entries({ device, arch, samples, tile, orbit, frame }).flatMap(([name, value]) =>
-            value === undefined ? [] : [`--${name}`, String(value)],
+        const given = Object.entries({ device, arch, samples, tile, orbit, frame }).flatMap(
+            ([name, value]) => (value === undefined ? [] : [`--${name}`, String(value)]),
         );
         const ops = [...this.firstOps, ...[...this.flippedOps].map((entry) => entry.join("="))];
         return [

@@ -13,7 +13,9 @@ class Absent extends Error {}
 async function download(url: URL, onBytes: OnBytes): Promise<Uint8Array> {
     const name = decode(url.pathname.slice(url.pathname.lastIndexOf("/") + 1));
     const fail = (cause: Error): never => {
-        throw new Error(`Could not download ${name} (${cause.message}). Check the connection, and try again.`);
+        throw new Error(
+            `Could not download ${name} (${cause.message}). Check the connection, and try again.`,
+        );
     };
     const response = await fetch(url, { mode: "same-origin" }).catch(fail);
     const absent = `Could not find ${decode(url.pathname)}: the server answered`;
@@ -25,7 +27,7 @@ async function download(url: URL, onBytes: OnBytes): Promise<Uint8Array> {
     const totalBytes = Number(response.headers.get("content-length"));
     const reader = response.body.getReader();
     const chunks: Uint8Array<ArrayBuffer>[] = [];
-    for (let loadedBytes = 0; Math.max(loadedBytes, totalBytes) <= MOST_BYTES; ) {
+    for (let loadedBytes = 0; Math.max(loadedBytes, totalBytes) <= MOST_BYTES;) {
         onBytes(name, loadedBytes, totalBytes);
         const { done, value } = await reader.read().catch(fail);
         if (done) return new Uint8Array(await new Blob(chunks).arrayBuffer());
@@ -79,7 +81,9 @@ export class SiteFiles {
         if (!namesFile(text)) return text;
         const url = new URL(text, document.baseURI);
         if (url.origin !== location.origin || !url.protocol.startsWith("http"))
-            throw new Error(`"${text}" is not on this page's site. Copy it there, with the files that it names.`);
+            throw new Error(
+                `"${text}" is not on this page's site. Copy it there, with the files that it names.`,
+            );
         const path = namesAlong(decode(url.pathname))?.join("/") ?? "";
         this.#named.set(path, url);
         return `./${path}`;
@@ -97,7 +101,9 @@ export class SiteFiles {
         const paths = new Set(missing.map((path) => namesAlong(path)?.join("/") ?? ""));
         const fresh = [...paths].filter((path) => path && !this.files.has(path) && !this.#absent.has(path));
         if (before + this.#absent.size + fresh.length > MOST_REQUESTS)
-            throw new Error(`The scene looks for over ${MOST_REQUESTS} files, which is too many for a figure.`);
+            throw new Error(
+                `The scene looks for over ${MOST_REQUESTS} files, which is too many for a figure.`,
+            );
         await Promise.all(
             fresh.map(async (path) => {
                 const url = new URL(`/${path.split("/").map(encodeURIComponent).join("/")}`, location.origin);
@@ -120,7 +126,9 @@ export class SiteFiles {
 /** Shortens the paths in a message to be relative to the page, as the author wrote them. */
 export function withShortPaths(message: string): string {
     const folder = decode(new URL(".", document.baseURI).pathname);
-    return message.replaceAll(`/work${folder}`, "").replace(/(^|[\s"'(])\.\/(\S*)/g, (_, before: string, path: string) =>
-        `/${path}`.startsWith(folder) ? before + path.slice(folder.length - 1) : `${before}/${path}`,
-    );
+    return message
+        .replaceAll(`/work${folder}`, "")
+        .replace(/(^|[\s"'(])\.\/(\S*)/g, (_, before: string, path: string) =>
+            `/${path}`.startsWith(folder) ? before + path.slice(folder.length - 1) : `${before}/${path}`,
+        );
 }

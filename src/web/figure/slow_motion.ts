@@ -23,7 +23,9 @@ export class SlowMotion {
     constructor(settings: Settings, redraw: Redraw) {
         this.#settings = settings;
         this.#redraw = redraw;
-        this.#range.addEventListener("input", () => this.#go(this.#range.valueAsNumber / this.#steps, undefined));
+        this.#range.addEventListener("input", () =>
+            this.#go(this.#range.valueAsNumber / this.#steps, undefined),
+        );
     }
 
     #toggle(): void {

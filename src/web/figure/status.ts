@@ -30,7 +30,9 @@ export class Status {
 
     showDownload(name: string, loadedBytes: number, totalBytes: number): void {
         const known = loadedBytes <= totalBytes && totalBytes > 0;
-        this.#showProgress(`Loading ${name}: ${known ? `${Math.floor((100 * loadedBytes) / totalBytes)}%` : roundBytes(loadedBytes)}`);
+        this.#showProgress(
+            `Loading ${name}: ${known ? `${Math.floor((100 * loadedBytes) / totalBytes)}%` : roundBytes(loadedBytes)}`,
+        );
         if (known) this.#bar.value = loadedBytes / totalBytes;
     }
 
