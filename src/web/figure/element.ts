@@ -32,10 +32,10 @@ class Figure extends HTMLElement {
 
     readonly #attributes = new Attributes(this);
     readonly #status = new Status(
-        () => this.#redraw(),
-        () => this.#startAfresh(),
+        () => (this.#body.focus(), this.#redraw()),
+        () => (this.#body.focus(), this.#startAfresh()),
     );
-    readonly #body = make("div", { class: "tbdr-body", role: "group" }, this.#status.node);
+    readonly #body = make("div", { class: "tbdr-body", role: "group", tabindex: -1 }, this.#status.node);
     readonly #watcher = new IntersectionObserver(
         (entries) => {
             this.#onScreen = entries.at(-1)?.isIntersecting ?? false;
@@ -110,7 +110,11 @@ class Figure extends HTMLElement {
     };
 
     #createContent(): Content {
-        for (const old of this.#body.querySelectorAll(":scope > .tbdr-content")) old.remove();
+        /* The last drawing stays until there is a new one, so that the page does not jump. */
+        for (const old of this.#body.querySelectorAll<HTMLElement>(":scope > .tbdr-content")) {
+            old.inert = true;
+            if (!old.matches(".tbdr-drawn") || old.previousElementSibling) old.remove();
+        }
         const scene = this.#attributes.text("scene");
         const topic = this.#attributes.text("explain");
         this.#body.setAttribute("aria-label", `Live figure: ${scene ?? topic ?? ""}`);
@@ -120,7 +124,7 @@ class Figure extends HTMLElement {
             );
         const runner = new Runner(this.#attributes.timeoutSeconds());
         const content = new (scene ? Scene : Lesson)(this.#attributes, runner, this.#redraw);
-        this.#body.prepend(content.node);
+        this.#status.node.before(content.node);
         return content;
     }
 
@@ -154,10 +158,15 @@ class Figure extends HTMLElement {
         }
     }
 
+    #removeOldContent(): void {
+        this.#body.querySelector(":scope > [inert]")?.remove();
+    }
+
     #finish({ summary, warnings, report, advance }: Drawn): void {
         const slips = this.#attributes
             .unknown()
             .map((name) => `There is no attribute "${name}"; choose from: ${ATTRIBUTES.join(", ")}`);
+        this.#removeOldContent();
         this.report = report;
         this.#content?.node.classList.add("tbdr-drawn");
         this.#status.showDone([...slips, ...warnings], this.#changedByReader && !advance ? summary : "");
@@ -166,6 +175,7 @@ class Figure extends HTMLElement {
     }
 
     #fail(message: string): void {
+        this.#removeOldContent();
         this.report = undefined;
         this.#status.showError(message, this.#changedByReader);
         this.dataset["state"] = "error";

@@ -6,7 +6,7 @@ import type { Content, Drawn, Redraw } from "./content.ts";
 import { fill, make } from "./dom.ts";
 import { choice, type Input, numbers, slider } from "./inputs.ts";
 import { describeSlots, type Group, instructionTable, laneKey } from "./lanes.ts";
-import { deviceInput, list, parametersNamed } from "./parameters.ts";
+import { deviceInput, listDevices, parametersNamed } from "./parameters.ts";
 import { jsonOf, type Runner, textOf, type Turn } from "./runner.ts";
 
 /** An option of `tbdr explain`. */
@@ -107,9 +107,9 @@ export class Lesson implements Content {
 
     async draw(turn: Turn): Promise<Drawn> {
         if (this.#lacksDeviceControl) {
-            const listing = await list(["loadstore", "--size", "16x16"], this.#runner, turn);
+            const devices = await listDevices(this.#runner, turn);
             const onChange = (name: string): void => ((this.#device = name), this.#redraw());
-            this.#addControl(deviceInput(listing, this.#device, onChange), this.#device ?? "lesson");
+            this.#addControl(deviceInput(devices, this.#device, onChange), this.#device ?? "lesson");
             this.#lacksDeviceControl = false;
         }
         const isTable = this.#topic === "lanes";

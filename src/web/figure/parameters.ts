@@ -14,14 +14,41 @@ export interface Parameter {
     numbers?: number;
 }
 
+/** What the controls of one figure can choose from. */
 export interface Listing {
+    parameters: Parameter[];
+    devices: string[];
+}
+
+interface ListJson {
     scenes: { parameters: Parameter[] }[];
     devices: { name: string }[];
 }
 
-export async function list(sceneArgs: string[], runner: Runner, turn: Turn): Promise<Listing> {
-    const outcome = await runner.run("list", ["list", ...sceneArgs, "--json", ".list.json"], turn);
-    return jsonOf<Listing>(outcome, ".list.json");
+async function runList(args: string[], runner: Runner, turn: Turn): Promise<ListJson> {
+    return jsonOf(await runner.run("list", ["list", ...args, "--json", ".list.json"], turn), ".list.json");
+}
+
+let devices: string[] | undefined;
+
+/** The list that has the devices sets up every demo, so a page asks for it once. */
+export async function listDevices(runner: Runner, turn: Turn): Promise<string[]> {
+    return (devices ??= (await runList([], runner, turn)).devices.map(({ name }) => name));
+}
+
+/** Asks only for what the words of `controls` need. */
+export async function list(
+    words: string[],
+    sceneArgs: string[],
+    runner: Runner,
+    turn: Turn,
+): Promise<Listing> {
+    const hasParameters = words.some((word) => word === "parameters" || word.startsWith("set."));
+    const scene = hasParameters ? (await runList(sceneArgs, runner, turn)).scenes[0] : undefined;
+    return {
+        parameters: scene?.parameters.filter((parameter) => parameter.numbers !== 0) ?? [],
+        devices: words.includes("device") ? await listDevices(runner, turn) : [],
+    };
 }
 
 /** Those that a word of `controls` stands for: all, one, or none if it is about something else. */
@@ -43,11 +70,9 @@ export function parameterInput(parameter: Parameter, onChange: (value: string) =
 
 /** `own` is the figure's first device, which may be a file. */
 export function deviceInput(
-    listing: Listing,
+    names: string[],
     own: string | undefined,
     onChange: (value: string) => void,
 ): Input {
-    const names = listing.devices.map(({ name }) => name);
-    if (own && !names.includes(own.toLowerCase())) names.push(own);
-    return choice("Device", names, onChange);
+    return choice("Device", own && !names.includes(own.toLowerCase()) ? [...names, own] : names, onChange);
 }

@@ -38,6 +38,8 @@ export class PictureView {
         this.#size = size;
         [this.#canvas.width, this.#canvas.height] = size;
         this.#canvas.setAttribute("aria-label", description);
+        /* A tall picture must still fit the window. */
+        this.#frame.style.maxWidth = `max(${(80 * size[0]) / size[1]}vh, 2em)`;
         this.#canvas.classList.toggle("tbdr-coarse", size[0] < COARSE_WIDTH);
     }
 

@@ -11,7 +11,7 @@ import { OpsTable } from "./ops.ts";
 import { list } from "./parameters.ts";
 import { COARSE_WIDTH, type Legend, PictureView } from "./picture.ts";
 import { jsonOf, type Runner, textOf, type Turn } from "./runner.ts";
-import { CONTROLS, needsListing, SceneControls } from "./scene_controls.ts";
+import { CONTROLS, SceneControls } from "./scene_controls.ts";
 import { Settings } from "./settings.ts";
 import { namesFile } from "./site_files.ts";
 import { describeStop, SlowMotion } from "./slow_motion.ts";
@@ -85,7 +85,7 @@ export class Scene implements Content {
             if (this.#parts.has(part)) this.#charts.set(part, new Chart(label));
         const boxesOf = (parts: string[]): HTMLElement[] =>
             parts.flatMap((part) => this.#boxes.get(part) ?? []);
-        const beside = this.#parts.has("bill") ? ["bill", "work"] : ["work", "lanes"];
+        const beside = this.#parts.has("bill") || this.#parts.has("work") ? ["bill", "work"] : ["lanes"];
         const below = [...this.#parts].filter((part) => part !== "picture" && !beside.includes(part));
         const side = make("div", { class: "tbdr-side" }, ...boxesOf(beside));
         const main = make(
@@ -112,9 +112,7 @@ export class Scene implements Content {
     async draw(turn: Turn): Promise<Drawn> {
         if (!this.#controls) {
             const words = this.#controlWords;
-            const listing = words.some(needsListing)
-                ? await list(this.#args(), this.#runner, turn)
-                : undefined;
+            const listing = await list(words, this.#args(), this.#runner, turn);
             this.#controls = new SceneControls(words, this.#settings, listing, this.#onChange);
             this.node.prepend(this.#controls.node);
             this.#showSettings();

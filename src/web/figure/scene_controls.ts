@@ -30,8 +30,6 @@ interface Control {
     value: (report: Report | undefined) => string | number | undefined;
 }
 
-export const needsListing = (word: string): boolean => /^(device|parameters|set\..*)$/.test(word);
-
 function mostSamples(report: Report | undefined): number | undefined {
     const attachments = report?.passes.flatMap((pass) => pass.attachments);
     return attachments && Math.max(1, ...attachments.map(({ samples }) => samples));
@@ -45,12 +43,7 @@ function playButton(settings: Settings, redraw: Redraw): Input {
     return { node, show: (label) => (node.textContent = label) };
 }
 
-function controlsFor(
-    word: string,
-    settings: Settings,
-    listing: Listing | undefined,
-    redraw: Redraw,
-): Control[] {
+function controlsFor(word: string, settings: Settings, listing: Listing, redraw: Redraw): Control[] {
     const change =
         (changes: (value: string) => Partial<Settings>) =>
         (value: string): void => {
@@ -69,9 +62,9 @@ function controlsFor(
         }
         case "device": {
             const onChange = change((device) => ({ device, arch: undefined, tile: undefined }));
-            if (!listing) return [];
+
             return one(
-                deviceInput(listing, settings.device, onChange),
+                deviceInput(listing.devices, settings.device, onChange),
                 (report) => settings.device ?? report?.device,
             );
         }
@@ -117,8 +110,7 @@ function controlsFor(
         case "play":
             return one(playButton(settings, redraw), () => (settings.playing === "time" ? "Pause" : "Play"));
     }
-    const settable = listing?.scenes[0]?.parameters.filter((parameter) => parameter.numbers !== 0) ?? [];
-    return parametersNamed(word, settable).map((parameter) => {
+    return parametersNamed(word, listing.parameters).map((parameter) => {
         const key = parameter.name.toLowerCase();
         const input = parameterInput(parameter, (value) => (settings.parameters.set(key, value), redraw()));
         return { input, value: () => settings.parameters.get(key) ?? parameter.default };
@@ -129,7 +121,7 @@ export class SceneControls {
     readonly node: HTMLElement;
     readonly #controls: Control[];
 
-    constructor(words: string[], settings: Settings, listing: Listing | undefined, redraw: Redraw) {
+    constructor(words: string[], settings: Settings, listing: Listing, redraw: Redraw) {
         const distinct = new Set(words.map((word) => (word === "lanes" ? "pixel" : word)));
         this.#controls = [...distinct].flatMap((word) => controlsFor(word, settings, listing, redraw));
         this.node = make("div", { class: "tbdr-controls" }, ...this.#controls.map(({ input }) => input.node));

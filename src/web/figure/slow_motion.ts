@@ -7,6 +7,9 @@ import type { Settings } from "./settings.ts";
 
 /** Each step is a whole frame's work, so a pass with many tiles takes several at a time. */
 const MOST_STEPS = 40;
+/** Where a step takes long to draw, play skips some, so as to last about this long. */
+const PLAY_MS = 10_000;
+const MOST_STEPS_AT_ONCE = 5;
 
 export const describeStop = (stop: NonNullable<Legend["stop"]>): string =>
     `Pass "${stop.pass}" after ${count(stop.done)} of its ${count(stop.count)} ${stop.unit}.`;
@@ -19,6 +22,7 @@ export class SlowMotion {
     readonly #settings: Settings;
     readonly #redraw: Redraw;
     #steps = MOST_STEPS;
+    #movedAt = 0;
 
     constructor(settings: Settings, redraw: Redraw) {
         this.#settings = settings;
@@ -36,11 +40,15 @@ export class SlowMotion {
 
     #go(stop: number, playing: Settings["playing"]): void {
         Object.assign(this.#settings, { stop, playing, overlay: undefined });
+        this.#movedAt = performance.now();
         this.#redraw();
     }
 
     advance(): void {
-        const step = Math.round(this.#settings.stop * this.#steps) + 1;
+        const due = Math.floor((this.#steps * (performance.now() - this.#movedAt)) / PLAY_MS);
+        const step =
+            Math.round(this.#settings.stop * this.#steps) + Math.min(Math.max(due, 1), MOST_STEPS_AT_ONCE);
+        this.#movedAt = performance.now();
         this.#settings.stop = Math.min(step / this.#steps, 1);
         if (step >= this.#steps) this.#settings.playing = undefined;
     }
