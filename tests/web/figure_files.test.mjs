@@ -9,6 +9,8 @@ import { become, colorAt, errorOf, numbersOf, openFigure, settled } from "./supp
 import { root } from "./support/site.mjs";
 
 const browser = useBrowser();
+/* A TGA file of one pixel. */
+const GREEN = Buffer.from([0, 0, 2, ...Array(9).fill(0), 1, 0, 1, 0, 24, 0, 0, 255, 0]);
 const shader = (body, top = "") => `${top}\nvoid mainImage(out vec4 color, in vec2 at) {\n${body}\n}\n`;
 const open = (t, attributes, options) =>
     openFigure(browser, t, `<tbdr-figure size="32x16" ${attributes}></tbdr-figure>`, options);
@@ -23,8 +25,9 @@ test("a scene's files are fetched from where it names them, once each", async (t
             '#include "parts/red#1.glsl"\nuniform float green = 0.0;',
         ),
         "parts/red#1.glsl": "#define RED 1.0\n",
+        "green.tga": GREEN,
         "photo.frag": shader("color = texture(iChannel0, vec2(0.1, 0.75));"),
-        "small.ini": "[device]\narch = imr\n",
+        "small.ini": "[tiles]\narch = imr\n",
     };
     const { page, figure } = await open(t, 'scene="week%201/frame.ini?v=2"', { files });
     assert.deepEqual(await numbersOf(figure, "attachment"), [0, 2 * 32 * 16 * 4]);
@@ -43,14 +46,30 @@ test("a scene's files are fetched from where it names them, once each", async (t
     await page.keyboard.press("Enter");
     assert.deepEqual(await colorAt(figure, 3, 3), [255, 51, 0, 255]);
 
-    /* That place in the picture is in the orange triangle. */
-    await become(figure, {
-        scene: "photo.frag",
-        size: "32x16",
-        set: "channel0=manual/images/one-triangle.png",
+    await become(figure, { scene: "photo.frag", size: "32x16", set: "channel0=green.tga" });
+    assert.deepEqual(await colorAt(figure, 3, 3), [0, 255, 0, 255]);
+});
+
+test("a model's texture is found in a folder, even by a path from another machine", async (t) => {
+    const model = (name, map) => ({
+        [`${name}/card.obj`]: "mtllib card.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n",
+        [`${name}/card.mtl`]: `newmtl a\nmap_Kd ${map}\n`,
     });
-    const [red, , blue] = await colorAt(figure, 3, 3);
-    assert.ok(red + blue > 150, `${red}, ${blue}`);
+    const files = {
+        ...model("deep", "card.fbm/my maps/green.tga"),
+        "deep/card.fbm/my maps/green.tga": GREEN,
+        ...model("moved", "C:\\art\\green.tga"),
+        "moved/textures/green.tga": GREEN,
+        ...model("lost", "green.tga"),
+    };
+    const { figure } = await open(t, 'scene="lost/card.obj"', { files });
+    assert.match(await figure.locator(".tbdr-warning").textContent(), /green.tga/);
+    for (const scene of ["deep/card.obj", "moved/card.obj"]) {
+        await become(figure, { scene, size: "32x16" });
+        assert.equal(await errorOf(figure), "(no error)");
+        assert.deepEqual(await figure.locator(".tbdr-warning").allTextContents(), []);
+        assert.ok((await numbersOf(figure, "texture"))[0] > 0);
+    }
 });
 
 test("a wrong attribute is named, and the figure draws once it is mended", async (t) => {

@@ -1,5 +1,5 @@
 /* Runs a figure's commands. All the figures of a page take turns in one worker. */
-import { CommandError, Engine, type Outcome, type Progress } from "../engine/engine.ts";
+import { CommandError, Engine, type Outcome, type Progress, unlessAborted } from "../engine/engine.ts";
 import { SiteFiles } from "./site_files.ts";
 
 const MODULE_NAMES: Record<Progress["module"], string> = {
@@ -43,16 +43,13 @@ export class Runner {
         const latest = this.#latest.get(purpose);
         if (latest?.key === key) return latest.outcome;
 
-        await this.site.fetchNamed(turn.onDownload);
+        await unlessAborted(this.site.fetchNamed(turn.onDownload), turn.signal);
         let outcome: Outcome;
         do {
             const queued = queue.then(() => this.#runNow(args, turn));
             queue = queued.catch(() => undefined);
-            outcome = await queued;
-        } while (
-            this.site.files.size > 0 &&
-            (await this.site.fetchMissing(outcome.missing, turn.onDownload))
-        );
+            outcome = await unlessAborted(queued, turn.signal);
+        } while (await unlessAborted(this.site.supply(outcome, turn.onDownload), turn.signal));
         if (outcome.status !== 0) {
             this.site.forgetAbsent();
             throw new CommandError(outcome);

@@ -1,9 +1,11 @@
 /* The files of one figure. The program sees each under its path on the site, so that a file finds its
  * neighbours, and the command line's rules on what a model or a shader may read hold as they do on a disk. */
-import type { Files } from "../engine/engine.ts";
+import type { Files, Outcome } from "../engine/engine.ts";
 
 const MOST_REQUESTS = 1024;
 const MOST_BYTES = 256e6;
+/** The engine has no empty folders, so a folder is made by putting this file in it. */
+const FILLER = ".folder";
 
 type OnBytes = (name: string, loadedBytes: number, totalBytes: number) => void;
 
@@ -38,14 +40,23 @@ async function download(url: URL, onBytes: OnBytes): Promise<Uint8Array> {
     throw new Error(`${name} is too large: a figure's file may have ${MOST_BYTES / 1e6} MB.`);
 }
 
-const downloads = new Map<string, Promise<Uint8Array>>();
+const downloads = new Map<string, { bytes: Promise<Uint8Array>; listeners: Set<OnBytes> }>();
 
 /** Figures share a download. One that fails is forgotten, so that it can be tried again. */
-function downloadOnce(url: URL, onBytes: OnBytes): Promise<Uint8Array> {
-    const bytes = downloads.get(url.href) ?? download(url, onBytes);
-    downloads.set(url.href, bytes);
-    bytes.catch(() => downloads.delete(url.href));
-    return bytes;
+async function downloadOnce(url: URL, onBytes: OnBytes): Promise<Uint8Array> {
+    const known = downloads.get(url.href);
+    const listeners = (known?.listeners ?? new Set()).add(onBytes);
+    const bytes =
+        known?.bytes ?? download(url, (...progress) => listeners.forEach((tell) => tell(...progress)));
+    downloads.set(url.href, { bytes, listeners });
+    try {
+        return await bytes;
+    } catch (error) {
+        downloads.delete(url.href);
+        throw error;
+    } finally {
+        listeners.delete(onBytes);
+    }
 }
 
 /** A name such as "100%.frag" is no valid escape, and stands for itself. */
@@ -74,7 +85,7 @@ export const namesFile = (word: string): boolean => /\.[a-z]\w*(?:[?#].*)?$/i.te
 export class SiteFiles {
     readonly files: Files = new Map();
     readonly #named = new Map<string, URL>();
-    readonly #absent = new Set<string>();
+    readonly #absent = new Map<string, "untried" | "tried as a folder">();
 
     /** The word for the command line, of one in an attribute. A URL becomes a path, to be fetched. */
     word(text: string): string {
@@ -95,31 +106,60 @@ export class SiteFiles {
             if (!this.files.has(path)) this.files.set(path, await downloadOnce(url, onBytes));
     }
 
-    /** Asks the site for the files that a command missed. Whether that brought any. */
-    async fetchMissing(missing: string[], onBytes: OnBytes): Promise<boolean> {
-        const before = this.files.size;
+    /** Asks the site for what a command missed. Returns whether the command should run again.
+     *
+     * A model's reader enters one folder at a time, and a site does not tell of its folders. So once no more files
+     * come, each name that is no file is made a folder, to see whether the command looks inside it. */
+    async supply({ missing, status }: Outcome, onBytes: OnBytes): Promise<boolean> {
+        if (this.#named.size === 0) return false;
         const paths = new Set(missing.map((path) => namesAlong(path)?.join("/") ?? ""));
         const fresh = [...paths].filter((path) => path && !this.files.has(path) && !this.#absent.has(path));
-        if (before + this.#absent.size + fresh.length > MOST_REQUESTS)
+        if (this.files.size + this.#absent.size + fresh.length > MOST_REQUESTS)
             throw new Error(
                 `The scene looks for over ${MOST_REQUESTS} files, which is too many for a figure.`,
             );
-        await Promise.all(
-            fresh.map(async (path) => {
-                const url = new URL(`/${path.split("/").map(encodeURIComponent).join("/")}`, location.origin);
-                try {
-                    this.files.set(path, await downloadOnce(url, onBytes));
-                } catch (error) {
-                    if (!(error instanceof Absent)) throw error;
-                    this.#absent.add(path);
-                }
-            }),
-        );
-        return this.files.size > before;
+        if (await this.#fetchAny(fresh.filter(namesFile), onBytes)) return true;
+        if (
+            await this.#fetchAny(
+                fresh.filter((path) => !namesFile(path)),
+                onBytes,
+            )
+        )
+            return true;
+
+        const untried = [...paths].filter((path) => this.#absent.get(path) === "untried");
+        for (const path of untried) {
+            this.#absent.set(path, "tried as a folder");
+            this.files.set(`${path}/${FILLER}`, "");
+        }
+        /* A failure is told as it would be without those folders. */
+        return untried.length > 0 || (this.#dropFillers() && status !== 0);
     }
 
+    /** After a failure, the author may have mended the site. */
     forgetAbsent(): void {
+        this.#dropFillers();
         this.#absent.clear();
+    }
+
+    #dropFillers(): boolean {
+        return [...this.#absent.keys()].filter((path) => this.files.delete(`${path}/${FILLER}`)).length > 0;
+    }
+
+    async #fetchAny(paths: string[], onBytes: OnBytes): Promise<boolean> {
+        const before = this.files.size;
+        const fetchOne = async (path: string): Promise<void> => {
+            const url = new URL(`/${path.split("/").map(encodeURIComponent).join("/")}`, location.origin);
+            /* Servers answer for a folder in many ways: with nothing, or by sending the browser elsewhere. */
+            const mayBeFolder = !namesFile(path);
+            const bytes = await downloadOnce(url, onBytes).catch((error: unknown) => {
+                if (!(error instanceof Absent) && !mayBeFolder) throw error;
+            });
+            if (bytes && (bytes.length > 0 || !mayBeFolder)) this.files.set(path, bytes);
+            else this.#absent.set(path, "untried");
+        };
+        await Promise.all(paths.map(fetchOne));
+        return this.files.size > before;
     }
 }
 
