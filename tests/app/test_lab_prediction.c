@@ -27,7 +27,9 @@ TEST(separators_and_units_keep_the_value) {
         "4608000 (written)", "4608000 (20 * 230400)", "4.608 MB (5 * 4 = 20 B/px).", "4.608 (MB)", "4500 [KiB]",
         "4.608 million (bytes)", "4608000; all of it stored", "4608000 bytes, since 640*360 = 230400",
         "4500 KiB, 1 KiB = 2^10", "4608000; as 640 * 360 = 230400", "20 * 230,400 = 4,608,000, as 5 * 4 = 20",
-        "so, bytes = 4608000", "20 * (230.4 kB)", "20 * (640 * (300 + 60) bytes, one store)", "2 * (2.304 MB (10 B/px))"};
+        "so, bytes = 4608000", "20 * (230.4 kB)", "20 * (640 * (300 + 60) bytes, one store)", "2 * (2.304 MB (10 B/px))",
+        "20 * (640 * 360 = 230400)", "20 * (about 230.4 kB)", "20 x (230.4 kB), one store", "20*(230.4 kB) (stored)",
+        "20 * (230.4) (kB)", "20 * (230400) = 4608000", "10 * (230400) * 2", "20 * (230400) bytes"};
     /* clang-format on */
     for (size_t i = 0; i < COUNT_OF(same); i++) {
         expect_prediction(same[i], "bytes/frame", 4608000);

@@ -195,28 +195,35 @@ static bool convert(unit given, const char *given_text, const char *asked_text, 
     return true;
 }
 
-/* A sheet of one's own asks for "372 * (ANSWER)", and the answer may have a unit or a remark. Those belong
- * after the parenthesis, so it is moved to the end of the arithmetic. */
-static void close_before_unit(char *rest, char formula[MAX_FORMULA_BYTES]) {
-    int depth = 0;
-    for (const char *at = formula; *at; at++) depth += (*at == '(') - (*at == ')');
-    char *close = strrchr(rest, ')');
-    if (depth != 1 || !close || close[1]) return;
-    *close = '\0';
-    snprintf(formula + strlen(formula), MAX_FORMULA_BYTES - strlen(formula), ")");
+/* A sheet of one's own asks for "372 * (ANSWER)", and any answer may stand there, with its working, unit and
+ * remark. This blanks the factor and its parentheses, and returns it; or 1, if the text has another form. */
+static double take_factor(char *text) {
+    numeral factor;
+    if (!numeral_starts(text) || !numeral_read(text, &factor) || skip_working(text) != text) return 1;
+    char *open = text + factor.length + strspn(text + factor.length, " ");
+    size_t length = 0;
+    if (*open != '*' && read_symbol(open, true, &length) != '*') return 1;
+    open += *open == '*' ? 1 : length;
+    open += strspn(open, " ");
+    char *close = *open == '(' ? closing_parenthesis(open) : NULL;
+    if (!close || !strchr(",;(", close[1 + strspn(close + 1, " .")])) return 1;
+    memset(text, ' ', (size_t)(open - text) + 1);
+    *close = ' ';
+    return factor.value;
 }
 
 bool prediction_read(const char *text, const char *asked_unit, prediction *result, problem *error) {
     *result = (prediction){0};
     char plain[MAX_FORMULA_BYTES] = "", formula[MAX_FORMULA_BYTES] = "";
     respell(text, plain);
+    const double factor = take_factor(plain);
     doubt_named_steps(plain, result);
     char *unit_text = rewrite_arithmetic(skip_preamble(plain), formula, result, error);
     if (!unit_text) return false;
-    close_before_unit(unit_text, formula);
     unit given;
     if (!*formula || !read_unit_and_remark(unit_text, &given) ||
         !formula_evaluate(formula, &(formula_inputs){0}, &result->value, error) || !isfinite(result->value))
         return problem_set(error, "\"%s\" is not a number; %s", text, EXAMPLES);
+    result->value *= factor;
     return convert(given, unit_text, asked_unit, result, error);
 }
