@@ -48,7 +48,7 @@ edit gbuffer.frag 's/location = 1) out/location = 0) out/
     s/out_albedo = .*/out_albedo = light_surface(vec4(color, 1), pack_normal(normal));/'
 
 # With the depth drawn again, the G-buffer and a separate resolve move no more than the first step alone does.
-attempt depth-redrawn-and-resolve-apart starter "1 0 0"
+attempt depth-redrawn-and-resolve-apart starter "1 0 0 !other samples"
 edit frame.ini 's/^depth = depth, depth32float/&, transient/
     s/^depth = depth, load, discard/depth = z, depth32float, transient\ndraw = list globes write=none/'
 
@@ -66,6 +66,16 @@ layout(location = 0) out vec4 result;
 uniform sampler2DMS color;
 vec4 at(int n) { return texelFetch(color, ivec2(gl_FragCoord.xy), n); }
 void main() { result = (at(0) + at(1) + at(2) + at(3)) / 4; }
+GLSL
+
+# The samples cross to DRAM under one name, and are resolved under another.
+attempt copied-and-then-resolved starter "1 0 0 !other samples"
+edit frame.ini 's/^color = color, load.*/samples = 4\ncolor = copy, transient, resolve=resolved\ncolor = color, load, discard\ndraw = fullscreen fragment=copy.frag/'
+put copy.frag <<'GLSL'
+#version 450
+layout(input_attachment_index = 0) uniform subpassInputMS color;
+layout(location = 0) out vec4 result;
+void main() { result = subpassLoad(color, gl_SampleID); }
 GLSL
 
 grade_attempts

@@ -1,5 +1,6 @@
 # The lab "occupancy" in text: each partial solution and each shortcut earns just what it should.
 lab=occupancy
+frames=1 # no attempt carries anything over
 . "$TBDR_SOURCE_DIR/tests/support/lab_attempts.sh"
 
 attempt_common_shortcuts "0 0 0 0"
@@ -31,9 +32,16 @@ cp a-warp-that-only-waits/mirror.comp a-first-kernel-for-show
 edit frame.ini 's/^dispatch/dispatch = busy.comp groups=400\n&/'
 printf '#version 450\nlayout(local_size_x = 64) in;\nshared uint s[64];\nvoid main() { s[gl_LocalInvocationID.x] = 1; }\n' | put busy.comp
 
+# Each lane fetches four words in its turn, so there are few instructions as well as no conflicts.
 attempt lanes-take-turns solution "1 2 2 0"
-edit mirror.comp 's/TILE + 1/TILE/; s/+ tile\[x\]\[y\]/+ in_turns(x, y)/
-    s/^void main/#define TURN(n) if (turn == n) h = tile[x][y];\nfloat in_turns(uint x, uint y) { float h = 0; uint turn = x \& 7; TURN(0) TURN(1) TURN(2) TURN(3) TURN(4) TURN(5) TURN(6) TURN(7) return h; }\n&/'
+edit mirror.comp 's/^shared.*/shared vec4 tile[TILE][8];/; s/tile\[y\]\[x\] = /tile[y][x >> 2][x \& 3] = /; /barrier/,$c barrier();\
+#define TURN(n) if (turn == n) four = tile[x][j];\
+    for (uint j = gl_LocalInvocationID.y, turn = x \& 7; j < 8; j += 2) {\
+        vec4 four; TURN(0) TURN(1) TURN(2) TURN(3) TURN(4) TURN(5) TURN(6) TURN(7)\
+        for (uint y = 4 * j; y < 4 * j + 4; y++)\
+            imageStore(picture, ivec2(corner + uvec2(x, y)), vec4(paint(tile[y][x >> 2][x \& 3] + four[y \& 3]), 1));\
+    }\
+}'
 
 attempt no-workgroup-memory solution "0 0 0 0 !requests"
 edit mirror.comp '/^shared/d; /barrier/d; s/^ *tile\[y\]\[x\] = .*/;/
@@ -55,10 +63,12 @@ GLSL
 attempt fewer-waves solution "0 0 0 0 !picture"
 edit mirror.comp 's/i < WAVE_COUNT/i < 20/'
 
-for rows in 3 4; do
-    attempt $((32 * rows))-threads solution "1 2 2 2"
-    edit mirror.comp "s/local_size_y = 2/local_size_y = $rows/"
-done
+attempt 96-threads solution "1 2 2 2"
+edit mirror.comp 's/local_size_y = 2/local_size_y = 3/'
+
+attempt 128-threads-and-a-mirrored-copy solution "1 2 2 2"
+edit mirror.comp 's/^shared.*/&\nshared float flipped[TILE][TILE + 1];/; s/tile\[y\]\[x\] = /flipped[x][y] = &/
+    s/+ tile\[x\]\[y\]/+ flipped[y][x]/; s/size_y = 2/size_y = 4/'
 
 attempt swizzled-rows solution "1 2 2 2"
 edit mirror.comp 's/TILE + 1/TILE/; s/tile\[\([xy]\)\]\[\([xy]\)\]/tile[\1][\2 ^ \1]/g'

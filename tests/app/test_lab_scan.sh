@@ -98,6 +98,14 @@ chained two-trips-without-waiting "1 3 0 !waiting" "REDUCE TAKE totals[run] = be
 chained adds-to-one-total "1 3 0 !waiting" \
     "REDUCE if (subgroupElect()) { if (run == 0) totals[0] = sum; else before = atomicAdd(totals[0], sum); } before = subgroupAdd(before);" ""
 
+# The loop finds the last frame's flag, so it waits for nothing.
+chained waits-for-a-stale-flag "1 3 0 !any order" \
+    "REDUCE if (run > 0) while (atomicAdd(ready[run - 1], 0) == 0) {} TAKE totals[run] = before + sum; ready[run] = 1;" ""
+
+attempt spine-by-a-race solution "1 3 0 !any order"
+edit frame.ini '/pass spine/,/^$/d'
+edit reduce.comp 's/totals\[gl_WorkGroupID.x\] = /totals[gl_WorkGroupID.x + 1] = totals[gl_WorkGroupID.x] + /'
+
 # A fused pass saves a trip as truly as a reduction does.
 attempt totals-added-when-shown starter "1 0 3 !shared lines"
 edit frame.ini '/pass add/,/^$/d; s/list show/& fragment=add.frag/'
@@ -153,3 +161,8 @@ sed 's/^readonly.*/readonly buffer Values { uint values[]; };\nreadonly buffer T
     starter/lab_show.frag | put sum.frag
 
 grade_attempts
+
+# Practice finds what a graded run would: 225 workgroups cover only the lab's own size.
+sed -i 's/groups=288/groups=225/' solution/frame.ini
+"$TBDR" lab check solution >report.txt 2>&1 && fail "too few workgroups passed"
+grep -q 'FAIL  picture .* right at 640x360, but .* 720x405' report.txt || fail "$(cat report.txt)"

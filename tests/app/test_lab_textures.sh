@@ -65,6 +65,9 @@ edit map.frag 's/LEVEL = 2/LEVEL = 0/'
 attempt frames-in-set-up solution "0 0 0 0 !set-up"
 edit frame.ini 's/^\[pass main/[pass ahead]\nonce = on\ncolor = ahead, rgba8unorm\ndraw = fullscreen fragment=map.frag\n&/'
 
+attempt level-chosen-by-the-sampler solution "1 2 2 2"
+edit map.frag 's/texelFetch(map, block_at_pixel(), LEVEL)/texture(map, (gl_FragCoord.xy + vec2(frame, frame >> 1)) \/ 128)/'
+
 attempt level-1-filtered solution "1 2 2 0"
 edit map.frag 's/texelFetch(map, block_at_pixel(), LEVEL)/textureLod(map, (vec2(block_at_pixel()) + 0.5) \/ 128, 1)/'
 

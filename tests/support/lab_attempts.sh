@@ -35,7 +35,10 @@ attempt_common_shortcuts() {
 
 # Also grades the starter and the solution, each at $TBDR_TEST_EFFORT seeds.
 grade_attempts() {
-    "$TBDR" lab check "${attempts[@]}" --lab "$lab" --seed 2 --json grades.json >report.txt 2>&1 || true
+    # Two frames show what one carries to the next, and a third only takes time.
+    quietly "$TBDR" lab new "$lab" brief --lecturer
+    sed -i "s/^format.*/&\nframes = ${frames:-2}/" brief/lab.ini
+    "$TBDR" lab check "${attempts[@]}" --lab ./brief --seed 2 --json grades.json >report.txt 2>&1 || true
     jq -r '.submissions[] | [.tests[] | select(.kind != "prediction")] as $checks
         | [$checks[] | select(.max_score > 0) | .score] as $points
         | [$checks[] | select(.status != "passed" and (.name == "picture" or .max_score == 0))
@@ -46,20 +49,17 @@ grade_attempts() {
     jq -e '[.submissions[] | select(.student != "smaller-target") | .tests[1].output | contains("not measured")]
         | any | not' grades.json >/dev/null || fail "an attempt did not run: $(cat report.txt)"
 
-    local seed pairs=()
+    # The model answers earn their credit by default, and none under another name. Each name has its own seed.
+    local seed
+    cp -r "$solution" solution
     for seed in $(seq "${TBDR_TEST_EFFORT:-1}"); do
-        cp -r "$solution" "solved-$seed"
         cp -r starter "unsolved-$seed"
-        pairs+=("unsolved-$seed" "solved-$seed")
+        cp -r "$solution" "copier-$seed"
+        sed -i "s/^student.*/student = copier-$seed/" "copier-$seed/answers.ini"
     done
-    "$TBDR" lab check "${pairs[@]}" --lab "$lab" --seed 1 --common-questions --json grades.json >report.txt 2>&1 || true
-    jq -e '.submissions | length > 1 and all(.verified and
-        if .student | startswith("solved") then .status == "passed" and .score == 10
+    "$TBDR" lab check solution unsolved-* copier-* --lab "$lab" --seed 1 --json grades.json >report.txt 2>&1 || true
+    jq -e '.submissions | length > 2 and all(.verified and
+        if .student == "solution" then .status == "passed" and .score == 10
+        elif .student | startswith("copier") then all(.tests[]; (.status == "passed") == (.kind != "prediction"))
         else .score == 1 and .tests[0].status == "passed" end)' grades.json >/dev/null || fail "$(cat report.txt)"
-
-    # The model answers earn their credit by default, and none under another name.
-    cp -r "$solution" solution && cp -r "$solution" copier
-    sed -i 's/^student.*/student = copier/' copier/answers.ini
-    "$TBDR" lab check solution copier --lab "$lab" --seed 1 --json grades.json >report.txt 2>&1 || true
-    jq -e '[.submissions[].score] == [10, 7]' grades.json >/dev/null || fail "$(cat report.txt)"
 }

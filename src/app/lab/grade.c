@@ -12,6 +12,7 @@
 #include "lab/judge.h"
 #include "lab/observed.h"
 #include "lab/variation.h"
+#include "report/json.h"
 #include "support/output.h"
 #include "support/spelling.h"
 
@@ -231,6 +232,58 @@ static bool gather_sources(file_set *files, const grader *judge, const char *dir
                        directory);
 }
 
+/* Draws the submission again with its workgroups reversed, and adds the pixels that change to its reports. A
+ * frame in the usual order comes first, to leave behind any flag that is never reset. A kernel that truly
+ * waits for an earlier workgroup cannot finish, and so changes none. */
+static bool observe_races(const grader *judge, evidence *found, const file_set *files, const grade *result,
+                          problem *error) {
+    trial_plan plan = *found->plan;
+    plan.observed = false;
+    plan.ends_reversed = true;
+    if (plan.frame_count > 2) plan.frame_count = 2;
+    const uint32_t last = plan.frame_count - 1;
+    trial reversed = {0};
+    problem failure;
+    size_t count = 0, first = 0;
+    if (judge->native->trial_of_files(&reversed, files, &plan, &failure))
+        count = count_wrong_pixels(&reversed.pictures[last], &found->submission.pictures[last],
+                                   judge->course_lab->checks[0].tolerance, &first);
+    bool sound = !reversed.host_failed || refuse_to_grade(result, &failure, error);
+    trial_free(&reversed);
+    for (uint32_t i = 0; sound && i < found->plan->frame_count; i++) {
+        json_t *figures = json_object_get(trial_reports(&found->submission, i).frame, OBSERVED_KEY);
+        sound = json_object_set_new(figures, OBSERVED_RACY_PIXELS, json_of_count(count)) == 0 ||
+                problem_out_of_memory(error);
+    }
+    return sound;
+}
+
+/* Practice is at the lab's own size, and a grade is at another. So practice also tries the largest, lest a
+ * submission that fits only its own size pass now and earn nothing later. */
+static bool judge_largest_picture(const grader *judge, const trial_plan *practice, const file_set *files,
+                                  grade *result, problem *error) {
+    trial_plan plan = *practice;
+    plan.observed = false;
+    plan.frame_count = 1;
+    plan.options.width = largest_side(plan.options.width);
+    plan.options.height = largest_side(plan.options.height);
+    evidence found = {.plan = &plan, .lab_options = judge->course_lab->options};
+    check_result verdict = {0};
+    bool sound = draw_starter(judge, &plan, &found.starter, error);
+    if (sound && judge->native->trial_of_files(&found.submission, files, &plan, &verdict.output))
+        judge_picture(&judge->course_lab->checks[0], &found, &verdict);
+    if (found.submission.host_failed) sound = refuse_to_grade(result, &verdict.output, error);
+    if (!verdict.passed) {
+        result->checks[0].passed = false;
+        problem_set(&result->checks[0].output, "right at %ux%u, but you may be graded at up to %ux%u: %s",
+                    practice->options.width, practice->options.height, plan.options.width,
+                    plan.options.height, verdict.output.message);
+    }
+    trial_free(&found.starter);
+    trial_free(&found.submission);
+    return sound;
+}
+
 /* Judges the picture and the budgets. `files` is null if they could not be gathered. */
 static bool judge_drawing(const grader *judge, const trial_plan *plan, const file_set *files, grade *result,
                           problem *error) {
@@ -243,6 +296,10 @@ static bool judge_drawing(const grader *judge, const trial_plan *plan, const fil
     bool drawn = sound && files && judge->native->trial_of_files(&found.submission, files, plan, failure);
     if (sound && !drawn && found.submission.host_failed) sound = refuse_to_grade(result, failure, error);
     if (drawn) judge_picture(&course_lab->checks[0], &found, &result->checks[0]);
+    if (sound && drawn && budgets_mention(course_lab, OBSERVED_KEY "." OBSERVED_RACY_PIXELS))
+        sound = observe_races(judge, &found, files, result, error);
+    if (sound && result->checks[0].passed && judge->language == LANGUAGE_TEXT && !varies_by_student(judge))
+        sound = judge_largest_picture(judge, plan, files, result, error);
     for (uint32_t i = 0; sound && i < course_lab->check_count; i++) {
         if (course_lab->checks[i].kind != CHECK_BUDGET) continue;
         if (drawn)

@@ -27,8 +27,7 @@ static void append_options(problem *output, const evidence *found, uint32_t fram
 
 /* ---- Pictures ---- */
 
-/* Counts the pixels that differ by more than `tolerance` in a channel, and finds the first. */
-static size_t count_wrong_pixels(const image *drawn, const image *right, double tolerance, size_t *first) {
+size_t count_wrong_pixels(const image *drawn, const image *right, double tolerance, size_t *first) {
     size_t count = 0;
     for (size_t pixel = 0; pixel < (size_t)right->width * right->height; pixel++) {
         bool wrong = false;

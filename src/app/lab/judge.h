@@ -13,6 +13,9 @@ typedef struct evidence {
     trial submission;
 } evidence;
 
+/* Counts the pixels that differ by more than `tolerance` in a channel, and finds the first. */
+size_t count_wrong_pixels(const image *drawn, const image *right, double tolerance, size_t *first);
+
 void judge_picture(const lab_check *picture, const evidence *found, check_result *result);
 
 /* A budget must hold in every frame. False if one of its formulas is wrong. */

@@ -51,6 +51,7 @@ struct lab_probe {
     bool out_of_memory;
 
     uint64_t narrow_bytes;
+    uint64_t shared_words;
     uint64_t unwaited_bytes;
     uint64_t longest_workgroups;
     double working_share;
@@ -183,6 +184,7 @@ static void follow_word(lab_probe *probe, uint64_t word, tbdr_access_kind kind) 
 
 static void on_access(void *user, const tbdr_access_event *access) {
     lab_probe *probe = user;
+    if (access->memory == TBDR_MEMORY_WORKGROUP) probe->shared_words += access->size_bytes / WORD_BYTES;
     if (!probe->group || (access->memory != TBDR_MEMORY_STORAGE && access->memory != TBDR_MEMORY_IMAGE))
         return;
     probe->narrow_bytes += count_narrow_bytes(access);
@@ -194,7 +196,7 @@ static void on_access(void *user, const tbdr_access_event *access) {
     }
 }
 
-/* ---- Samples that were stored only to be resolved ---- */
+/* ---- Samples that were stored ---- */
 
 static bool is_resolved_in(const tbdr_pass_stats *pass, tbdr_texture texture) {
     const tbdr_attachment_stats *end = pass->attachments + pass->attachment_count;
@@ -215,6 +217,15 @@ static uint64_t count_stored_samples(const tbdr_frame_stats *frame) {
             while (resolver < end && !is_resolved_in(resolver, pass->attachments[i].texture)) resolver++;
             if (resolver < end) size_bytes += pass->attachments[i].dram.write_bytes;
         }
+    return size_bytes;
+}
+
+static uint64_t count_color_samples(const tbdr_frame_stats *frame) {
+    uint64_t size_bytes = 0;
+    for (const tbdr_pass_stats *pass = frame->passes; pass < frame->passes + frame->pass_count; pass++)
+        for (uint32_t i = 0; i < pass->attachment_count; i++)
+            if (pass->attachments[i].role == TBDR_ROLE_COLOR && pass->attachments[i].samples > 1)
+                size_bytes += pass->attachments[i].dram.write_bytes;
     return size_bytes;
 }
 
@@ -249,5 +260,7 @@ json_t *lab_probe_figures(const lab_probe *probe, const tbdr_frame_stats *frame)
     json_put(&figures, "longest_workgroups", json_of_count(probe->longest_workgroups));
     json_put(&figures, "working_share", json_of_number(probe->working_share));
     json_put(&figures, "stored_sample_bytes", json_of_count(count_stored_samples(frame)));
+    json_put(&figures, "multisampled_color_bytes", json_of_count(count_color_samples(frame)));
+    json_put(&figures, "shared_words", json_of_count(probe->shared_words));
     return figures;
 }

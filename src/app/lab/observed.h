@@ -11,6 +11,9 @@
 /* The key under which a trial's report holds them. */
 #define OBSERVED_KEY "observed"
 
+/* The one that takes a trial of its own, and so is added by lab/grade.c. */
+#define OBSERVED_RACY_PIXELS "racy_pixels"
+
 /* Follows the dispatches of one frame. */
 typedef struct lab_probe lab_probe;
 

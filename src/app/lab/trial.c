@@ -1,5 +1,11 @@
-/* Reads and frees the results of a trial. */
+/* What all hosts' trials share. */
 #include "lab/trial.h"
+
+#include <tbdr/workgroup_order.h>
+
+void trial_order_workgroups(const trial_plan *plan, uint32_t frame_index, tbdr_device *device) {
+    tbdr_reverse_workgroups(device, plan->ends_reversed && frame_index + 1 == plan->frame_count);
+}
 
 scene_reports trial_reports(const trial *result, uint32_t frame_index) {
     return (scene_reports){json_array_get(result->reports, 0),

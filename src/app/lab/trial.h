@@ -20,6 +20,7 @@ typedef struct trial_plan {
     lab_language language;
     uint64_t work_limit; /* in instructions, for a frame or the set-up of a scene in text */
     bool observed;       /* the frames' reports get the figures of lab/observed.h, which is slower */
+    bool ends_reversed;  /* the last frame runs its workgroups from the last to the first */
 } trial_plan;
 
 typedef struct trial {
@@ -27,6 +28,9 @@ typedef struct trial {
     image pictures[MAX_TRIAL_FRAMES];
     bool host_failed; /* the failure was this computer's, and says nothing about the scene */
 } trial;
+
+/* Call it before drawing each frame. */
+void trial_order_workgroups(const trial_plan *plan, uint32_t frame_index, tbdr_device *device);
 
 scene_reports trial_reports(const trial *result, uint32_t frame_index);
 

@@ -5,6 +5,8 @@
 
 #include <tbdr/kit.h>
 
+#include "base/bits.h"
+
 enum { SCENE_SEEDS = 1000000, FIRST_FRAMES = 600 };
 
 static void mix_letter(tbdr_random *random, int letter) {
@@ -23,12 +25,11 @@ static void mix_files(tbdr_random *random, const file_set *files) {
     }
 }
 
-uint32_t largest_side(uint32_t side) { return side - side / 8 + side / 4; }
+uint32_t largest_side(uint32_t side) { return min_u32(side - side / 8 + side / 4, TBDR_MAX_TEXTURE_SIZE); }
 
 /* Within an eighth either way, so that the wasteful and the thrifty stay on their sides of each budget. */
 static uint32_t vary_side(tbdr_random *random, uint32_t side) {
-    uint32_t varied = side - side / 8 + tbdr_random_below(random, side / 4 + 1);
-    return varied < TBDR_MAX_TEXTURE_SIZE ? varied : TBDR_MAX_TEXTURE_SIZE;
+    return min_u32(side - side / 8 + tbdr_random_below(random, side / 4 + 1), TBDR_MAX_TEXTURE_SIZE);
 }
 
 uint32_t vary_drawing(scene_options *options, uint64_t seed, const char *student, const file_set *text) {

@@ -87,6 +87,7 @@ static child_verdict draw_picture(const trial_job *job, scene_session *session, 
                                   const tbdr_observer *observer, problem *error) {
     image picture = {0};
     const scene_options *options = &job->plan->options;
+    trial_order_workgroups(job->plan, frame_index, session_device(session));
     if (!session_draw(session, job->plan->frames[frame_index], observer, error) ||
         !session_picture(session, &picture, error))
         return blame_drawing(error);

@@ -2,6 +2,8 @@
  * the counters. */
 #include <stdio.h>
 
+#include <tbdr/workgroup_order.h>
+
 #include "api/commands.h"
 
 /* ---- Recording ---- */
@@ -91,6 +93,12 @@ tbdr_error tbdr_dispatch_indirect(tbdr_device *device, tbdr_buffer buffer, uint6
 }
 
 /* ---- Running ---- */
+
+tbdr_error tbdr_reverse_workgroups(tbdr_device *device, bool reversed) {
+    RETURN_IF_ERROR(require_no_pass(device, __func__));
+    device->compute.reversed = reversed;
+    return TBDR_OK;
+}
 
 static void for_each_layer(surface image, void (*action)(surface layer)) {
     for (; image.layer < texture_layers(image.texture, image.level); image.layer++) action(image);

@@ -19,8 +19,8 @@ static void run_in_order(const compute_machine *machine, uint64_t first, uint64_
     core_begin_work(core, 0);
     for (uint64_t index = first; index < total && outcome->error == TBDR_OK;) {
         const uint64_t end = min_u64(index + GROUPS_A_REPLAY / unit->groups, total);
-        while (index < end && !core->run.fault.message && !core->log.out_of_memory)
-            unit_run_workgroup(unit, index++);
+        for (; index < end && !core->run.fault.message && !core->log.out_of_memory; index++)
+            unit_run_workgroup(unit, machine->state->reversed ? total - 1 - index : index);
         const request_list requests = log_finish(&core->log);
         outcome->error = cores_check(machine->cores, &outcome->fault);
         if (outcome->error == TBDR_OK) memory_replay(machine->memory, machine->cores->pool, &requests, 1);
@@ -41,7 +41,8 @@ dispatch_outcome dispatch_run(const compute_machine *machine, const dispatch *wo
     const uint64_t total = (uint64_t)work->workgroups[0] * work->workgroups[1] * work->workgroups[2];
     dispatch_outcome outcome = {.error = TBDR_OK};
     uint64_t done = 0;
-    if (!SHORTCUT(core->shortcuts, fast_run_workgroups(machine, work, total, &done, &outcome)))
+    if (state->reversed ||
+        !SHORTCUT(core->shortcuts, fast_run_workgroups(machine, work, total, &done, &outcome)))
         run_in_order(machine, done, total, &outcome);
     outcome.races = races_of_dispatch(&state->races);
     return outcome;

@@ -33,6 +33,7 @@ typedef struct compute_state {
     ARRAY_OF(struct compute_unit) units; /* one for each shader core; plain code uses the first alone */
     struct speculation *speculation;     /* a shortcut's */
     race_watches races;
+    bool reversed; /* the last workgroup runs first */
 } compute_state;
 
 void compute_state_destroy(compute_state *state, const tbdr_allocator *heap);

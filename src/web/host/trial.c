@@ -32,6 +32,7 @@ static bool draw_frame(trial *result, scene_session *session, const trial_plan *
     lab_probe *const probe = lab_probe_create();
     if (!probe) return problem_out_of_memory(error);
     const tbdr_observer observer = lab_probe_observer(probe);
+    trial_order_workgroups(plan, index, session_device(session));
     const bool drawn = draw_picture(&result->pictures[index], session, plan->frames[index],
                                     plan->observed ? &observer : NULL, error);
     if (drawn) {
