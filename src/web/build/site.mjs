@@ -2,7 +2,7 @@
  *
  *   src/web/site/NAME.ts       is bundled as NAME.mjs, and shares its chunks with the others
  *   src/web/site/ANY_OTHER     is copied, and so is a folder
- *   src/web/build/steps/*.mjs  each has a default export, `async ({ root, site }) => void`, which writes more */
+ *   src/web/build/steps/*.mjs  each has a default export, `async ({ root, site, work }) => void`, to write more */
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { cp, mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
@@ -52,7 +52,7 @@ await build({
     logLevel: "warning",
 });
 for (const name of existsSync(steps) ? (await readdir(steps)).sort() : []) {
-    /** @type {{ default: (places: { root: string, site: string }) => Promise<void> }} */
+    /** @type {{ default: (places: { root: string, site: string, work: string }) => Promise<void> }} */
     const step = await import(pathToFileURL(join(steps, name)).href);
-    await step.default({ root, site });
+    await step.default({ root, site, work });
 }

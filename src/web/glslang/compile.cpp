@@ -17,7 +17,7 @@ struct compiled {
 };
 
 static void set_up(glslang::TShader &shader, EShLanguage language, bool assigns_locations) {
-    enum { VULKAN_GLSL_VERSION = 100 };
+    constexpr int VULKAN_GLSL_VERSION = 100;
     shader.setAutoMapBindings(true);
     shader.setAutoMapLocations(assigns_locations);
     shader.setEnvInput(glslang::EShSourceGlsl, language, glslang::EShClientVulkan, VULKAN_GLSL_VERSION);
@@ -29,7 +29,7 @@ static void set_up(glslang::TShader &shader, EShLanguage language, bool assigns_
 // `stage` is a tbdr_stage.
 extern "C" __attribute__((export_name("compile"))) const compiled *compile(const char *text, uint32_t stage,
                                                                            bool assigns_locations) {
-    enum { DEFAULT_VERSION = 100 };
+    constexpr int DEFAULT_VERSION = 100;
     static const EShLanguage languages[] = {EShLangVertex, EShLangFragment, EShLangCompute};
     static const char *const names[] = {"shader.vert", "shader.frag", "shader.comp"};
     static std::vector<unsigned> spirv;
@@ -41,6 +41,7 @@ extern "C" __attribute__((export_name("compile"))) const compiled *compile(const
     glslang::TProgram &program = *new glslang::TProgram;
     shader.setStringsWithLengthsAndNames(&text, nullptr, &names[stage], 1);
     set_up(shader, languages[stage], assigns_locations);
+    // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): its values are flags
     const auto rules = static_cast<EShMessages>(EShMsgSpvRules | EShMsgVulkanRules | EShMsgDebugInfo);
     const bool parsed = shader.parse(GetDefaultResources(), DEFAULT_VERSION, false, rules);
     program.addShader(&shader);

@@ -5,12 +5,12 @@ namespace glslang {
 
 OS_TLSIndex OS_AllocTLSIndex() { return static_cast<void *>(new void *()); }
 
-bool OS_SetTLSValue(OS_TLSIndex variable, void *value) {
-    *static_cast<void **>(variable) = value;
+bool OS_SetTLSValue(OS_TLSIndex nIndex, void *lpvValue) {
+    *static_cast<void **>(nIndex) = lpvValue;
     return true;
 }
 
-void *OS_GetTLSValue(OS_TLSIndex variable) { return *static_cast<void **>(variable); }
+void *OS_GetTLSValue(OS_TLSIndex nIndex) { return *static_cast<void **>(nIndex); }
 
 void InitGlobalLock() {}
 void GetGlobalLock() {}

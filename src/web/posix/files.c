@@ -20,7 +20,8 @@ char *realpath(const char *restrict path, char *restrict resolved) {
     for (size_t length; *path; path += length + (path[length] == '/')) {
         length = strcspn(path, "/");
         if (length == 2 && strncmp(path, "..", 2) == 0) {
-            while (end > 0 && whole[--end] != '/') continue;
+            while (end > 0 && whole[end - 1] != '/') end--;
+            if (end > 0) end--;
         } else if (length > 1 || (length == 1 && *path != '.')) {
             if (end + length + 2 > sizeof whole) return errno = ENAMETOOLONG, NULL;
             whole[end++] = '/';
