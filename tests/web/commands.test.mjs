@@ -1,5 +1,6 @@
 /* The engine under Node: its commands, files and errors, mostly against the native program's. */
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
@@ -8,6 +9,7 @@ import { importLibrary, root } from "./support/site.mjs";
 
 const { render, CommandError } = await importLibrary();
 const [engine] = engines;
+const TRIANGLE = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
 const SMALL = ["--size", "64x48"];
 
 const same = (args, files = {}, status = 0) =>
@@ -84,8 +86,37 @@ test("a shader that was saved as UTF-16 is read", () =>
         "toy.frag": Buffer.from(`\ufeff${toy("color = vec4(1);")}`, "utf16le"),
     }));
 
+test("a model's names in a Windows code page are read", async () => {
+    const obj = "# Модель маленького красного треугольника\nmtllib краска.mtl\nusemtl a\n" + TRIANGLE;
+    const inCodePage = [...obj]
+        .map((letter) => letter.charCodeAt(0))
+        .map((code) => (code < 128 ? code : code - 0x350));
+    const files = { "a.obj": Buffer.from(inCodePage), "краска.mtl": "newmtl a\nKd 1 0 0\n" };
+    assert.equal((await same(["render", "a.obj", ...SMALL, "-o", "a.png"], files)).stderr, "");
+});
+
+test("a mesh that Draco packed is drawn, and one that is cut short is refused", async () => {
+    const whole = readFileSync(join(root, "tests/app/models/draco-edgebreaker.drc"));
+    const attributes = { POSITION: 0 };
+    const extensions = { KHR_draco_mesh_compression: { bufferView: 0, attributes } };
+    for (const byteLength of [whole.length, whole.length >> 1]) {
+        const gltf = JSON.stringify({
+            asset: { version: "2.0" },
+            buffers: [{ uri: "a.bin", byteLength }],
+            bufferViews: [{ buffer: 0, byteLength }],
+            accessors: [
+                { componentType: 5126, count: 4, type: "VEC3" },
+                { componentType: 5123, count: 6, type: "SCALAR" },
+            ],
+            meshes: [{ primitives: [{ indices: 1, attributes, extensions }] }],
+        });
+        const files = { "a.gltf": gltf, "a.bin": whole.subarray(0, byteLength) };
+        await same(["render", "a.gltf", ...SMALL, "-o", "a.png"], files, byteLength < whole.length ? 1 : 0);
+    }
+});
+
 test("a file that is looked for in vain is listed", async () => {
-    const files = { "ship/a.obj": "mtllib paint.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n" };
+    const files = { "ship/a.obj": `mtllib paint.mtl\n${TRIANGLE}` };
     assert.ok(
         (await engine.run(["render", "ship/a.obj", ...SMALL], { files })).missing.includes("ship/paint.mtl"),
     );
