@@ -86,12 +86,9 @@ test("a shader that was saved as UTF-16 is read", () =>
         "toy.frag": Buffer.from(`\ufeff${toy("color = vec4(1);")}`, "utf16le"),
     }));
 
-test("a model's names in a Windows code page are read", async () => {
-    const obj = "# Модель маленького красного треугольника\nmtllib краска.mtl\nusemtl a\n" + TRIANGLE;
-    const inCodePage = [...obj]
-        .map((letter) => letter.charCodeAt(0))
-        .map((code) => (code < 128 ? code : code - 0x350));
-    const files = { "a.obj": Buffer.from(inCodePage), "краска.mtl": "newmtl a\nKd 1 0 0\n" };
+test("a model's names in Latin-1 are read", async () => {
+    const obj = Buffer.from(`mtllib rosé.mtl\nusemtl a\n${TRIANGLE}`, "latin1");
+    const files = { "a.obj": obj, "rosé.mtl": "newmtl a\nKd 1 0 0\n" };
     assert.equal((await same(["render", "a.obj", ...SMALL, "-o", "a.png"], files)).stderr, "");
 });
 

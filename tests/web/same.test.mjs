@@ -50,3 +50,9 @@ const isScene = (path) =>
 for (const path of [...examples.keys()].filter(isScene)) {
     test(`example ${path}`, () => assertSameAsNative(["render", path, ...FRAME], examples));
 }
+
+const captures = filesBelow(join(root, "tests/app/captures"));
+for (const path of [...captures.keys()].filter((name) => name.endsWith(".tbdr"))) {
+    const picture = path === "dispatches.tbdr" ? [] : ["-o", "picture.png"]; /* that one presents nothing */
+    test(`capture ${path}`, () => assertSameAsNative(["render", path, ...picture, "--json", "-"], captures));
+}

@@ -1,10 +1,12 @@
 /* viewer.html. What the window has done is read from the files that it saves, and from its title and log. */
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 
 import { PHONE, useBrowser } from "./support/browser.mjs";
 import { runNative } from "./support/native.mjs";
+import { root } from "./support/site.mjs";
 
 const browser = useBrowser();
 
@@ -118,17 +120,27 @@ test("a dropped model takes a material that is dropped later, and a shader is br
 });
 
 test("a linked model brings the files that it names", async (t) => {
-    const files = { "my ship/a.obj": `mtllib paint.mtl\n${TRIANGLE}`, "my ship/paint.mtl": RED };
+    const files = { "my ship/a.obj": `mtllib in/paint.mtl\n${TRIANGLE}`, "my ship/in/paint.mtl": RED };
     const page = await openViewer(t, "scene=my ship/a.obj", "a.obj", { files });
     assert.deepEqual(JSON.parse((await save(page)).json).warnings, []);
     assert.ok(!page.served.some((name) => name.startsWith("glslang")));
 });
 
+test("a linked capture opens at its own size", async (t) => {
+    const [capture, picture] = ["tbdr", "png"].map((kind) =>
+        readFileSync(join(root, `tests/app/captures/turns.${kind}`)),
+    );
+    const page = await browser.open(t, "viewer.html?scene=turns.tbdr", { files: { "turns.tbdr": capture } });
+    await titled(page, "tbdr: turns.tbdr");
+    assert.equal(await page.textContent("#log"), "");
+    assert.deepEqual((await save(page)).png, picture);
+});
+
 test("a link that cannot be opened says why, and a dropped file still opens", async (t) => {
     const page = await browser.open(t, "viewer.html?scene=gone.glb");
-    await textOnceIt(page, "#notice-text", "This site has no file /some/course/gone.glb.");
+    await textOnceIt(page, "#notice-text", "Could not find /some/course/gone.glb");
     for (const [query, message] of [
-        ["scene=//localhost:1/a.glb", "is on another site"],
+        ["scene=//localhost:1/a.glb", "is not on this page's site"],
         ["scene=<b>", 'unknown scene "<b>"'],
         ["size=99999x1", /--size.*16384/],
     ]) {

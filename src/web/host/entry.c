@@ -1,4 +1,5 @@
 /* Starts the application in a page, as native/entry.c does in a process. */
+#include <locale.h>
 #include <unistd.h>
 
 #include "cli/command.h"
@@ -21,5 +22,6 @@ FOR_PAGE(run) int run_for_page(int argc, char **argv) {
                              .scene_count = demo_scene_count,
                              .native = &page_services,
                              .compile_glsl = run_glslang};
+    setlocale(LC_CTYPE, "C.UTF-8"); /* in any other, wasi-libc's iconv() gives no UTF-8 */
     return chdir("/work") == 0 ? run_program(argc, argv, host) : 1;
 }

@@ -6,6 +6,7 @@
 
 #include "analysis/source_text.h"
 #include "base/bits.h"
+#include "capture_file/scene.h"
 #include "cli/command.h"
 #include "drawing/font.h"
 #include "drawing/png.h"

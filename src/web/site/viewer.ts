@@ -75,7 +75,6 @@ function show(update: Update): void {
     }
     if (notice.dataset["kind"] === "busy" && !isOpening) notice.hidden = true;
     if (update.title !== latest?.title) document.title = update.title;
-    if (update.log) log.textContent = update.log.replace(/^tbdr: /gm, "").trim();
     if (update.saved.size > 0) download(update.saved);
     if (update.fullScreen !== (latest?.fullScreen ?? false)) followFullScreenWish(update.fullScreen);
     if (!latest) canvas.focus({ preventScroll: true });
@@ -83,19 +82,16 @@ function show(update: Update): void {
     latest = update;
 }
 
-function isDark(): boolean {
-    return matchMedia("(prefers-color-scheme: dark)").matches;
-}
-
 /** `prepare` may throw. Files that have been dropped are kept in `launch`, to outlive the session. */
 async function start(prepare: () => Launch): Promise<void> {
     session?.stop();
     latest = undefined;
     const started: Session = new Session({
-        onProgress: ({ module, loadedBytes, totalBytes }) => {
-            showNotice("busy", `Downloading ${module === "glslang" ? "the GLSL compiler" : "the viewer"}…`);
-            progress.value = loadedBytes / totalBytes;
+        onDownload: (name, loadedBytes, totalBytes) => {
+            showNotice("busy", `Downloading ${name}…`);
+            if (totalBytes > 0) progress.value = loadedBytes / totalBytes;
         },
+        onLog: (text) => (log.textContent = text.replace(/^tbdr: /gm, "").trim()),
         onSlow: () => showNotice("busy", "This frame is taking a long time.", ["Stop", () => started.stop()]),
         onUpdate: show,
     });
@@ -121,11 +117,14 @@ async function open(given: Promise<NamedFile[]>): Promise<void> {
     try {
         const files = await readFiles(await given);
         const paths = [...files.keys()];
-        const completes = paths.some((path) => latest?.missing.includes(path) || launch?.files.has(path));
+        const completes = paths.some(
+            (path) => latest?.missing.includes(path) || launch?.site.files.has(path),
+        );
         const scene = sceneAmong(paths) ?? (completes ? launch?.scene : paths[0]);
         if (scene === undefined) return;
-        const next = readLink(new URLSearchParams(), isDark());
-        Object.assign(next, { scene, files: new Map([...(launch?.files ?? []), ...files]) });
+        const next = { ...readLink(new URLSearchParams()), scene };
+        for (const [path, bytes] of [...(launch?.site.files ?? []), ...files])
+            next.site.files.set(path, bytes);
         if (!session || !latest) return void start(() => next);
         launch = next;
         notice.hidden = true;
@@ -162,4 +161,4 @@ chooser.addEventListener("change", () => {
     chooser.value = "";
 });
 
-void start(() => readLink(new URLSearchParams(location.search), isDark()));
+void start(() => readLink(new URLSearchParams(location.search)));

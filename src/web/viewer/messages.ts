@@ -1,5 +1,5 @@
 /* What passes between the viewer's page and its worker. Places and sizes are in the canvas's pixels. */
-import type { Files, LoadedModules, ModuleKind } from "../engine/messages.ts";
+import type { Files, LoadedModules, Reply } from "../engine/messages.ts";
 
 export interface Size {
     width: number;
@@ -18,7 +18,7 @@ export type Input =
     | { kind: "key"; name: string; shifted: boolean }
     | { kind: "drop"; files: Files; scene: string; glslang: WebAssembly.Module | undefined };
 
-/** Runs `tbdr view ...args`. It is the first question to a worker, and the others are lists of inputs. */
+/** Runs `tbdr view ...args`. Once its status has been 0, the questions to the worker are lists of inputs. */
 export interface Start extends Size {
     args: string[];
     files: Files;
@@ -42,5 +42,4 @@ export interface Update {
     restSeconds: number;
 }
 
-export type Answer =
-    { update: Update } | { refusal: string; missing: string[] } | { needs: ModuleKind } | { crash: string };
+export type Answer = Reply | { update: Update };

@@ -1,17 +1,21 @@
 /* One run of the viewer, from the page's side. The page asks the worker for each update, so a slow frame holds
  * back no more than one, and a hidden tab rests. */
-import { unlessAborted } from "../engine/engine.ts";
-import { chooseBuild, Modules, type Progress } from "../engine/modules.ts";
+import { errorOf, unlessAborted } from "../engine/engine.ts";
+import { chooseBuild, Modules } from "../engine/modules.ts";
 import { startWorker, type Thread } from "../engine/threads.ts";
+import { withShortPaths } from "../figure/site_files.ts";
 import { mayHoldGlsl } from "./dropped.ts";
-import { fetchFromSite, type Launch } from "./link.ts";
+import type { Launch } from "./link.ts";
 import type { Answer, Input, Size, Start, Update } from "./messages.ts";
 
 const PATIENCE_MILLISECONDS = 4000;
 const FRAME_MILLISECONDS = 16;
 
 export interface Listener {
-    onProgress: (progress: Progress) => void;
+    /** `totalBytes` is 0 if it is unknown. */
+    onDownload: (name: string, loadedBytes: number, totalBytes: number) => void;
+    /** The errors, warnings and notices that the window has begun to show. */
+    onLog: (text: string) => void;
     /** The worker has been at one update for a long time. */
     onSlow: () => void;
     onUpdate: (update: Update) => void;
@@ -27,21 +31,27 @@ export class Session {
 
     constructor(listener: Listener) {
         this.#listener = listener;
-        this.#modules = new Modules(chooseBuild(), (progress) => {
-            if (!this.#stopper.signal.aborted) listener.onProgress(progress);
-        });
+        this.#modules = new Modules(chooseBuild(), ({ module, loadedBytes, totalBytes }) =>
+            this.#onBytes(
+                module === "glslang" ? "the shader compiler" : "the viewer",
+                loadedBytes,
+                totalBytes,
+            ),
+        );
     }
 
     /** Resolves when the user quits or stop() is called, and rejects with a message for the user. */
     async run(launch: Launch, size: Size): Promise<void> {
         try {
             this.#worker = await startWorker("viewer-worker.mjs");
-            for (let update = await this.#open(launch, size); !update.quit;) {
-                this.#listener.onUpdate(update);
-                await this.#rest(update.restSeconds);
+            await this.#open(launch, size);
+            for (;;) {
                 const answer = await this.#ask(this.#inputs.splice(0));
-                if (!("update" in answer)) throw new Error("crash" in answer ? answer.crash : "tbdr stopped");
-                update = answer.update;
+                if (!("update" in answer)) throw new Error("tbdr stopped: the shader compiler is missing");
+                if (answer.update.quit) return;
+                if (answer.update.log) this.#listener.onLog(answer.update.log);
+                this.#listener.onUpdate(answer.update);
+                await this.#rest(answer.update.restSeconds);
             }
         } catch (error) {
             if (!this.#stopper.signal.aborted) throw error;
@@ -67,39 +77,33 @@ export class Session {
         this.send({ kind: "drop", files, scene, glslang });
     }
 
+    readonly #onBytes: Listener["onDownload"] = (...progress) => {
+        if (!this.#stopper.signal.aborted) this.#listener.onDownload(...progress);
+    };
+
     /** Starts again for as long as the scene turns out to name more files that the site has. */
-    async #open({ scene, options, files, linked }: Launch, size: Size): Promise<Update> {
-        const { signal } = this.#stopper;
-        let modules = await unlessAborted(this.#modules.add("full"), signal);
-        if (mayHoldGlsl(scene)) modules = await unlessAborted(this.#modules.add("glslang"), signal);
-        const tried = new Set<string>();
-        const fetchAny = async (paths: string[]): Promise<boolean> => {
-            const count = files.size;
-            for (const path of linked ? paths.filter((name) => !tried.has(name)) : []) {
-                tried.add(path);
-                const bytes = await fetchFromSite(path, signal);
-                if (bytes) files.set(path, bytes);
-            }
-            return files.size > count;
-        };
-        await fetchAny([scene]);
-        if (linked && !files.has(scene)) throw new Error(`This site has no file /${scene}.`);
+    async #open({ scene, options, site }: Launch, size: Size): Promise<void> {
+        const wait = <T>(work: Promise<T>): Promise<T> => unlessAborted(work, this.#stopper.signal);
+        await wait(site.fetchNamed(this.#onBytes));
+        let modules = await wait(this.#modules.add("full"));
         for (const args = scene ? [...options, "--", scene] : options; ;) {
-            const answer = await this.#ask({ args, files, modules, ...size });
-            if ("crash" in answer) throw new Error(answer.crash);
-            if ("needs" in answer) modules = await unlessAborted(this.#modules.add(answer.needs), signal);
-            else if (await fetchAny("update" in answer ? answer.update.missing : answer.missing)) continue;
-            else if ("refusal" in answer) throw new Error(answer.refusal);
-            else return answer.update;
+            const answer = await this.#ask({ args, files: site.files, modules, ...size });
+            if ("needs" in answer) modules = await wait(this.#modules.add(answer.needs));
+            if (!("outcome" in answer) || (await wait(site.supply(answer.outcome, this.#onBytes)))) continue;
+            const { status, stdout, stderr } = answer.outcome;
+            if (status === 0 && !stdout) return this.#listener.onLog(stderr);
+            site.forgetAbsent();
+            throw new Error(withShortPaths(errorOf(stderr)) || stdout);
         }
     }
 
-    async #ask(question: Start | Input[]): Promise<Answer> {
-        const timer = setTimeout(this.#listener.onSlow, PATIENCE_MILLISECONDS);
+    async #ask(question: Start | Input[]): Promise<Exclude<Answer, { crash: string }>> {
         if (!this.#worker) throw new Error("the viewer has not started");
-        return unlessAborted(this.#worker.ask(question), this.#stopper.signal).finally(() =>
-            clearTimeout(timer),
-        );
+        const timer = setTimeout(this.#listener.onSlow, PATIENCE_MILLISECONDS);
+        const asked = unlessAborted(this.#worker.ask(question), this.#stopper.signal);
+        const answer = await asked.finally(() => clearTimeout(timer));
+        if ("crash" in answer) throw new Error(answer.crash);
+        return answer;
     }
 
     /** Until the next update is due or an input comes, and then until the browser would show it. */

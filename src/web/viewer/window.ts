@@ -1,6 +1,6 @@
 /* The running viewer, in its worker. src/web/host/window.c is the other side. */
 import { takeText } from "../engine/file_system.ts";
-import { errorOf } from "../engine/messages.ts";
+import type { Outcome } from "../engine/messages.ts";
 import { Program } from "../engine/program.ts";
 import type { Input, Size, Start, Update } from "./messages.ts";
 
@@ -16,22 +16,13 @@ interface WindowExports {
     window_drop(path: number): void;
 }
 
-/** The viewer refused its command line or its scene. */
-export class Refusal extends Error {
-    constructor(
-        message: string,
-        readonly missing: string[],
-    ) {
-        super(message);
-    }
-}
-
 export class ViewerWindow {
+    /** Of `tbdr view`, which returns once the window has opened or its scene has been refused. */
+    readonly outcome: Outcome;
     readonly #program: Program<WindowExports>;
     #patches: Update["patches"] = [];
     #wishes = { title: "", fullScreen: false, quit: false };
     #size: Size = { width: 0, height: 0 };
-    #log: string;
 
     constructor({ args, files, modules, ...size }: Start) {
         this.#program = new Program(modules, {
@@ -40,17 +31,13 @@ export class ViewerWindow {
         });
         this.#program.files.add(files);
         this.#resize(size);
-        const { status, stdout, stderr, missing } = this.#program.run(["view", ...args]);
-        if (status !== 0 || stdout) throw new Refusal(errorOf(stderr) || stdout, missing);
-        this.#log = stderr;
+        this.outcome = this.#program.run(["view", ...args]);
     }
 
     update(inputs: Input[]): Update {
         const { instance, files } = this.#program;
         for (const input of inputs) this.#take(input);
         const restSeconds = instance.exports.window_update();
-        const log = this.#log + takeText(files.stderr);
-        this.#log = "";
         return {
             ...this.#wishes,
             size: this.#size,
@@ -58,7 +45,7 @@ export class ViewerWindow {
             draggable: this.#draggable(),
             saved: files.takeWritten(),
             missing: files.missing(),
-            log,
+            log: takeText(files.stderr),
             restSeconds,
         };
     }
