@@ -17,6 +17,13 @@ need() {
     done
 }
 
+# Another project's program is not built with the sanitizers, and cannot load a driver that is.
+need_plain_driver() {
+    if ldd "$TBDR_BUILD_DIR/libtbdr_vulkan.so" | grep -q 'san\.so' || grep -q '__[at]san_init' "$TBDR"; then
+        echo "skipped: the driver is built with a sanitizer" && exit 77
+    fi
+}
+
 # Runs a command, and shows its output only if it fails.
 quietly() { "$@" >"$work/log" 2>&1 || { cat "$work/log" && fail "$*"; }; }
 

@@ -2,10 +2,7 @@
 . "$TBDR_SOURCE_DIR/tests/support/script.sh"
 need Xvfb jq file
 
-# Another project's program is not built with the sanitizers, and cannot load a driver that is.
-if ldd "$TBDR_BUILD_DIR/libtbdr_vulkan.so" | grep -q 'san\.so' || grep -q '__[at]san_init' "$TBDR"; then
-    echo "skipped: the driver is built with a sanitizer" && exit 77
-fi
+need_plain_driver
 
 mkfifo display
 Xvfb -displayfd 3 -screen 0 1280x720x24 -nolisten tcp -noreset 3>display 2>/dev/null &

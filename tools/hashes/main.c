@@ -172,11 +172,11 @@ static void tear_down_capture(const tbdr_scene_context *context) {
 
 /* ---- Running ---- */
 
-static void print_hashes(tbdr_runner runner, tbdr_arch arch) {
+static void print_hashes(tbdr_runner runner, tbdr_profile profile) {
     const tbdr_scene *scene = runner.scene;
     tbdr_scene_context context = {.width = WIDTH, .height = HEIGHT, .runner = &runner, .data = scene->data};
     tbdr_error error =
-        tbdr_create_device(&context.device, &(tbdr_device_desc){.profile.arch = arch, .threads = THREADS});
+        tbdr_create_device(&context.device, &(tbdr_device_desc){.profile = profile, .threads = THREADS});
     if (error != TBDR_OK) tbdr_scene_fail(&context, "%s", tbdr_error_rule(error));
     context.state = calloc(1, scene->state_bytes + 1);
     if (!context.state) tbdr_scene_fail(&context, "out of memory");
@@ -193,7 +193,7 @@ static void print_hashes(tbdr_runner runner, tbdr_arch arch) {
         mix_picture(&pixel_hash, &context);
     }
     printf("pixels %016" PRIx64 " counters %016" PRIx64 " %s --arch %s", pixel_hash, runner.counter_hash,
-           scene->name, tbdr_arch_name(arch));
+           scene->name, tbdr_arch_name(profile.arch));
     const char *choice = runner.varied ? choice_start(runner.varied->choices, runner.choice) : NULL;
     if (choice) printf(" --set %s=%.*s", runner.varied->name, (int)strcspn(choice, "|"), choice);
     putchar('\n');
@@ -205,10 +205,10 @@ static void print_hashes(tbdr_runner runner, tbdr_arch arch) {
 
 static void print_scene(const tbdr_scene *scene) {
     for (int arch = 0; arch < TBDR_ARCH_COUNT; arch++)
-        print_hashes((tbdr_runner){.scene = scene}, (tbdr_arch)arch);
+        print_hashes((tbdr_runner){.scene = scene}, (tbdr_profile){.arch = (tbdr_arch)arch});
     for (const tbdr_parameter *row = scene->parameters; row && row->name; row++)
         for (int64_t choice = 1; choice_start(row->choices, choice); choice++)
-            print_hashes((tbdr_runner){.scene = scene, .varied = row, .choice = choice}, TBDR_ARCH_TBDR);
+            print_hashes((tbdr_runner){.scene = scene, .varied = row, .choice = choice}, (tbdr_profile){0});
 }
 
 static int print_capture(void) {
@@ -220,15 +220,23 @@ static int print_capture(void) {
     capture_refusal refusal;
     const bool opened =
         capture_open(&capture, (tbdr_bytes){bytes, fread(bytes, 1, sizeof bytes, stdin)}, &refusal);
-    if (opened)
-        print_scene(&(tbdr_scene){.name = "capture",
-                                  .state_bytes = sizeof(capture_player *),
-                                  .setup = set_up_capture,
-                                  .draw = draw_capture,
-                                  .teardown = tear_down_capture,
-                                  .data = &capture});
-    else
+    const tbdr_scene scene = {.name = "capture",
+                              .state_bytes = sizeof(capture_player *),
+                              .setup = set_up_capture,
+                              .draw = draw_capture,
+                              .teardown = tear_down_capture,
+                              .data = &capture};
+    /* The device of tests/app/captures/turns.tbdr, which uses all that a capture saves of earlier frames. */
+    const tbdr_profile remembering = {.l2_bytes = 16384,
+                                      .l2_persist = true,
+                                      .compression = TBDR_COMPRESSION_LINES,
+                                      .transaction_elimination = true};
+    if (opened) {
+        print_scene(&scene);
+        print_hashes((tbdr_runner){.scene = &scene}, remembering);
+    } else {
         fprintf(stderr, "tbdr-hashes: %s\n", refusal.message);
+    }
     capture_close(&capture);
     return !opened || fflush(stdout) != 0;
 }

@@ -16,9 +16,8 @@ void print_program_help(FILE *stream) {
         fprintf(stream, "  %-9s %s\n", command_at(i)->name, command_at(i)->summary);
     fputs(
         "\nSCENE is a name from `tbdr list`, a model (glTF, GLB, OBJ, PLY, STL), a fragment shader (.frag,\n"
-        ".glsl, .spv), a frame file (.ini), or a scene in C. A scene in C is compiled and run as native "
-        "code,\n"
-        "with all your rights: open only what you trust.\n"
+        ".glsl, .spv), a frame file (.ini), a capture (.tbdr), or a scene in C. A scene in C is\n"
+        "compiled and run as native code, with all your rights: open only what you trust.\n"
         "`tbdr` alone opens the viewer, `tbdr COMMAND --help` lists a command's options, and --version "
         "gives\n"
         "the version. Exit status: 0 done, 1 failed, 2 wrong usage.\n\n",
@@ -59,10 +58,10 @@ void print_command_help(FILE *stream, const command *described) {
         fprintf(stream, "\n%s%s", described->details, ends_line ? "" : "\n");
     }
     if (described->groups & OPTIONS_FRAME)
-        fputs("\nSCENE is a name from `tbdr list`, a model, a shader (.frag), a frame file (.ini), or a "
-              "scene in C,\n"
-              "which is compiled and run as native code.\n",
-              stream);
+        fputs(
+            "\nSCENE is a name from `tbdr list`, a model, a shader (.frag), a frame file (.ini), a capture\n"
+            "(.tbdr), or a scene in C, which is compiled and run as native code.\n",
+            stream);
     print_styled(stream, STYLE_BOLD, "\nOptions\n");
     for (const option_info *option = described->options; option && option->name; option++)
         print_option(stream, option);

@@ -53,7 +53,7 @@ bool check_png_name(const char *given, const char *path, problem *error) {
 
 scene_session *open_command_scene(const invocation *call, const scene_options *options, problem *error) {
     scene_session *session = session_open(&call->host, options, error);
-    if (session) session_warn_of_options(session);
+    if (session) session_warn_of_options(session, options);
     if (!session || file_roles_check(error)) return session;
     session_close(session);
     return NULL;

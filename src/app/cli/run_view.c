@@ -10,7 +10,7 @@ typedef struct live_run {
     run_job *job;
     file_path folder;  /* for captures; empty until the first */
     file_path capture; /* the last of them */
-    uint32_t captures;
+    uint32_t captured; /* the count of frames when it was made */
     bool failed;
     problem *error;
 } live_run;
@@ -31,22 +31,28 @@ static bool advance(void *user, uint32_t milliseconds) {
     return live->job->tally.frame_count != count;
 }
 
-/* Each has a name of its own, since no output may replace a file that has been read. */
+/* Each is named for its frame. No output may replace a file that has been read, so each is made only once. */
 static bool capture_latest(void *user, char path[MAX_PATH_BYTES], problem *error) {
     live_run *const live = user;
     if (!*live->folder.text && !scratch_create(&live->folder, error)) {
         *live->folder.text = '\0';
         return false;
     }
-    if (live->captures++) remove(live->capture.text);
-    char name[256];
-    snprintf(name, sizeof name, "%.200s-%u.tbdr", base_name(live->job->call->operands[0]), live->captures);
-    live->capture = path_join(live->folder.text, name);
-    snprintf(path, MAX_PATH_BYTES, "%s", live->capture.text);
     const program_tally *const tally = &live->job->tally;
-    const tbdr_frame_stats *const next =
-        tally->previous.device == tally->latest.device ? tally->previous.stats : NULL;
-    return save_program_capture(live->job, &tally->latest, next, path, error);
+    if (live->captured != tally->frame_count) {
+        if (*live->capture.text) remove(live->capture.text);
+        char name[256];
+        snprintf(name, sizeof name, "%.200s-%u.tbdr", base_name(live->job->call->operands[0]),
+                 tally->latest.number);
+        live->capture = path_join(live->folder.text, name);
+        const bool has_previous = tally->previous.device == tally->latest.device;
+        if (!save_program_capture(live->job, &tally->latest, has_previous ? tally->previous.stats : NULL,
+                                  live->capture.text, error))
+            return false;
+        live->captured = tally->frame_count;
+    }
+    snprintf(path, MAX_PATH_BYTES, "%s", live->capture.text);
+    return true;
 }
 
 /* The window opens with the first frame. Closing it ends the program. */

@@ -156,8 +156,8 @@ bool session_configure(scene_session *session, const scene_options *options, pro
     if (!setup) return problem_out_of_memory(error);
     bool ok = setup_resolve(setup, &session->source.scene, options, error);
     if (session->source.kind == SOURCE_CAPTURE) { /* its commands have their own sizes */
-        setup->width = session->source.scene.width;
-        setup->height = session->source.scene.height;
+        setup->options.width = setup->width = session->source.scene.width;
+        setup->options.height = setup->height = session->source.scene.height;
     }
     const bool same_scene = ok && session->setup && setups_share_scene(setup, session->setup);
     survey *notes = same_scene ? session->notes : NULL;
@@ -312,6 +312,9 @@ bool session_picture(scene_session *session, image *picture, problem *error) {
     const tbdr_texture texture = session->report.stats->presented;
     const tbdr_texture_desc *desc =
         session->runner ? tbdr_get_texture_desc(session_device(session), texture) : NULL;
+    if (!desc && session->source.kind == SOURCE_CAPTURE)
+        return problem_set(error, "\"%s\" has no picture: its frame neither presents nor reads back an image",
+                           session->report.scene);
     if (!desc)
         return problem_set(
             error, "\"%s\" has no picture: a frame must end with tbdr_present(), and keep that texture",
@@ -336,16 +339,15 @@ void session_weed_advice(const scene_session *session, advice_list *list) {
     if (session->source.kind == SOURCE_CAPTURE) capture_scene_weed_advice(&session->source.scene, list);
 }
 
-void session_warn_of_options(scene_session *session) {
+void session_warn_of_options(scene_session *session, const scene_options *given) {
     if (session->source.kind != SOURCE_CAPTURE) return;
     const scene_setup *setup = session->setup;
-    if (setup->options.width &&
-        (setup->options.width != setup->width || setup->options.height != setup->height))
+    if (given->width && (given->width != setup->width || given->height != setup->height))
         warnings_add(&session->warnings,
                      "--size does not apply to a capture, which keeps the size that it had");
     const char *device = capture_scene_origin(&session->source.scene)->device;
-    if (device && strcmp(device, "--device lesson") != 0 && strcmp(setup->options.device, "lesson") == 0 &&
-        setup->options.hardware.count == 0)
+    if (device && strcmp(device, "--device lesson") != 0 && strcmp(given->device, "lesson") == 0 &&
+        given->hardware.count == 0)
         warnings_add(&session->warnings,
                      "this is the lesson device; for the bill that the program's run gave, add %s", device);
 }

@@ -81,7 +81,7 @@ bool session_write_buffer(const scene_session *session, const char *name, buffer
 void session_weed_advice(const scene_session *session, advice_list *list);
 
 /* For a command, whose options are all the user's: warns of those that do not suit a capture. */
-void session_warn_of_options(scene_session *session);
+void session_warn_of_options(scene_session *session, const scene_options *given);
 
 /* A session remembers the warnings of every set-up that it has had. Until the next frame or set-up, the
  * second function leaves in its report only the file's own, and those given since the first returned

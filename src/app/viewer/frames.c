@@ -352,6 +352,7 @@ void open_scene(viewer *self, const char *scene) {
     problem error = {0};
     scene_options options = *session_options(self->session);
     forget_inspection(self);
+    if (fits_window(self)) fit_options(self, &options); /* a capture has left its own size there */
     if (options_change_scene(&options, scene, &error) &&
         adopt_scene(self, &self->settings.host, &options, 0, &error)) {
         free(self->baseline);

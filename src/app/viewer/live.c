@@ -5,6 +5,7 @@
  * such action captures the frame, and the viewer goes on with the capture as an ordinary scene. The program
  * stands still meanwhile, since it draws only when it is asked for a frame. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/bits.h"
 #include "viewer/actions.h"
@@ -65,6 +66,7 @@ static bool open_capture(viewer *self, problem *error) {
         self->paused = was_paused;
         return false;
     }
+    memcpy(self->scratch_capture, options.scene, sizeof self->scratch_capture);
     notify(self, NOTICE_INFO, "Captured frame %u. The program waits until you press K", number);
     return true;
 }

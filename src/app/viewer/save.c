@@ -9,12 +9,13 @@
 #include "drawing/png.h"
 #include "report/json.h"
 #include "support/files.h"
+#include "support/input.h"
 #include "support/output.h"
 #include "viewer/actions.h"
 
 enum { MAX_SAVES = 9999, MAX_WARMUP_FRAMES = 120, MAX_STEM_BYTES = 64 };
 
-typedef enum saved_file { SAVED_PICTURE, SAVED_REPORT, SAVED_COMMAND, SAVED_COUNT } saved_file;
+typedef enum saved_file { SAVED_PICTURE, SAVED_REPORT, SAVED_COMMAND, SAVED_CAPTURE, SAVED_COUNT } saved_file;
 
 typedef struct save_paths {
     char name[MAX_STEM_BYTES + 16]; /* such as "city-001" */
@@ -33,7 +34,7 @@ static void make_stem(const char *scene, char stem[MAX_STEM_BYTES]) {
 
 /* Takes the first number that no file has, so that nothing is ever replaced. */
 static bool choose_paths(const viewer *self, save_paths *save, problem *error) {
-    static const char *const extensions[SAVED_COUNT] = {"png", "json", "sh"};
+    static const char *const extensions[SAVED_COUNT] = {"png", "json", "sh", "tbdr"};
     const char *directory = self->settings.save_directory;
     char stem[MAX_STEM_BYTES];
     make_stem(session_report(self->session)->scene, stem);
@@ -71,18 +72,33 @@ static bool save_command(const scene_options *options, const save_paths *save, p
     return saved && output_close(&file, error);
 }
 
+/* The command must outlive the program, so a capture that is a scratch file is copied, and the viewer goes on
+ * with the copy. */
+static bool keep_capture(viewer *self, const save_paths *save, problem *error) {
+    scene_options options = *session_options(self->session);
+    if (!self->settings.live || strcmp(options.scene, self->scratch_capture) != 0) return true;
+    input_bytes capture;
+    const char *cause = input_read_file(options.scene, &capture);
+    if (cause) return problem_reading(error, options.scene, cause);
+    const bool copied = output_save(save->paths[SAVED_CAPTURE], capture.data, capture.size_bytes, error);
+    input_free(&capture);
+    snprintf(options.scene, sizeof options.scene, "%.*s", MAX_PATH_BYTES - 1, save->paths[SAVED_CAPTURE]);
+    return copied && adopt_scene(self, &self->settings.host, &options, self->frame, error);
+}
+
 void save_frame(viewer *self, int32_t unused) {
     (void)unused;
+    problem error = {0}, ignored = {0};
+    save_paths save;
+    bool saved = choose_paths(self, &save, &error) && keep_capture(self, &save, &error);
     const scene_options before = *session_options(self->session);
     scene_options options = before;
     options.frame = self->frame;
 
-    problem error = {0}, ignored = {0};
-    save_paths save;
     const uint64_t warnings_before = session_warnings_given(self->session);
-    bool saved = choose_warmup(self, &options, &error) && choose_paths(self, &save, &error) &&
-                 session_configure(self->session, &options, &error) &&
-                 draw_frame(self, self->frame, DRAW_EXACT, &error);
+    saved = saved && choose_warmup(self, &options, &error) &&
+            session_configure(self->session, &options, &error) &&
+            draw_frame(self, self->frame, DRAW_EXACT, &error);
     /* The saved command never had the window's earlier settings, nor their warnings. */
     session_report_warnings_since(self->session, warnings_before);
     /* The command goes last, so whoever waits for it finds the other two whole. */

@@ -153,12 +153,13 @@ struct viewer {
     awaited_scene awaited;
     bool is_live; /* the frames are settings.live's, and the session is a blank */
     client_api live_api;
-    canvas_point fixed_size;          /* zero while the frame follows the size of the window */
-    tbdr_orbit orbit;                 /* ahead of the session's while the user drags */
-    float mouse[4];                   /* likewise */
-    char opening[MAX_PATH_BYTES];     /* a scene to open once the window has said so */
-    char last_file[MAX_PATH_BYTES];   /* offered in the scene menu */
-    char device_file[MAX_PATH_BYTES]; /* likewise, in the device menu */
+    char scratch_capture[MAX_PATH_BYTES]; /* the last capture of that program, which goes when it ends */
+    canvas_point fixed_size;              /* zero while the frame follows the size of the window */
+    tbdr_orbit orbit;                     /* ahead of the session's while the user drags */
+    float mouse[4];                       /* likewise */
+    char opening[MAX_PATH_BYTES];         /* a scene to open once the window has said so */
+    char last_file[MAX_PATH_BYTES];       /* offered in the scene menu */
+    char device_file[MAX_PATH_BYTES];     /* likewise, in the device menu */
 
     /* The last frame that drew. These are copies, so they survive one that fails. */
     uint32_t frame;

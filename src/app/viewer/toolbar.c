@@ -135,6 +135,8 @@ static void describe_pointer(const viewer *self, char *text, size_t size_bytes) 
         snprintf(text, size_bytes, "%s", hint ? hint : "");
     } else if (pixel_under_pointer(self, &x, &y)) {
         char value[128] = "click to inspect, drag to orbit, turn the wheel to zoom";
+        if (self->is_live || session_report(self->session)->api != API_TBDR) /* it has no camera of ours */
+            snprintf(value, sizeof value, "click to inspect");
         if (self->probes.overlay && overlay_probe_result(self->probes.overlay))
             overlay_probe_describe(self->probes.overlay, x, y, value, sizeof value);
         snprintf(text, size_bytes, "Pixel %u, %u: %s", x, y, value);
