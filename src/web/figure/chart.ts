@@ -1,13 +1,16 @@
 /* One of the program's SVG figures. As an image it can run nothing, and its words become its description. */
-import { make, scroller } from "./dom.ts";
+import { button, make, scroller } from "./dom.ts";
 
 export class Chart {
     readonly #image = make("img", { alt: "" });
-    readonly node: HTMLElement;
+    readonly #enlarge = button("Enlarge", () => {
+        this.#enlarge.setAttribute("aria-pressed", String(this.node.classList.toggle("tbdr-enlarged")));
+    });
+    readonly node = make("div", { class: "tbdr-chart" });
 
     constructor(label: string) {
-        this.node = scroller(label, this.#image);
-        this.node.classList.add("tbdr-chart");
+        this.#enlarge.setAttribute("aria-pressed", "false");
+        this.node.append(scroller(label, this.#image), this.#enlarge);
     }
 
     show(svg: string): void {

@@ -15,7 +15,7 @@ export interface Trace {
     debugger?: {
         parting_step: number | null;
         lines: { file: string; line: number; text: string | null }[];
-        steps: { step: number; file: string; line: number; mask: string }[];
+        steps: { step: number; file: string; line: number; mask: string; issued: number }[];
     } | null;
 }
 
@@ -102,13 +102,15 @@ export function pixelLanes(trace: Trace, pixel: string): { nodes: HTMLElement[];
     const isLong = group.instructions.length > 32;
     const sources = new Map(lines.map(({ file, line, text }) => [`${file}:${line}`, text?.trim()]));
     const rows = steps
-        .filter(({ step }) => step >= (parting ?? 0) - 2)
+        .filter(({ step, issued }) => step === parting || (issued > 0 && step >= (parting ?? 0) - 2))
         .map(({ step, mask, file, line }): [number, string, string] => {
             return [step, mask, sources.get(`${file}:${line}`) || `${file}:${line}`];
         });
     const listing =
         isLong && rows.length > 0 ? maskTable(["Step", "Lanes", "Source"], rows) : instructionTable(group);
-    const folded = `${parting ? `The lanes first part at step ${parting}.` : "The lanes stay together."} Loops are folded.`;
-    const overview = isLong ? [stripes(group), note(folded)] : [];
+    const overview =
+        isLong && parting
+            ? [stripes(group), note(`The lanes first part at step ${parting}. Loops are folded.`)]
+            : [];
     return { nodes: [make("p", {}, summary), ...overview, listing, laneKey()], summary };
 }

@@ -40,11 +40,11 @@ export class PictureView {
         this.#canvas.setAttribute("aria-label", description);
         /* A tall picture must still fit the window. */
         this.#frame.style.maxWidth = `max(${(80 * size[0]) / size[1]}vh, 2em)`;
-        this.#canvas.classList.toggle("tbdr-coarse", size[0] < COARSE_WIDTH);
     }
 
     show({ pixels, width, height }: Picture, { overlay }: Legend): void {
         Object.assign(this.#canvas, { width, height });
+        this.#canvas.classList.toggle("tbdr-coarse", width < COARSE_WIDTH);
         this.#canvas.getContext("2d")?.putImageData(new ImageData(pixels, width, height), 0, 0);
         const entries = overlay?.entries.map(({ label, color }) => {
             const swatch = make("span");
@@ -53,8 +53,9 @@ export class PictureView {
         });
         fill(
             this.#legend,
-            !!entries?.length && make("ul", { "aria-label": overlay?.unit ?? "" }, ...entries),
-            !!overlay && note(`${overlay.title}${overlay.unit && ` (${overlay.unit})`}: ${overlay.summary}.`),
+            !!overlay?.unit && note(overlay.unit),
+            !!entries?.length && make("ul", { "aria-label": "Legend" }, ...entries),
+            !!overlay && note(`${overlay.title}: ${overlay.summary}.`),
         );
     }
 

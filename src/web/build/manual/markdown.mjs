@@ -22,7 +22,7 @@ export function renderMarkdown(text, link) {
                 return url ? `<a href="${escape(url)}">${label}</a>` : label;
             },
             image({ href, text: alt }) {
-                return `<img src="${escape(link(href) ?? "")}" alt="${escape(alt)}" loading="lazy">`;
+                return `<img src="${escape(link(href) ?? "")}" alt="${escape(alt)}" >`;
             },
             table(token) {
                 return `<div class="wide">${Renderer.prototype.table.call(this, token)}</div>`;
