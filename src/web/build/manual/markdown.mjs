@@ -7,6 +7,8 @@ import { getHeadingList, gfmHeadingId } from "marked-gfm-heading-id";
 
 import { escape } from "./page.mjs";
 
+/** A cell with more characters keeps a width that can be read, even if its table must then scroll. */
+const LONG_CELL = 40;
 const LIVE = /(?:<p>(<img [^>]*>)<\/p>\s*)?<!--\s*<tbdr-figure([^>]*)>([^]*?)<\/tbdr-figure>\s*-->/g;
 
 /**
@@ -23,6 +25,10 @@ export function renderMarkdown(text, link) {
             },
             image({ href, text: alt }) {
                 return `<img src="${escape(link(href) ?? "")}" alt="${escape(alt)}" >`;
+            },
+            tablecell(token) {
+                const cell = Renderer.prototype.tablecell.call(this, token);
+                return token.text.length > LONG_CELL ? cell.replace(/^<td/, '<td class="long"') : cell;
             },
             table(token) {
                 return `<div class="wide">${Renderer.prototype.table.call(this, token)}</div>`;
