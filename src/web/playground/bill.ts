@@ -1,0 +1,68 @@
+/* A frame's bill: its total, its advice, and its bytes by stream and by pass. The program's text has the rest. */
+import type { Report, Traffic } from "../engine/report.ts";
+import { make } from "./dom.ts";
+
+const count = (value: number): string => value.toLocaleString("en");
+const bytesOf = (traffic: Traffic): number => traffic.read_bytes + traffic.write_bytes;
+const percent = (part: number, whole: number): string =>
+    whole ? `${((100 * part) / whole).toFixed(1)}%` : "-";
+
+function tableOf(heads: string[], rows: string[][]): HTMLElement[] {
+    const rowOf = ([name = "", ...figures]: string[], tag: "th" | "td"): HTMLElement =>
+        make(
+            "tr",
+            {},
+            make(tag, {}, name),
+            ...figures.map((text) => make(tag, { className: "number" }, text)),
+        );
+    const body = make("tbody", {}, ...rows.map((row) => rowOf(row, "td")));
+    const table = make("table", {}, make("thead", {}, rowOf(heads, "th")), body);
+    return rows.length ? [make("div", { className: "scrolls" }, table)] : [];
+}
+
+export function billOf(report: Report, linked: (text: string) => (Node | string)[]): HTMLElement[] {
+    const total = bytesOf(report.dram);
+    const rate = ((total * report.fps) / 2 ** 20).toFixed(1);
+    const trafficRow = (name: string, traffic: Traffic): string[] => [
+        name,
+        count(traffic.read_bytes),
+        count(traffic.write_bytes),
+        percent(bytesOf(traffic), total),
+    ];
+    const streams = Object.entries(report.dram.streams).filter(([, traffic]) => bytesOf(traffic));
+    const passes = report.passes.length > 1 ? report.passes : [];
+    const shaders = report.passes.flatMap(({ label, shaders }) =>
+        shaders.map(({ name, registers, by_width: { 8: slots } }) => [
+            passes.length ? `${name} in ${label}` : name,
+            count(slots.issued),
+            count(registers),
+            percent(slots.used_slots, slots.total_slots),
+        ]),
+    );
+    return [
+        make(
+            "p",
+            { className: "total" },
+            make("strong", { id: "total" }, `${count(total)} bytes`),
+            ` to and from DRAM in frame ${report.frame}, on ${report.device} (${report.arch}): `,
+            `${rate} MiB/s at ${report.fps} frames a second.`,
+        ),
+        ...tableOf(
+            ["Stream", "Bytes read", "Bytes written", "Share"],
+            streams.map(([name, traffic]) => trafficRow(name, traffic)),
+        ),
+        ...tableOf(
+            ["Pass", "Bytes read", "Bytes written", "Share"],
+            passes.map(({ label, dram }) => trafficRow(label, dram)),
+        ),
+        ...tableOf(["Shader", "Instructions", "Registers", "Lane use"], shaders),
+        ...report.advice.map(({ id, pass, message }) =>
+            make(
+                "p",
+                { className: "message advice" },
+                make("strong", {}, `${id} in ${pass}\n`),
+                ...linked(message),
+            ),
+        ),
+    ];
+}

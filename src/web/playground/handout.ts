@@ -1,0 +1,32 @@
+/* Shows a lab's README.md. It is always the program's own: no link or file can supply one. */
+import { marked } from "marked";
+
+import { button, imageOf, make } from "./dom.ts";
+import { HANDOUT } from "./lab.ts";
+import { type ProjectFiles, textOf } from "./project.ts";
+
+const HERE =
+    "In this page your files are in the editor, and answers.ini is your own sheet already. " +
+    "Result is the viewer and the bill, so predict before you open it. Press Run beside a command to run it.";
+
+export function handoutOf(files: ProjectFiles, run: (command: string) => void): DocumentFragment {
+    const markdown = textOf(files, HANDOUT).replace(/^## In C$[^]*/m, "");
+    const { content } = make("template", { innerHTML: marked.parse(markdown, { async: false }) });
+    for (const image of content.querySelectorAll("img")) {
+        const bytes = files.get(image.getAttribute("src") ?? "");
+        image.replaceWith(bytes instanceof Uint8Array ? imageOf(bytes, image.alt) : image.alt);
+    }
+    for (const code of content.querySelectorAll("pre > code.language-sh")) {
+        const rows = code.textContent
+            .trim()
+            .split("\n")
+            .map((command) => {
+                const runner = button("Run", () => run(command));
+                runner.ariaLabel = `Run ${command}`;
+                return make("div", { className: "command" }, make("code", {}, command), runner);
+            });
+        code.parentElement?.replaceWith(...rows);
+    }
+    content.querySelector("h1")?.after(make("p", { className: "message" }, HERE));
+    return content;
+}
