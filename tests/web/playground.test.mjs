@@ -69,6 +69,11 @@ test("a line that every other column runs uses half of its lanes, and time and t
     assert.match(await page.locator("#line-use").textContent(), /^Line 4: .* 50\.0% of their lane slots/);
     assert.deepEqual((await page.locator(".lane-use").allTextContents()).slice(-2), ["100%", "50%"]);
 
+    await setField(page, "#options", "--zoom 2 --verbose");
+    assert.equal(await problems(page), "");
+    assert.equal(await page.locator("#picture").getAttribute("width"), "128");
+    await setField(page, "#options", "");
+
     await press(page, "Play");
     await page.waitForFunction(() => document.getElementById("frame").valueAsNumber > 0);
     await press(page, "Pause");
@@ -135,10 +140,10 @@ test("a browser that cannot run tbdr, or a missing module, is told of, and the e
         [{ files: { "glslang*": null } }, /Could not download glslang.*404/],
     ]) {
         const page = await openSmall(t, options);
-        await write(page, "// kept");
+        await write(page, flat("1, 0, 0"));
         assert.match(await problems(page), message);
         await page.reload();
-        assert.equal(await shownText(page), "// kept");
+        assert.equal(await shownText(page), flat("1, 0, 0"));
     }
 });
 

@@ -145,7 +145,7 @@ test("a damaged or huge link is refused, and the saved work opens", async (t) =>
 
 test("markup in a link stays text", async (t) => {
     const markup = "<img src=x onerror=alert(1)>";
-    const shared = { ...CHOICES, title: markup, files: [{ name: "a.frag", text: `${markup}\n` }] };
+    const shared = { ...CHOICES, title: markup, files: [{ name: "a.frag", text: flat(markup) }] };
     const page = await browser.open(t, `playground.html#share=${codeOf(JSON.stringify(shared))}`);
     await settled(page);
     assert.ok((await page.locator("#problems").textContent()).includes(markup));

@@ -51,11 +51,6 @@ export function billOf(report: Report, linked: (text: string) => (Node | string)
             ["Stream", "Bytes read", "Bytes written", "Share"],
             streams.map(([name, traffic]) => trafficRow(name, traffic)),
         ),
-        ...tableOf(
-            ["Pass", "Bytes read", "Bytes written", "Share"],
-            passes.map(({ label, dram }) => trafficRow(label, dram)),
-        ),
-        ...tableOf(["Shader", "Instructions", "Registers", "Lane use"], shaders),
         ...report.advice.map(({ id, pass, message }) =>
             make(
                 "p",
@@ -64,5 +59,10 @@ export function billOf(report: Report, linked: (text: string) => (Node | string)
                 ...linked(message),
             ),
         ),
+        ...tableOf(
+            ["Pass", "Bytes read", "Bytes written", "Share"],
+            passes.map(({ label, dram }) => trafficRow(label, dram)),
+        ),
+        ...tableOf(["Shader", "Instructions", "Registers", "Lane use"], shaders),
     ];
 }

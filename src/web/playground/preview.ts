@@ -8,7 +8,7 @@ import { Job, Stale, Stopped, type Work } from "./job.ts";
 import type { LaneUse } from "./lane_gutter.ts";
 import { fileCalled, linkPlaces } from "./places.ts";
 import { isFrameFile } from "./project.ts";
-import { argumentsOf, checkSize } from "./settings_form.ts";
+import { argumentsOf, checkSize, forTrace } from "./settings_form.ts";
 import type { Workspace } from "./workspace.ts";
 
 const TYPING_PAUSE_MS = 300;
@@ -130,7 +130,7 @@ export class Preview {
             this.#drawing = false;
             drawn = true;
             if (this.#countsLanes) {
-                const trace = ["trace", ...args, "--lines", "--json", "-"];
+                const trace = ["trace", ...forTrace(args), "--lines", "--json", "-"];
                 const traced = await run("Counting lanes", (engine, options) => engine.run(trace, options));
                 if (traced.status !== 0) throw new CommandError(traced);
                 this.#showLaneUse((JSON.parse(traced.stdout) as { lines: TracedLine[] }).lines);

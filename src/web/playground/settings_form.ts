@@ -4,6 +4,8 @@ import { type Project, scenesAmong, type Settings, wordsOf } from "./project.ts"
 import type { Workspace } from "./workspace.ts";
 
 const MAX_SIDE = 4096;
+const RENDER_ONLY =
+    /^--(overlay|no-legend|attachment|stop-at-tile|pass|crop|zoom|annotate|verbose|buffer|budget)\b/;
 const KEYS = ["device", "arch", "size", "options"] as const satisfies (keyof Settings)[];
 
 export function checkSize(width: number, height: number): void {
@@ -26,6 +28,12 @@ export function argumentsOf({ scene, files, settings }: Project): string[] {
     const [, width = 0, height = 0] = /--size[ =](\d+)x(\d+)/i.exec(args.join(" ")) ?? [];
     checkSize(Number(width), Number(height));
     return args;
+}
+
+/** The same, without the options that choose what the picture shows, which `tbdr trace` does not take. */
+export function forTrace(args: string[]): string[] {
+    let kept = true;
+    return args.filter((word) => (kept = word.startsWith("--") ? !RENDER_ONLY.test(word) : kept));
 }
 
 function offer(id: string, choices: string[], chosen: string): void {

@@ -67,7 +67,8 @@ export class Slot {
         const lost: string[] = [];
         slot.#revision = saved.revision;
         for (const file of saved.files) {
-            const contents = "text" in file ? file.text : await get<Uint8Array>(file.key, binaries);
+            const contents =
+                "text" in file ? file.text : await get<Uint8Array>(file.key, binaries).catch(() => undefined);
             if (contents === undefined) lost.push(file.name);
             else files.set(file.name, contents);
             if ("key" in file && contents instanceof Uint8Array) slot.#keys.set(contents, file.key);
