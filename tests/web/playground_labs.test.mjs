@@ -50,7 +50,14 @@ test("a lab is passed, and its download gets the same score natively and opens a
         /over the budget/,
     );
 
+    await page
+        .getByRole("button", { name: /^tbdr render frame\.ini/ })
+        .first()
+        .click();
+    assert.match(await page.locator("#command-output pre").textContent(), /^frame\.ini, 640x360/);
+
     await write(page, readFileSync(join(root, "labs/loadstore/solution/frame.ini"), "utf8"));
+    await fileTab(page, "Check").click();
     await page.getByText("Your files have changed since this check.").waitFor();
     await fileTab(page, "answers.ini").click();
     const sheet = await shownText(page);

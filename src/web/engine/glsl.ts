@@ -24,7 +24,10 @@ export function compileGlsl(
         const compiler = new Instance<Compiler>(glslang, new FileSystem());
         const result = compiler.exports.compile(compiler.put(text), stage, assignsLocations);
         const [spirv = 0, spirvBytes, log = 0, logBytes] = compiler.words(result, 4);
-        remembered.set(key, [compiler.bytes(spirv, spirvBytes).slice(), compiler.bytes(log, logBytes).slice()]);
+        remembered.set(key, [
+            compiler.bytes(spirv, spirvBytes).slice(),
+            compiler.bytes(log, logBytes).slice(),
+        ]);
         return remembered.get(key);
     } catch {
         return undefined;

@@ -72,12 +72,12 @@ export class FilePanel {
         this.editor.goToLine(line);
     }
 
-    /** A message may name several lines, from the frame file's inwards. Each gets the mark. */
+    /** A message may name several lines, from the frame file's inwards. The last is the one at fault. */
     markProblems(messages: string[], severity: "error" | "warning"): void {
         const problems = messages.flatMap((whole) => {
             const [message = ""] = whole.split("\n");
             const mentions = mentionsIn(message, this.#workspace.project.files);
-            return mentions.map(({ file, line }) => ({ file, line, severity, message }));
+            return mentions.slice(-1).map(({ file, line }) => ({ file, line, severity, message }));
         });
         this.editor.setProblems(problems);
         for (const [name, tab] of this.#tabs)

@@ -6,7 +6,7 @@ import { HANDOUT } from "./lab.ts";
 import { type ProjectFiles, textOf } from "./project.ts";
 
 const HERE =
-    "In this page your files are in the editor, and answers.ini is your own sheet already. " +
+    "Here the lab is set up for you, and your files are in the editor. " +
     "Result is the viewer and the bill, so predict before you open it. Press Run beside a command to run it.";
 
 export function handoutOf(files: ProjectFiles, run: (command: string) => void): DocumentFragment {

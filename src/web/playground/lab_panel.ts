@@ -1,5 +1,5 @@
 /* The Check panel of a lab: whose sheet it is, and the result of each budget and prediction. */
-import { byId, make, messageOf } from "./dom.ts";
+import { button, byId, make, messageOf } from "./dom.ts";
 import { Job, Stale } from "./job.ts";
 import { ANSWERS, type Grade, grade, handOut } from "./lab.ts";
 import { linkPlaces, type Place } from "./places.ts";
@@ -14,8 +14,10 @@ export class LabPanel {
     readonly #results = byId("check-results");
     readonly #workspace: Workspace;
     readonly #go: (place: Place) => void;
+    readonly #run: (command: string) => void;
 
-    constructor(workspace: Workspace, go: (place: Place) => void) {
+    constructor(workspace: Workspace, go: (place: Place) => void, run: (command: string) => void) {
+        this.#run = run;
         this.#workspace = workspace;
         this.#go = go;
         byId("check-form").onsubmit = (event) => {
@@ -73,13 +75,15 @@ export class LabPanel {
     }
 
     #rowOf({ name, status, score, max_score, output }: Grade["tests"][number]): HTMLElement {
+        const [text = "", command] = output.split(/(?<=: )(tbdr render .*)$/);
+        const runner = command ? [button(command, () => this.#run(command), "link")] : [];
         return make(
             "li",
             { className: status },
             make("span", { className: "verdict" }, status === "passed" ? "pass" : "fail"),
             make("strong", {}, name),
-            make("span", { className: "number" }, max_score ? `${score} of ${max_score}` : "no points"),
-            make("p", {}, ...this.#linked(output)),
+            make("span", { className: "number" }, max_score ? `${score} of ${max_score}` : ""),
+            make("p", {}, ...this.#linked(text), ...runner),
         );
     }
 
@@ -106,5 +110,6 @@ export class LabPanel {
             "The name or id that you are graded by. You get a new answer sheet, with other factors. " +
             "Your old sheet and all your other files are kept.";
         await ask({ text, verb: "Change", value: lab.student, accept });
+        this.#job.cancel();
     }
 }

@@ -42,7 +42,9 @@ export function textOf(files: ProjectFiles, name: string): string {
 /** The files that could be drawn, the likeliest first. */
 export function scenesAmong(files: ProjectFiles): string[] {
     const names = [...files.keys()];
-    const frames = names.filter((name) => isFrameFile(name) && /^\s*\[\s*pass\b/im.test(textOf(files, name)));
+    const frames = names.filter(
+        (name) => isFrameFile(name) && /^[ \t]*\[[ \t]*pass\b/im.test(textOf(files, name)),
+    );
     const shaders = names.filter(
         (name) =>
             /\.(frag|spv)$/i.test(name) ||

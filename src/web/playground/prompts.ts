@@ -34,11 +34,13 @@ interface Question {
 export function ask({ text, verb, value, accept }: Question): Promise<boolean> {
     const dialog = byId<HTMLDialogElement>("question");
     const input = byId<HTMLInputElement>("question-input");
+    const yes = byId<HTMLButtonElement>("question-yes");
     byId("question-text").textContent = text;
-    byId("question-yes").textContent = verb;
+    yes.textContent = verb;
     byId("question-error").hidden = true;
     input.hidden = value === undefined;
     input.value = value ?? "";
+    yes.disabled = false;
     dialog.showModal();
     input.select();
     return new Promise((resolve) => {
@@ -46,13 +48,15 @@ export function ask({ text, verb, value, accept }: Question): Promise<boolean> {
         dialog.onclose = () => dialog.open || resolve(false);
         byId("question-form").onsubmit = async (event) => {
             event.preventDefault();
+            yes.disabled = true;
             try {
                 await accept?.(input.value.trim());
                 resolve(true);
                 dialog.close();
             } catch (error) {
                 byId("question-error").textContent = messageOf(error);
-                byId("question-error").hidden = false;
+                byId("question-error").hidden = yes.disabled = false;
+                input.focus();
             }
         };
     });

@@ -18,7 +18,7 @@ const workspace = new Workspace();
 const files = new FilePanel(workspace);
 const settings = new SettingsForm(workspace);
 const preview = new Preview(workspace, files);
-const lab = new LabPanel(workspace, (place) => files.goTo(place));
+const lab = new LabPanel(workspace, (place) => files.goTo(place), runCommand);
 const commands = new CommandPanel(workspace, runCommand);
 const opener = new Opener(workspace, (added) => files.add(added));
 
@@ -60,6 +60,7 @@ workspace.listen((change) => {
     for (const id of ["tab-handout", "tab-check"]) byId(id).hidden = !project.lab;
     byId("handout").replaceChildren(project.lab ? handoutOf(project.files, runCommand) : "");
     showPanel(project.lab ? "handout" : "result");
+    for (const name of PANELS) byId(`panel-${name}`).scrollTop = 0;
 });
 
 byId("starting").remove();
