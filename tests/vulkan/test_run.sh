@@ -74,7 +74,8 @@ end_by() {
     rm -f last.*
     mkfifo rows
     set -m # or a job in the background would ignore SIGINT
-    "$TBDR" run --csv rows -o last.png --json last.json -- bash -c "echo \$\$ >program.pid; exec ${cube[*]}" >out 2>err &
+    "$TBDR" run --csv rows -o last.png --json last.json --capture last.tbdr -- \
+        bash -c "echo \$\$ >program.pid; exec ${cube[*]}" >out 2>err &
     local tbdr=$! status=0
     set +m
     {
@@ -87,6 +88,7 @@ end_by() {
     [ $status = "$3" ] || fail "SIG$1 to the $2 gave status $status"
     grep -q '^Total' out && [ -s last.png ] || fail "SIG$1 to the $2 left no bill or no picture"
     holds last.json ".frame == $(tail -1 rows.csv | cut -d, -f1) and .dram.streams.attachment.write_bytes == $picture_bytes"
+    "$TBDR" render last.tbdr -o again.png >/dev/null && cmp last.png again.png || fail "SIG$1 to the $2 left no capture of it"
     ! kill -0 "$(cat program.pid)" 2>/dev/null || fail "SIG$1 to the $2 left the program running"
 }
 end_by KILL program 1

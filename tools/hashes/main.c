@@ -69,7 +69,8 @@ static void mix_picture(uint64_t *hash, const tbdr_scene_context *context) {
     tbdr_texture texture = tbdr_get_frame_stats(context->device)->presented;
     const tbdr_texture_desc *desc = tbdr_get_texture_desc(context->device, texture);
     if (!desc) {
-        tbdr_scene_fail(context, "it presented nothing");
+        if (strcmp(context->runner->scene->name, "capture") != 0) /* which may only compute */
+            tbdr_scene_fail(context, "it presented nothing");
         return;
     }
     size_t size_bytes =
