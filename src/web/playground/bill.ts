@@ -1,23 +1,12 @@
 /* A frame's bill: its total, its advice, and its bytes by stream and by pass. The program's text has the rest. */
 import type { Report, Traffic } from "../engine/report.ts";
+import { row, scroller, table } from "../figure/dom.ts";
+import { bytesOf, count, percent } from "../figure/numbers.ts";
 import { make } from "./dom.ts";
 
-const count = (value: number): string => value.toLocaleString("en");
-const bytesOf = (traffic: Traffic): number => traffic.read_bytes + traffic.write_bytes;
-const percent = (part: number, whole: number): string =>
-    whole ? `${((100 * part) / whole).toFixed(1)}%` : "-";
-
-function tableOf(heads: string[], rows: string[][]): HTMLElement[] {
-    const rowOf = ([name = "", ...figures]: string[], tag: "th" | "td"): HTMLElement =>
-        make(
-            "tr",
-            {},
-            make(tag, {}, name),
-            ...figures.map((text) => make(tag, { className: "number" }, text)),
-        );
-    const body = make("tbody", {}, ...rows.map((row) => rowOf(row, "td")));
-    const table = make("table", {}, make("thead", {}, rowOf(heads, "th")), body);
-    return rows.length ? [make("div", { className: "scrolls" }, table)] : [];
+function tableOf(headings: [string, ...string[]], rows: string[][]): HTMLElement[] {
+    const body = rows.map(([name, ...figures]) => row(name, ...figures));
+    return rows.length ? [scroller(headings[0], table("figures", headings, body))] : [];
 }
 
 export function billOf(report: Report, linked: (text: string) => (Node | string)[]): HTMLElement[] {

@@ -1,4 +1,5 @@
 /* The project's files in tabs, over the editor: showing, adding, renaming and deleting them. */
+import { plural } from "../figure/numbers.ts";
 import { addTabKeys, button, byId, imageOf, make, selectTab } from "./dom.ts";
 import { Editor } from "./editor.ts";
 import { ANSWERS, belongsToLab, isHandout } from "./lab.ts";
@@ -192,7 +193,7 @@ export class FilePanel {
 }
 
 function describe(name: string, bytes: Uint8Array): HTMLElement[] {
-    const size = `${name} has ${bytes.length.toLocaleString("en")} bytes.`;
+    const size = `${name} has ${plural(bytes.length, "byte")}.`;
     const limit = `The editor opens shaders, frame files and lists of numbers, up to ${MAX_TEXT_BYTES / 2 ** 20} MiB.`;
     const note = make("p", { className: "muted" }, isPicture(name) ? size : `${size} ${limit}`);
     return isPicture(name) ? [imageOf(bytes, name), note] : [note];

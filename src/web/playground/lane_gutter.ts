@@ -3,6 +3,7 @@ import { type EditorState, RangeSet, StateEffect, StateField } from "@codemirror
 import { gutter, GutterMarker } from "@codemirror/view";
 
 import type { Slots } from "../engine/report.ts";
+import { count } from "../figure/numbers.ts";
 import { make } from "./dom.ts";
 
 /** One file's counts, by line. */
@@ -16,7 +17,7 @@ class LaneMarker extends GutterMarker {
         super();
         this.share = (100 * slots.used_slots) / slots.total_slots;
         this.description =
-            `${slots.issued.toLocaleString("en")} instructions, ` +
+            `${count(slots.issued)} instructions, ` +
             `with ${this.share.toFixed(1)}% of their lane slots used`;
     }
 
