@@ -1,4 +1,4 @@
-/* <tbdr-figure> and its controls. Most pictures are 64x32: 4 x 2 tiles, and 8,192 bytes for each attachment. */
+/* <tbdr-figure> and its controls. Most pictures are 64x32: 4 x 2 tiles, and 8,192 bytes an attachment. */
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -32,7 +32,7 @@ test("flipping an op moves the attachment's bytes, by mouse or by keyboard", asy
     assert.deepEqual(await numbersOf(figure, "main.color"), [2 * BYTES]);
     assert.match(await figure.getByRole("status").textContent(), /8,192 more than at first/);
 
-    /* Past the colour's store op and the depth's load op, to its store op. The focus outlives each drawing. */
+    /* Past the colour's store op and the depth's load op, to its store op. Focus outlives a drawing. */
     for (const key of ["Tab", "Tab", "Tab", "ArrowLeft"]) await page.keyboard.press(key);
     assert.deepEqual(await numbersOf(figure, "attachment"), [BYTES, 2 * BYTES]);
     assert.match(await figure.locator(".tbdr-warning").textContent(), /main.depth was transient/);
@@ -44,7 +44,7 @@ test("flipping an op moves the attachment's bytes, by mouse or by keyboard", asy
     assert.deepEqual(await numbersOf(figure, "resolve"), [0, BYTES]);
 });
 
-test("the architecture, the parameters, the device and the tile size are the reader's to choose", async (t) => {
+test("the reader chooses the architecture, the parameters, the device and the tile size", async (t) => {
     const { figure } = await open(
         t,
         'scene="overdraw" set="layers=3" controls="arch parameters device tile"',

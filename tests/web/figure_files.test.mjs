@@ -21,8 +21,8 @@ test("a scene's files are fetched from where it names them, once each", async (t
         "models/star.obj": readFileSync(join(root, "assets/models/star.obj")),
         "models/star.mtl": readFileSync(join(root, "assets/models/star.mtl")),
         "toy.frag": shader(
-            "color = vec4(RED, green, 0, 1);",
-            '#include "parts/red#1.glsl"\nuniform float green = 0.0;',
+            "color = vec4(RED, someGreen, 0, 1);",
+            '#include "parts/red#1.glsl"\nuniform float someGreen = 0.0;',
         ),
         "parts/red#1.glsl": "#define RED 1.0\n",
         "green.tga": GREEN,
@@ -42,7 +42,7 @@ test("a scene's files are fetched from where it names them, once each", async (t
 
     await become(figure, { scene: "toy.frag", size: "32x16", controls: "parameters" });
     assert.deepEqual(await colorAt(figure, 3, 3), [255, 0, 0, 255]);
-    await figure.getByRole("spinbutton", { name: "green" }).fill("0.2");
+    await figure.getByRole("spinbutton", { name: "someGreen" }).fill("0.2");
     await page.keyboard.press("Enter");
     assert.deepEqual(await colorAt(figure, 3, 3), [255, 51, 0, 255]);
 

@@ -59,7 +59,7 @@ export class Attributes {
         );
     }
 
-    /** Further words for the command. One that an attribute stands for would leave its control showing a lie. */
+    /** Further words for the command. A control could not show one that has an attribute of its own. */
     options(): string[] {
         const words = this.words("options");
         const twin = words.map((word) => /^--(\w+)/.exec(word)?.[1]?.toLowerCase());
@@ -96,7 +96,7 @@ export class Attributes {
         return Number(text);
     }
 
-    /** Those that look like a slip of the author's. A framework's own have more than letters in their names. */
+    /** Those that look like the author's slips. A framework's own have more than letters in their names. */
     unknown(): string[] {
         const known = new Set([...ATTRIBUTES, ...OTHER_GLOBALS]);
         for (const property in HTMLElement.prototype) known.add(property.toLowerCase());

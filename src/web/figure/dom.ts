@@ -1,4 +1,4 @@
-/* Makes elements. Strings become text nodes, so nothing that a file or an attribute says can become markup. */
+/* Makes elements. Strings become text nodes, so no text from a file or an attribute can become markup. */
 
 export type Child = Node | string | false | undefined;
 

@@ -1,4 +1,4 @@
-/* <tbdr-figure>, which docs/web.md describes. This file decides when a figure draws, and says how that went. */
+/* <tbdr-figure>, which docs/web.md describes. This file decides when one draws, and says how that went. */
 import { ATTRIBUTES, Attributes } from "./attributes.ts";
 import type { Content, Drawn } from "./content.ts";
 import { make, themeOf } from "./dom.ts";
@@ -7,7 +7,7 @@ import { Runner, type Turn } from "./runner.ts";
 import { Scene } from "./scene.ts";
 import { Status } from "./status.ts";
 
-/** A drawing that the controls have outdated may finish within this time, so that a dragged slider shows some. */
+/** An outdated drawing has this long to finish, so that a slider shows some while it is dragged. */
 const PATIENCE_MS = 1000;
 /** The least time for a step of something that plays. */
 const STEP_MS = 100;
@@ -60,7 +60,7 @@ class Figure extends HTMLElement {
         this.#watcher.observe(this);
         document.addEventListener("visibilitychange", this.#wake);
         this.#darkness.addEventListener("change", this.#wake);
-        /* figure.css gives the text's colour a transition, which tells of a theme that the page has switched. */
+        /* figure.css gives the text's colour a transition, which tells when the page switches its theme. */
         this.#body.addEventListener("transitionend", this.#wake);
     }
 

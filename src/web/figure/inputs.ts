@@ -1,4 +1,4 @@
-/* The kinds of control. Each is made of the browser's own inputs, so keys, touch and screen readers just work. */
+/* The kinds of control. Each is made of the browser's own inputs, for keys, touch and screen readers. */
 import { make } from "./dom.ts";
 import { count } from "./numbers.ts";
 

@@ -12,7 +12,7 @@ const MODULE_NAMES: Record<Progress["module"], string> = {
 export interface Turn {
     signal: AbortSignal;
     theme: "light" | "dark";
-    /** Throws if the figure has gone off screen, so that a command that waited for the worker does not begin. */
+    /** Throws if the figure has gone off screen, so that a command that has waited does not begin. */
     checkWanted: () => void;
     /** `totalBytes` is 0 if it is unknown. */
     onDownload: (name: string, loadedBytes: number, totalBytes: number) => void;

@@ -78,7 +78,7 @@ export class Scene implements Content {
         this.#layOut();
     }
 
-    /** Beside the picture go the bill and the work, or else the lanes. The rest goes below, in the author's order. */
+    /** Beside the picture go the bill and the work, or else the lanes. The rest goes below. */
     #layOut(): void {
         for (const part of this.#parts) this.#boxes.set(part, make("div", { "data-part": part }));
         for (const [part, { label }] of Object.entries(CHARTS))

@@ -80,7 +80,8 @@ function namesAlong(path: string): string[] | undefined {
 }
 
 /** As on the command line, a word with no extension is a built-in name or a number. */
-export const namesFile = (word: string): boolean => /\.[a-z]\w*(?:[?#].*)?$/i.test(word);
+export const namesFile = (word: string): boolean =>
+    /\.[a-z]\w*(?:[?#].*)?$/i.test(word) && !/^[-+\d.,e\s]+$/i.test(word);
 
 export class SiteFiles {
     readonly files: Files = new Map();
@@ -108,8 +109,8 @@ export class SiteFiles {
 
     /** Asks the site for what a command missed. Returns whether the command should run again.
      *
-     * A model's reader enters one folder at a time, and a site does not tell of its folders. So once no more files
-     * come, each name that is no file is made a folder, to see whether the command looks inside it. */
+     * A model's reader enters one folder at a time, and a site does not list its folders. So once no more
+     * files come, each name that is no file is made a folder, to see whether the command looks inside it. */
     async supply({ missing, status }: Outcome, onBytes: OnBytes): Promise<boolean> {
         if (this.#named.size === 0) return false;
         const paths = new Set(missing.map((path) => namesAlong(path)?.join("/") ?? ""));

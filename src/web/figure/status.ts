@@ -30,9 +30,8 @@ export class Status {
 
     showDownload(name: string, loadedBytes: number, totalBytes: number): void {
         const known = loadedBytes <= totalBytes && totalBytes > 0;
-        this.#showProgress(
-            `Loading ${name}: ${known ? `${Math.floor((100 * loadedBytes) / totalBytes)}%` : roundBytes(loadedBytes)}`,
-        );
+        const amount = known ? `${Math.floor((100 * loadedBytes) / totalBytes)}%` : roundBytes(loadedBytes);
+        this.#showProgress(`Loading ${name}: ${amount}`);
         if (known) this.#bar.value = loadedBytes / totalBytes;
     }
 

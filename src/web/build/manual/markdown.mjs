@@ -1,7 +1,7 @@
 /* Turns a page of the manual into HTML.
  *
- * A comment that holds a <tbdr-figure> is unseen on a code host, and live here. The text within the element is its
- * caption. If a picture comes just before the comment, it stands in for the figure until that is drawn. */
+ * A comment that holds a <tbdr-figure> is unseen on a code host, and live here. The text within it is
+ * its caption. A picture just before the comment stands in for the figure until that is drawn. */
 import { Marked, Renderer } from "marked";
 import { getHeadingList, gfmHeadingId } from "marked-gfm-heading-id";
 
@@ -13,7 +13,7 @@ const LIVE = /(?:<p>(<img [^>]*>)<\/p>\s*)?<!--\s*<tbdr-figure([^>]*)>([^]*?)<\/
 
 /**
  * @param {string} text
- * @param {(target: string) => string | undefined} link gives a link's URL in the site, or nothing if it is broken
+ * @param {(target: string) => string | undefined} link gives a link's URL in the site, unless it is broken
  * @returns {import("./page.mjs").Article}
  */
 export function renderMarkdown(text, link) {

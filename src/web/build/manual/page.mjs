@@ -1,6 +1,7 @@
 /* The HTML around each page of the manual. */
 
-/** @typedef {{ title: string, html: string, sections?: { id: string, title: string }[], isLive?: boolean }} Article */
+/** @typedef {{ id: string, title: string }} Section */
+/** @typedef {{ title: string, html: string, sections?: Section[], isLive?: boolean }} Article */
 
 const PLACES = {
     Tour: "index.html",
@@ -25,6 +26,7 @@ export function pageOf({ title, html, sections = [], isLive = false }, place) {
         return `<a href="${top}${page}"${mark}>${name}</a>`;
     });
     const contents = sections.map((section) => `<a href="#${section.id}">${escape(section.title)}</a>`);
+    const beside = `<nav class="contents" aria-label="This page">${contents.join("\n")}</nav>`;
     return `<!doctype html>
 <html lang="en-GB">
 <meta charset="utf-8">
@@ -40,7 +42,7 @@ ${isLive ? `<script type="module" src="${top}tbdr.mjs"></script>` : ""}
 <main class="prose">
 ${html}
 </main>
-${sections.length < FEWEST_SECTIONS ? "" : `<nav class="contents" aria-label="This page">${contents.join("\n")}</nav>`}
+${sections.length < FEWEST_SECTIONS ? "" : beside}
 </html>
 `;
 }

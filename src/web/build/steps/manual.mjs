@@ -1,5 +1,5 @@
-/* Renders the manual into the site, with docs/how-a-tiler-works.md as its front page. Whatever a page links to
- * follows it there: other pages, pictures, scenes, and source files and folders. */
+/* Renders the manual into the site, with docs/how-a-tiler-works.md as its front page. Whatever a page links
+ * to follows it there: other pages, pictures, scenes, and source files and folders. */
 import { existsSync, statSync } from "node:fs";
 import { cp, mkdir, readdir, readFile, writeFile } from "node:fs/promises";
 import { basename, dirname, join, posix } from "node:path";
@@ -37,7 +37,8 @@ async function articleOf(path, file, link) {
     if (statSync(file).isDirectory()) {
         const names = (await readdir(file)).filter((name) => !name.startsWith(".") && name !== "solution");
         const items = names.sort().map((name) => {
-            return `<li><a href="${escape(link(`${basename(path)}/${name}`) ?? "")}">${escape(name)}</a></li>`;
+            const url = link(`${basename(path)}/${name}`) ?? "";
+            return `<li><a href="${escape(url)}">${escape(name)}</a></li>`;
         });
         return { title: path, html: `${heading}<ul>${items.join("")}</ul>` };
     }
