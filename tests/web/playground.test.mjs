@@ -58,7 +58,7 @@ test("a shader is edited, broken and mended", async (t) => {
     assert.equal(await page.locator("#total").textContent(), /\(([\d,]+ bytes)\)/.exec(stdout)[1]);
 });
 
-test("a line that every other column runs uses half of its lanes, and time and the pointer reach it", async (t) => {
+test("the gutter has each line's lane use, and time and the pointer reach the shader", async (t) => {
     const page = await openSmall(t);
     const lines = [
         "void mainImage(out vec4 c, in vec2 p) {",
@@ -110,7 +110,7 @@ test("a frame file's mistakes lead to their files, which are added, renamed and 
     assert.equal(await problems(page), "");
 });
 
-test("an endless shader, a slow one and too large a picture are each stopped, and lose no edit", async (t) => {
+test("an endless shader, a slow one and too large a picture are stopped, and lose no edit", async (t) => {
     const page = await openSmall(t);
     const endless = "void mainImage(out vec4 c, in vec2 p) {\nwhile (p.x > 0.0) c.x += 1.0;\n}";
     await write(page, endless);
@@ -134,7 +134,7 @@ test("an endless shader, a slow one and too large a picture are each stopped, an
     assert.deepEqual(await firstPixel(page), GREEN);
 });
 
-test("a browser that cannot run tbdr, or a missing module, is told of, and the editor still works", async (t) => {
+test("without WebAssembly, or a module, the page says so and the editor still works", async (t) => {
     for (const [options, message] of [
         [{ script: () => delete globalThis.WebAssembly }, /This browser cannot run tbdr/],
         [{ files: { "glslang*": null } }, /Could not download glslang.*404/],

@@ -83,7 +83,7 @@ test("a lab is passed, and its download gets the same score natively and opens a
     assert.equal(await check(elsewhere), "Passed: 10 of 10 points");
 });
 
-test("a lab hides its figures at first, runs its handout's commands, and keeps each student apart", async (t) => {
+test("a lab hides its figures at first, runs its commands, and keeps each student apart", async (t) => {
     const page = await enter(t, "overdraw", "ada");
     await settled(page);
     assert.ok(await page.locator("#total").isHidden());

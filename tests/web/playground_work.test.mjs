@@ -1,5 +1,5 @@
-/* How work enters and leaves the playground, and that none is lost. Most of it needs no drawing, so those pages
- * are served without the modules. */
+/* How work enters and leaves the playground, and that none is lost. Most of it needs no drawing, so those
+ * pages are served without the modules. */
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";

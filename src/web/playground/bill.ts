@@ -1,4 +1,4 @@
-/* A frame's bill: its total, its advice, and its bytes by stream and by pass. The program's text has the rest. */
+/* A frame's bill: its total, its advice, and its bytes by stream and by pass. */
 import type { Report, Traffic } from "../engine/report.ts";
 import { row, scroller, table } from "../figure/dom.ts";
 import { bytesOf, count, percent } from "../figure/numbers.ts";

@@ -1,4 +1,4 @@
-/* Runs any `tbdr` command on the project's files, as the handouts ask. What it writes is offered, never added. */
+/* Runs any `tbdr` command on the project's files, as the handouts ask. It changes none of them. */
 import type { Outcome } from "../engine/engine.ts";
 import { button, byId, download, imageOf, make, messageOf } from "./dom.ts";
 import { Job, Stale } from "./job.ts";

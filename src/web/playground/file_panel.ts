@@ -194,7 +194,7 @@ export class FilePanel {
 
 function describe(name: string, bytes: Uint8Array): HTMLElement[] {
     const size = `${name} has ${plural(bytes.length, "byte")}.`;
-    const limit = `The editor opens shaders, frame files and lists of numbers, up to ${MAX_TEXT_BYTES / 2 ** 20} MiB.`;
+    const limit = `The editor opens shaders and other text, up to ${MAX_TEXT_BYTES / 2 ** 20} MiB.`;
     const note = make("p", { className: "muted" }, isPicture(name) ? size : `${size} ${limit}`);
     return isPicture(name) ? [imageOf(bytes, name), note] : [note];
 }

@@ -33,7 +33,7 @@ export class Job {
     async run<Result>(label: string, files: ProjectFiles, work: Work<Result>, seconds = 0): Promise<Result> {
         this.cancel();
         const running = (this.#running = new AbortController());
-        const tooLong = `Stopped after ${seconds} seconds. Look for a loop that hardly ends, or choose a smaller size.`;
+        const tooLong = `Stopped after ${seconds} seconds. Look for a long loop, or draw a smaller picture.`;
         let timer: number | undefined;
         const onProgress = (progress?: Progress): void => {
             const loading = progress && progress.loadedBytes < progress.totalBytes ? progress : undefined;

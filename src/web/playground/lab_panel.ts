@@ -62,7 +62,8 @@ export class LabPanel {
 
     #show(result: Grade): void {
         const passed = result.status === "passed";
-        const score = `${passed ? "Passed" : "Not passed yet"}: ${result.score} of ${result.max_score} points`;
+        const verdict = passed ? "Passed" : "Not passed yet";
+        const score = `${verdict}: ${result.score} of ${result.max_score} points`;
         const scene = `\nChecked at ${result.width}x${result.height}, with scene seed ${result.scene_seed}.`;
         const className = `message ${passed ? "success" : "warning"}`;
         this.#results.append(make("p", { className }, make("strong", { id: "score" }, score), scene));

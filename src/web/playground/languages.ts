@@ -6,11 +6,11 @@ import { tagHighlighter, tags } from "@lezer/highlight";
 
 import { isFrameFile } from "./project.ts";
 
-const KEYWORDS = `break buffer case centroid coherent const continue default discard do else flat for highp if in inout
-    invariant layout lowp mediump noperspective out precise precision readonly restrict return shared smooth struct
-    switch uniform volatile while writeonly`;
-const TYPES =
-    /^(void|bool|u?int|float(16_t)?|([biu]|f16)?vec[234]|mat[234](x[234])?|[iu]?subpassInput(MS)?|sampler(Shadow)?|[iu]?(sampler|image|texture)([123]D|Cube)\w*)$/;
+const KEYWORDS = `break buffer case centroid coherent const continue default discard do else flat for highp
+    if in inout invariant layout lowp mediump noperspective out precise precision readonly restrict return
+    shared smooth struct switch uniform volatile while writeonly`;
+const NUMBER_TYPES = /^(void|bool|u?int|float(16_t)?|([biu]|f16)?vec[234]|mat[234](x[234])?)$/;
+const IMAGE_TYPES = /^[iu]?(subpassInput(MS)?|sampler(Shadow)?|(sampler|image|texture)([123]D|Cube)\w*)$/;
 const BUILT_INS = /^(gl_\w+|i(Resolution|Time(Delta)?|Frame(Rate)?|Mouse|Date|Channel\w+|SampleRate))$/;
 
 const glsl = StreamLanguage.define(
@@ -18,7 +18,7 @@ const glsl = StreamLanguage.define(
         name: "glsl",
         keywords: Object.fromEntries(KEYWORDS.split(/\s+/).map((word) => [word, true])),
         blockKeywords: { for: true, while: true, do: true, if: true, else: true, struct: true, switch: true },
-        types: (word: string) => TYPES.test(word),
+        types: (word: string) => NUMBER_TYPES.test(word) || IMAGE_TYPES.test(word),
         builtin: (word: string) => BUILT_INS.test(word),
         atoms: { true: true, false: true },
         hooks: { "#": (stream: { skipToEnd(): void }) => (stream.skipToEnd(), "meta") },

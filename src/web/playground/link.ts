@@ -68,7 +68,7 @@ export async function decodeProject(code: string): Promise<Project> {
         const shared = JSON.parse(await inflate(code)) as { files: object[] };
         return withChoices(gatherFiles(shared.files.map(fileOf)), shared);
     } catch (cause) {
-        const large = `This link is too large to open. The limit is ${MAX_JSON_BYTES / 2 ** 20} MiB of files.`;
+        const large = `This link is too large to open: it may hold ${MAX_JSON_BYTES / 2 ** 20} MiB.`;
         throw new Error(cause instanceof TooLarge ? large : DAMAGED, { cause });
     }
 }

@@ -1,4 +1,4 @@
-/* Draws the project whenever it changes: first the picture and its bill, and then the slower count by line. */
+/* Draws the project whenever it changes: first the picture and its bill, then the slower count by line. */
 import { CommandError, type Rendering } from "../engine/engine.ts";
 import type { Slots } from "../engine/report.ts";
 import { billOf } from "./bill.ts";
@@ -34,7 +34,7 @@ export class Preview {
     #mouse: number[] | undefined;
     #drawing = false;
     #movedMeanwhile = false;
-    /** Lane use would give away a lab's predictions, so it waits until the student has looked at the result. */
+    /** Lane use would give away a lab's predictions, so it waits until the student has seen the result. */
     #countsLanes = false;
 
     constructor(workspace: Workspace, files: FilePanel) {

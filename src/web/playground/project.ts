@@ -87,7 +87,7 @@ export function checkName(name: string, others: Iterable<string>): void {
     if (name.length > 120) throw new Error("A file's name may have 120 characters at most.");
     if (name.split("/").some((part) => !/^[^-.]/.test(part)) || /[\\:*?"<>|\p{Cc}]/u.test(name))
         throw new Error(
-            `"${name}" cannot be a file's name. Begin it with a letter or a digit, and leave out \\ : * ? " < > |`,
+            `"${name}" cannot be a file's name. Begin with a letter or digit, and leave out \\ : * ? " < > |`,
         );
     const folder = `${name.toLowerCase()}/`;
     for (const other of others) {

@@ -1,5 +1,5 @@
-/* Keeps projects in the browser. Text goes to localStorage, which has it at once, so that a reload just after a
- * keystroke loses nothing. That holds only a few MB, so pictures and models go to IndexedDB. */
+/* Keeps projects in the browser. Text goes to localStorage, which has it at once, so that a reload just
+ * after a keystroke loses nothing. That holds only a few MB, so pictures and models go to IndexedDB. */
 import { createStore, delMany, get, setMany } from "idb-keyval";
 
 import type { Project, ProjectFiles } from "./project.ts";

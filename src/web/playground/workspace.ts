@@ -45,8 +45,8 @@ export class Workspace {
         for (const listener of this.#listeners) listener(change);
     }
 
-    /** Opens a project in a slot of its own, so that it replaces no saved work. One that came from `fragment` can
-     * be had from there again, and is not saved until it is changed. */
+    /** Opens a project in a slot of its own, so that it replaces no saved work. One that came from
+     * `fragment` can be had from there again, and is not saved until it is changed. */
     async openNew(project: Project, fragment?: string): Promise<void> {
         if (!(await this.#mayLeave())) return;
         this.#open(project, new Slot(), "untouched");

@@ -1,5 +1,5 @@
-/* Writes the playground's examples, and its list of them, of the labs and of the devices. A lab's files are not
- * among them: the program hands those out. */
+/* Writes the playground's examples, and its list of them, of the labs and of the devices. A lab's files
+ * are not among them: the program hands those out. */
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 
