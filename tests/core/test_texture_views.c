@@ -279,6 +279,42 @@ TEST(a_view_writes_in_its_own_format_and_has_hazards_only_with_its_own_images) {
     tbdr_destroy_device(device);
 }
 
+TEST(a_view_and_a_texture_of_one_format_are_alike_to_a_blit_and_a_resolve) {
+    tbdr_device *device = test_device(NULL);
+    uint32_t texels[16];
+    for (uint32_t i = 0; i < 16; i++) texels[i] = 0xff000001 + i;
+    const tbdr_texture row = test_texture(device,
+                                          &(tbdr_texture_desc){.width = 16, .height = 1, .data = texels}),
+                       target = test_texture(device, &(tbdr_texture_desc){.width = 16, .height = 1}),
+                       samples =
+                           test_texture(device, &(tbdr_texture_desc){.width = 16, .height = 1, .samples = 4});
+    tbdr_blit_texture(device, &(tbdr_blit_desc){.from = {VIEW(device, row, .levels = 1), .end = {16, 1, 1}},
+                                                .to = {target, .end = {16, 1, 1}}});
+    assert_texels(device, (tbdr_region){.texture = target}, texels, sizeof texels);
+    tbdr_resolve_texture(device, NULL, &(tbdr_region){.texture = VIEW(device, samples, .levels = 1)},
+                         &(tbdr_region){.texture = target});
+    assert_device_ok(device);
+    assert_texels(device, (tbdr_region){.texture = target}, (uint32_t[16]){0}, sizeof texels);
+    tbdr_destroy_device(device);
+}
+
+/* The shortcuts keep one copy of the texels for each format that they are sampled as. */
+TEST(a_texture_can_be_sampled_as_every_format_of_its_size) {
+    tbdr_device *device = test_device(NULL);
+    const tbdr_texture blocks = test_texture(
+        device, &(tbdr_texture_desc){.width = 4, .height = 4, .format = TBDR_FORMAT_BC7_RGBA_UNORM});
+    const tbdr_render_pass_desc pass = {
+        .colors[0].texture = test_texture(device, &(tbdr_texture_desc){.width = 4, .height = 4})};
+    tbdr_begin_render_pass(device, &pass);
+    tbdr_set_texture(device, 0, blocks, (tbdr_sampler){0});
+    for (tbdr_format format = 0; format < TBDR_FORMAT_COUNT; format++)
+        if (tbdr_get_format_info(format)->block_size == 4 && tbdr_get_format_info(format)->block_bytes == 16)
+            tbdr_set_texture(device, 0, VIEW(device, blocks, .reinterprets = true, .format = format),
+                             (tbdr_sampler){0});
+    assert_int_equal(tbdr_end_render_pass(device), TBDR_OK);
+    tbdr_destroy_device(device);
+}
+
 TEST(a_view_must_fit_its_texture) {
     tbdr_device *device = test_device(NULL);
     const tbdr_texture array = noisy_array(device, TBDR_FORMAT_RGBA8UNORM, 4, 7);
@@ -384,6 +420,8 @@ int main(int argc, char **argv) {
         cmocka_unit_test(an_aspect_comes_in_red_and_stencil_as_an_integer),
         cmocka_unit_test(drawing_to_a_view_is_drawing_to_the_level_and_layer_that_it_shows),
         cmocka_unit_test(a_view_writes_in_its_own_format_and_has_hazards_only_with_its_own_images),
+        cmocka_unit_test(a_view_and_a_texture_of_one_format_are_alike_to_a_blit_and_a_resolve),
+        cmocka_unit_test(a_texture_can_be_sampled_as_every_format_of_its_size),
         cmocka_unit_test(a_view_must_fit_its_texture),
         cmocka_unit_test(samples_of_a_storage_texture_see_it_as_it_was_before_the_dispatch),
         cmocka_unit_test(buffers_that_borrow_the_same_bytes_see_each_others_writes_and_the_hosts),

@@ -206,7 +206,8 @@ static size_t row_bytes_in(const tbdr_image_state *state, const texture_region *
     const texture *const t = image->surface.texture;
     if ((uint32_t)state->format >= TBDR_FORMAT_COUNT || !is_sample_count(state->samples)) return 0;
     const format_layout *const format = &format_layouts[state->format];
-    if (format != t->format && (format_is_compressed(format) || format_is_compressed(t->format))) return 0;
+    if (state->format != t->desc.format && (format_is_compressed(format) || format_is_compressed(t->format)))
+        return 0;
     const size_t row_bytes =
         (size_t)divide_up(image->rect.width, format->info.block_size) * format->info.block_bytes;
     const uint64_t given_bytes = state->texels.size_bytes;
@@ -228,6 +229,11 @@ tbdr_error tbdr_restore_image(tbdr_device *device, tbdr_texture plane, uint32_t 
                       "the saved texels do not fit its level %u; restore them to a texture of the size and "
                       "format that they came from",
                       level);
+    if (state->discarded && format_is_compressed(t->format))
+        return refuse(device, who, TBDR_ERROR_FORMAT,
+                      "it was saved as discarded, which no pass can do to %s; restore it to a texture of the "
+                      "format that it came from",
+                      t->format->info.name);
     if (state->texels.size_bytes != 0 && !texture_allocate_texels(t, device->heap))
         return refuse_memory(device, who);
     if (state->discarded)

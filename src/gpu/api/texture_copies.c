@@ -50,7 +50,7 @@ static tbdr_error check_resolvable(tbdr_device *device, subject who, const textu
             device, who, TBDR_ERROR_RESOLVE,
             "texture \"%s\" must have 2 or 4 samples, and \"%s\" 1; change the samples, or copy instead",
             from->desc.label, to->desc.label);
-    if (from->format != to->format || info->depth || info->stencil)
+    if (from->desc.format != to->desc.format || info->depth || info->stencil)
         return refuse(device, who, TBDR_ERROR_RESOLVE,
                       "texture \"%s\" is %s and \"%s\" is %s; give both one colour format, or resolve in a "
                       "render pass",

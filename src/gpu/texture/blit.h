@@ -35,7 +35,7 @@ typedef struct blit {
 
 /* Within one format, a blit that mixes nothing moves the bits as they are. */
 HOT_INLINE bool blit_moves_bits(const blit *work) {
-    return work->from.texture->format == work->to.texture->format &&
+    return work->from.texture->desc.format == work->to.texture->desc.format &&
            !(work->axes[0].linear || work->axes[1].linear || work->axes[2].linear);
 }
 

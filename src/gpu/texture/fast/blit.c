@@ -8,14 +8,15 @@ typedef struct blit_row {
     uint32_t width;
 } blit_row;
 
-static bool only_swaps_red_and_blue(const format_layout *a, const format_layout *b) {
-    return a != b && format_is_rgba8(a) && format_is_rgba8(b) && a->info.srgb == b->info.srgb;
+static bool only_swaps_red_and_blue(const texture *a, const texture *b) {
+    return a->desc.format != b->desc.format && format_is_rgba8(a->format) && format_is_rgba8(b->format) &&
+           a->format->info.srgb == b->format->info.srgb;
 }
 
 static void convert_row(const blit *work, const blit_row *row) {
     const texture *const from = work->from.texture, *const to = work->to.texture;
     const uint32_t from_bytes = from->format->info.block_bytes, to_bytes = to->format->info.block_bytes;
-    const bool swaps = only_swaps_red_and_blue(from->format, to->format);
+    const bool swaps = only_swaps_red_and_blue(from, to);
     if (blit_moves_bits(work)) {
         memcpy(row->to, row->from[0], (size_t)row->width * to_bytes);
         return;
@@ -67,7 +68,8 @@ bool fast_blit_rows(const blit *work, uint32_t layer, uint32_t first_y, uint32_t
     const blit_axis across = work->axes[0], down = work->axes[1];
     const bool converts = across.from_size == across.to_size && !down.linear && !format_is_compressed(format);
     const bool halving = halves(across) && halves(down) && across.to_size % TBDR_LANES == 0 &&
-                         format == work->to.texture->format && format_is_rgba8(format);
+                         work->from.texture->desc.format == work->to.texture->desc.format &&
+                         format_is_rgba8(format);
     if (!(converts || halving) || work->axes[2].linear || work->kept_bits != 0) return false;
     const surface from = {work->from.texture, work->from.level,
                           (uint32_t)blit_taps_at(work->axes[2], layer).at[0]},

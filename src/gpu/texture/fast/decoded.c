@@ -57,12 +57,14 @@ static void decode_rows(void *user, uint32_t job, uint32_t thread) {
 bool fast_allocate_decoded(texture *t, const tbdr_allocator *heap) {
     const bool fixed_point = filters_in_fixed_point(t);
     if (t->desc.samples > 1 || !(fixed_point || format_is_compressed(t->format))) return true;
+    /* Each file has its own table of formats, so `t->format` may be another address for the same one. */
+    const format_layout *const format = &format_layouts[t->desc.format];
     filtering_copy *copy = t->shown->copies;
-    while (copy->texels && copy->format != t->format) copy++;
+    while (copy->texels && copy->format != format) copy++;
     t->copy_number = (uint32_t)(copy - t->shown->copies);
     assert(t->copy_number < MAX_FILTERING_COPIES);
     if (!copy->texels)
-        *copy = (filtering_copy){t->format, heap_allocate(heap, t->texel_count * DECODED_TEXEL_BYTES)};
+        *copy = (filtering_copy){format, heap_allocate(heap, t->texel_count * DECODED_TEXEL_BYTES)};
     if (fixed_point)
         t->decoded = copy->texels;
     else
