@@ -69,7 +69,7 @@ static void prepare_target(const target *t, tile_render *render) {
 
 /* A transient texture has no DRAM until a spill forces it to have some. */
 static uint64_t bytes_not_yet_in_dram(const texture *t) {
-    return t->footprint_bytes - t->memory.footprint_bytes;
+    return t->shown->footprint_bytes - t->shown->memory.footprint_bytes;
 }
 
 bool prepare_targets(running_pass *running, tile_render *render) {

@@ -10,7 +10,8 @@
 OUT_OF_LINE static void log_partial_move(request_log *log, const tile_memory *tile, surface image,
                                          tbdr_stream stream, surface_move move, uint64_t moved_bytes,
                                          bool was_read) {
-    const bool compressed = image.texture->compressible || image.texture->subblocks;
+    const texture *const owner = image.texture->shown;
+    const bool compressed = owner->compressible || owner->subblocks;
     const pixel_rect moved =
         compressed ? overlap_of_rects(rect_of_tile(tile->pass->grid, tile->index), surface_rect(image))
                    : tile->inside;
