@@ -67,9 +67,11 @@ void suggest_load(advice *item, attachment_place place, tbdr_load_op load, bool 
     suggest_ops(item, place, load_op_name(load), alone || stencil_ops_differ(place.attachment) ? "" : store);
 }
 
+/* Nor can it repeat a load op that does not care, which it would turn into a clear. */
 void suggest_store(advice *item, attachment_place place, tbdr_store_op store, bool alone) {
-    const char *load = load_op_name(overall_load_op(place.attachment));
-    suggest_ops(item, place, alone || stencil_ops_differ(place.attachment) ? "" : load,
+    const tbdr_load_op load = overall_load_op(place.attachment);
+    const bool keeps_load = alone || stencil_ops_differ(place.attachment) || load == TBDR_LOAD_DONT_CARE;
+    suggest_ops(item, place, keeps_load ? "" : load_op_name(load),
                 store == TBDR_STORE_STORE ? "store" : "discard");
 }
 
