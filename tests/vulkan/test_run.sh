@@ -57,6 +57,10 @@ expect 0 "" "$TBDR" run --json - -- bash -c "${cube[*]} --c 3 &"
 holds out '.frame == 2'
 expect 0 "" "$TBDR" run --stop-after 2 -- bash -c "${cube[*]}; echo \$\$ >launcher.pid; exec sleep 600"
 ! kill -0 "$(cat launcher.pid)" 2>/dev/null || fail "--stop-after left the launcher running"
+# The shell starts this reader as a child of the process that then becomes tbdr.
+mkfifo bill
+bash -c 'cat bill & exec "$@" >bill' - "$TBDR" run --stop-after 2 -- "${cube[@]}" | cat >copied || true
+grep -q '^Total' copied || fail "--stop-after ended a process that the program had not started"
 
 # ---- Failures ----
 
@@ -66,6 +70,7 @@ expect 1 "cannot run \"no-such-program\"" "$TBDR" run -- no-such-program
 expect 1 "made no Vulkan device.*--opengl" "$TBDR" run -- true
 expect 1 "gave the device no work" "$TBDR" run --budget 1GB -- vulkaninfo
 expect 2 "needs --view" "$TBDR" run --theme light -- true
+expect 2 "could be for tbdr or for \"vkcube\"" "$TBDR" run vkcube --frame 1
 mkdir alone && cp "$TBDR" alone/
 expect 1 "has no Vulkan driver" alone/tbdr run -- true
 

@@ -23,6 +23,7 @@ typedef struct command {
     uint32_t groups; /* option_group bits. With OPTIONS_FRAME, the first operand is the scene */
     uint32_t min_operands;
     uint32_t max_operands;
+    bool operands_are_a_program; /* which has options of its own, so ours must come first */
     bool (*run)(const invocation *call, problem *error);
 } command;
 

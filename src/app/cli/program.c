@@ -91,6 +91,9 @@ static bool take_words(invocation *call, char **next, char **end, problem *error
         } else if (strcmp(*next, "--") == 0) {
             options_ended = true;
             next++;
+        } else if (owner->operands_are_a_program && call->operand_count != 0) {
+            return problem_usage(error, "%s could be for tbdr or for \"%s\"; the usage is: tbdr %s %s", *next,
+                                 call->operands[0], owner->name, owner->operands);
         } else if (!take_option(call, &next, end, error)) {
             return false;
         }

@@ -233,5 +233,6 @@ const command command_run = {
     .groups = OPTIONS_DEVICE,
     .min_operands = 1,
     .max_operands = UINT32_MAX,
+    .operands_are_a_program = true,
     .run = run_run,
 };

@@ -32,6 +32,8 @@ struct running_program {
     double stop_seconds; /* 0 until it is stopped */
     int last_signal;
     pid_t last_caller;
+    /* A shell may hand us children of its own, as in `tbdr run ... > >(tee log)`. They are left alone. */
+    process_list inherited;
 
     /* The first socket listens. Each other is a device's, and has its number at the same index. */
     struct pollfd *sockets;
@@ -61,6 +63,8 @@ static void reap(running_program *program) {
         program->exit_seconds = platform_seconds();
     }
     program->has_children = ended == 0;
+    if (program->has_children && program->has_exited && program->inherited.count != 0)
+        program->has_children = signal_descendants(&program->inherited, 0);
 }
 
 static void look_at_processes(running_program *program) {
@@ -69,7 +73,7 @@ static void look_at_processes(running_program *program) {
     if (program->stop_seconds == 0) return;
     const double waited = platform_seconds() - program->stop_seconds;
     const int number = waited > KILL_SECONDS ? SIGKILL : waited > TERMINATE_SECONDS ? SIGTERM : 0;
-    if (number == SIGKILL || number != program->last_signal) signal_descendants(number);
+    if (number == SIGKILL || number != program->last_signal) signal_descendants(&program->inherited, number);
     program->last_signal = number;
 }
 
@@ -174,6 +178,7 @@ static void close_link(running_program *program) {
 static void free_program(running_program *program) {
     close_link(program);
     prctl(PR_SET_CHILD_SUBREAPER, 0);
+    free(program->inherited.ids);
     free(program->sockets);
     free(program->devices);
     free(program);
@@ -192,6 +197,7 @@ static running_program *start(const program_plan *plan, problem *error) {
     const int listener = link_listen(&name);
     if (listener < 0) problem_set(error, "cannot open a socket for the driver: %s", strerror(errno));
     if (listener >= 0 && add_socket(program, listener, 0, error) &&
+        (list_descendants(&program->inherited) || problem_out_of_memory(error)) &&
         program_spawn(&program->id, plan, name.text, error))
         return program;
     free_program(program);

@@ -16,6 +16,7 @@
 
 #include "base/bits.h"
 #include "support/files.h"
+#include "support/growth.h"
 
 extern char **environ;
 
@@ -129,16 +130,43 @@ static pid_t parent_of(pid_t id) {
     return fields && strlen(fields) > strlen(") S ") ? (pid_t)strtol(fields + strlen(") S "), NULL, 10) : 0;
 }
 
-void signal_descendants(int number) {
-    glob_t processes;
-    if (glob("/proc/[0-9]*", GLOB_NOSORT, NULL, &processes) != 0) return;
-    for (size_t i = 0; i < processes.gl_pathc; i++) {
-        const pid_t id = (pid_t)strtol(processes.gl_pathv[i] + strlen("/proc/"), NULL, 10);
-        pid_t ancestor = parent_of(id);
-        while (ancestor > 0 && ancestor != getpid()) ancestor = parent_of(ancestor);
-        if (ancestor > 0) kill(id, number);
+static bool is_listed(const process_list *list, pid_t id) {
+    for (uint32_t i = 0; i < list->count; i++)
+        if (list->ids[i] == id) return true;
+    return false;
+}
+
+static bool is_descendant(pid_t id, const process_list *spared) {
+    while (id > 0 && !is_listed(spared, id))
+        if ((id = parent_of(id)) == getpid()) return true;
+    return false;
+}
+
+static pid_t id_in_path(const char *path) { return (pid_t)strtol(path + strlen("/proc/"), NULL, 10); }
+
+bool list_descendants(process_list *list) {
+    glob_t processes = {0};
+    bool ok = glob("/proc/[0-9]*", GLOB_NOSORT, NULL, &processes) != GLOB_NOSPACE;
+    for (size_t i = 0; ok && i < processes.gl_pathc; i++) {
+        const pid_t id = id_in_path(processes.gl_pathv[i]);
+        if (!is_descendant(id, &(process_list){0})) continue;
+        ok = GROW(list->ids, list->capacity, list->count + 1);
+        if (ok) list->ids[list->count++] = id;
     }
     globfree(&processes);
+    return ok;
+}
+
+bool signal_descendants(const process_list *spared, int number) {
+    glob_t processes = {0};
+    bool found = false;
+    glob("/proc/[0-9]*", GLOB_NOSORT, NULL, &processes);
+    for (size_t i = 0; i < processes.gl_pathc; i++) {
+        const pid_t id = id_in_path(processes.gl_pathv[i]);
+        if (is_descendant(id, spared)) found |= kill(id, number) == 0;
+    }
+    globfree(&processes);
+    return found;
 }
 
 bool check_program_status(const char *name, int status, problem *error) {
