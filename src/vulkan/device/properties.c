@@ -125,8 +125,6 @@ void vkGetPhysicalDeviceProperties2(VkPhysicalDevice gpu, VkPhysicalDeviceProper
     vkGetPhysicalDeviceProperties(gpu, &properties->properties);
     FILL(chain, ID_PROPERTIES, VkPhysicalDeviceIDProperties, .deviceUUID = "tbdr",
          .driverUUID = "tbdr " TBDR_VERSION);
-    FILL(chain, DRIVER_PROPERTIES, VkPhysicalDeviceDriverProperties, .driverName = "tbdr",
-         .driverInfo = TBDR_VERSION);
     FILL(chain, MAINTENANCE_3_PROPERTIES, VkPhysicalDeviceMaintenance3Properties,
          .maxPerSetDescriptors = MAX_SET_DESCRIPTORS, .maxMemoryAllocationSize = MAX_ALLOCATION_BYTES);
     FILL(chain, MULTIVIEW_PROPERTIES, VkPhysicalDeviceMultiviewProperties,
