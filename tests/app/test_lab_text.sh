@@ -61,6 +61,9 @@ submit unresolved '$a samples = 4'
 submit writes-input '$a [pass change]\ndispatch = change.comp groups=1'
 printf '#version 450\nlayout(local_size_x = 1) in;\nbuffer Tint { vec4 tint; };\nvoid main() { tint *= 0; }\n' \
     >class/writes-input/change.comp
+submit stores-input ''
+printf '#version 450\nbuffer Tint { vec4 tint; };\nlayout(location = 0) out vec4 c;\nvoid main() { c = tint *= 0; }\n' \
+    >class/stores-input/tint.frag
 submit includes-solution ''
 sed -i "s|lab.glsl|$PWD/tint/solution/secret.glsl|" class/includes-solution/tint.frag
 submit includes-all ''
@@ -116,6 +119,7 @@ earned binary 0 "name the GLSL"
 earned chart 0 "must be drawn"
 earned unresolved 0 "has 4 samples"
 earned writes-input 0 "can only be read"
+earned stores-input 0 "can only be read"
 earned includes-solution 0 "leads outside"
 earned includes-all 0 "leads outside"
 earned includes-all-renamed 0 "leads outside"

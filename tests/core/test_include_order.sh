@@ -4,7 +4,7 @@
 
 # A folder, with its subfolders, may include itself and those before it.
 order=(
-    src/gpu/{base,memory,texture,shader,state,geometry,tile,compute,pass,api}
+    src/gpu/{base,memory,texture,shader,state,compute,geometry,tile,pass,api}
     src/capture
     src/link
     shaders_c/app

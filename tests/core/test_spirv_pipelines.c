@@ -255,7 +255,7 @@ TEST(what_tbdr_lacks_is_refused_by_name_with_its_line) {
         {"a.comp", "", "double d = n[0]; n[0] = int(d * d);", "a.comp:5: it uses the type double"},
         {"a.comp", "#extension GL_ARB_gpu_shader_int64 : require", "n[0] = int(int64_t(n[0]) << 40 >> 41);",
          "a.comp:5: it uses the type int64_t"},
-        {"a.frag", "", "atomicAdd(n[0], 1);", "a.frag:5: a fragment shader cannot write to a buffer"},
+        {"a.vert", "", "atomicAdd(n[0], 1);", "a.vert:5: a vertex shader cannot write to a buffer"},
         {"a.vert", "#extension GL_ARB_shader_viewport_layer_array : require", "gl_Layer = 1;",
          "a.vert:5: it uses the built-in Layer"},
         {"a.comp", "layout(binding = 0, r32i) uniform iimage2DMS i;", "n[0] = imageSamples(i);",

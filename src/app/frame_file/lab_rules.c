@@ -51,8 +51,9 @@ bool frame_admit_submission(frame_graph *graph, problem *error) {
     return true;
 }
 
-static bool check_writes(const frame_file *file, const frame_draw *dispatch, problem *error) {
-    const frame_stage *stage = &frame_program_of(file, dispatch)->stages[STAGE_COMPUTE];
+static bool check_writes(const frame_file *file, const frame_draw *draw, problem *error) {
+    const frame_stage *stage =
+        &frame_program_of(file, draw)->stages[STAGE_FRAGMENT]; /* or a dispatch's own */
     for (uint32_t i = 0; i < stage->binding_count; i++) {
         const frame_binding *bound = &stage->bindings[i];
         if (bound->source != BOUND_RESOURCE || !stage->code->info->bindings[bound->binding].written) continue;
@@ -60,7 +61,7 @@ static bool check_writes(const frame_file *file, const frame_draw *dispatch, pro
         if (written->origin.contents <= CONTENTS_ZERO) continue;
         problem_set(error, "\"%s\" is the lab's, and can only be read; write to a %s of your own",
                     written->name.text, frame_kind_name(written->kind));
-        return frame_blame(&file->graph, dispatch->line, error);
+        return frame_blame(&file->graph, draw->line, error);
     }
     return true;
 }
@@ -69,8 +70,7 @@ bool frame_check_submission(const frame_file *file, problem *error) {
     const frame_graph *graph = &file->graph;
     FOR_EACH_PASS (pass, graph) {
         FOR_EACH_DRAW (draw, graph, pass->draws) {
-            if (is_submitted(draw->line) && draw->kind == DRAW_DISPATCH && !check_writes(file, draw, error))
-                return false;
+            if (is_submitted(draw->line) && !check_writes(file, draw, error)) return false;
         }
     }
     /* The host would chart the buffer or average the samples, and bill nothing for it. */

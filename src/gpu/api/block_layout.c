@@ -2,7 +2,7 @@
  *
  * A texture that is only uploaded and sampled keeps the plain layout, and pays for no headers. The first
  * render pass that may write to it changes that, for nothing: it is as if it had been laid out so from
- * the start. A dispatch that binds it for storage changes it back for good, and that copy is billed. */
+ * the start. A pass that binds it for storage changes it back for good, and that copy is billed. */
 #include "api/device.h"
 #include "texture/block_traffic.h"
 #include "texture/superblocks.h"

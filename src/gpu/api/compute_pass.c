@@ -13,24 +13,7 @@ tbdr_error tbdr_begin_compute_pass(tbdr_device *device, const tbdr_compute_pass_
     recorder *const r = &device->recorder;
     recorder_reset(device, TBDR_PASS_COMPUTE, desc ? desc->label : NULL);
     r->dispatches.count = 0;
-    memset(r->images, 0, sizeof r->images);
     r->open = true;
-    return TBDR_OK;
-}
-
-static tbdr_error set_storage_texture(tbdr_device *device, uint32_t slot, tbdr_texture handle,
-                                      uint32_t level) {
-    RETURN_IF_ERROR(require_open_pass(device, IN_COMPUTE_PASS, "tbdr_set_storage_texture"));
-    if (slot >= TBDR_MAX_STORAGE_TEXTURE_SLOTS)
-        return refuse(device, pass_subject(device), TBDR_ERROR_LIMIT,
-                      "tbdr_set_storage_texture was given slot %u; use one below %d", slot,
-                      TBDR_MAX_STORAGE_TEXTURE_SLOTS);
-    texture_region region = {0};
-    if (handle.id != 0)
-        RETURN_IF_ERROR(require_region(device, pass_subject(device),
-                                       &(tbdr_region){.texture = handle, .level = level}, TBDR_USAGE_STORAGE,
-                                       &region));
-    device->recorder.images[slot] = region.surface;
     return TBDR_OK;
 }
 
@@ -59,7 +42,6 @@ static tbdr_error record_dispatch(tbdr_device *device, const char *function, dis
         return refuse_memory(device, pass_subject(device));
     work.pipeline = &r->pipeline->compute;
     work.bindings = r->bindings_snapshot;
-    memcpy(work.images, r->images, sizeof work.images);
     r->dispatches.items[r->dispatches.count++] = work;
     return TBDR_OK;
 }
@@ -70,11 +52,6 @@ static tbdr_error record_indirect_dispatch(tbdr_device *device, tbdr_buffer hand
     RETURN_IF_ERROR(
         require_record(device, handle, 0, offset_bytes, WORD_BYTES, sizeof work.workgroups, &work.record));
     return record_dispatch(device, "tbdr_dispatch_indirect", work);
-}
-
-tbdr_error tbdr_set_storage_texture(tbdr_device *device, uint32_t slot, tbdr_texture texture,
-                                    uint32_t level) {
-    return command_result(device, set_storage_texture(device, slot, texture, level));
 }
 
 tbdr_error tbdr_dispatch(tbdr_device *device, uint32_t x, uint32_t y, uint32_t z) {
@@ -100,38 +77,20 @@ tbdr_error tbdr_reverse_workgroups(tbdr_device *device, bool reversed) {
     return TBDR_OK;
 }
 
-static void for_each_layer(surface image, void (*action)(surface layer)) {
-    for (; image.layer < texture_layers(image.texture, image.level); image.layer++) action(image);
-}
-
-static void prepare_to_write(surface layer) { surface_prepare_to_write(layer, false); }
-
-static tbdr_error note_texture_reads(tbdr_device *device, const dispatch *work) {
-    for (uint32_t slot = 0; slot < TBDR_MAX_TEXTURE_SLOTS; slot++) {
-        const texture_binding *const binding = &work->bindings.resources->textures[slot];
-        if (binding->texture) RETURN_IF_ERROR(note_sampling(device, binding));
-    }
-    for (uint32_t slot = 0; slot < TBDR_MAX_STORAGE_TEXTURE_SLOTS; slot++) {
-        const surface image = work->images[slot];
-        if (image.texture)
-            RETURN_IF_ERROR(note_texture_read(device, (image_range){image, 1, image.texture->desc.layers},
-                                              TBDR_READER_STORAGE));
-    }
-    return TBDR_OK;
-}
-
 /* An earlier dispatch of the pass may have written what this one samples. */
-static bool prepare_textures(tbdr_device *device, const dispatch *work) {
+static tbdr_error prepare_textures(tbdr_device *device, const dispatch *work) {
+    const resource_bindings *const bound = work->bindings.resources;
+    for (uint32_t slot = 0; slot < TBDR_MAX_STORAGE_TEXTURE_SLOTS; slot++)
+        if (bound->images[slot].texture) RETURN_IF_ERROR(give_up_blocks(device, bound->images[slot].texture));
     for (uint32_t slot = 0; slot < TBDR_MAX_TEXTURE_SLOTS; slot++) {
-        const texture_binding *const binding = &work->bindings.resources->textures[slot];
-        if (binding->texture) texture_prepare_to_sample(binding, device->cores.threads);
+        if (!bound->textures[slot].texture) continue;
+        RETURN_IF_ERROR(note_sampling(device, &bound->textures[slot]));
+        texture_prepare_to_sample(&bound->textures[slot], device->cores.threads);
     }
-    for (uint32_t slot = 0; slot < TBDR_MAX_STORAGE_TEXTURE_SLOTS; slot++) {
-        if (!work->images[slot].texture) continue;
-        if (!texture_allocate_texels(work->images[slot].texture, device->heap)) return false;
-        for_each_layer(work->images[slot], prepare_to_write);
-    }
-    return true;
+    for (uint32_t slot = 0; slot < TBDR_MAX_STORAGE_TEXTURE_SLOTS; slot++)
+        if (bound->images[slot].texture)
+            RETURN_IF_ERROR(prepare_storage_texture(device, bound->images[slot]));
+    return TBDR_OK;
 }
 
 static tbdr_error open_counters(tbdr_device *device, const dispatch *work, tbdr_pass_stats **stats) {
@@ -152,7 +111,9 @@ static tbdr_error open_counters(tbdr_device *device, const dispatch *work, tbdr_
 static void zero_written_targets(const dispatch *work, uint32_t targets) {
     FOR_EACH_BIT (target, targets) {
         if (target >= FIRST_IMAGE_TARGET) {
-            for_each_layer(work->images[target - FIRST_IMAGE_TARGET], surface_zero);
+            surface image = work->bindings.resources->images[target - FIRST_IMAGE_TARGET];
+            for (; image.layer < texture_layers(image.texture, image.level); image.layer++)
+                surface_zero(image);
         } else {
             const buffer_view *const view = &work->bindings.resources->storage[target];
             memset(view->bytes, 0, view->size_bytes);
@@ -196,10 +157,7 @@ static tbdr_error run_dispatch(tbdr_device *device, dispatch *work) {
         !device->desc.dry_run && work->workgroups[0] && work->workgroups[1] && work->workgroups[2];
     const compute_machine machine = {&device->desc, &device->compute, &device->cores, &device->memory};
     tbdr_pass_stats *stats;
-    for (uint32_t slot = 0; runs && slot < TBDR_MAX_STORAGE_TEXTURE_SLOTS; slot++)
-        if (work->images[slot].texture) RETURN_IF_ERROR(give_up_blocks(device, work->images[slot].texture));
-    if (runs) RETURN_IF_ERROR(note_texture_reads(device, work));
-    if (runs && !prepare_textures(device, work)) return refuse_memory(device, pass_subject(device));
+    if (runs) RETURN_IF_ERROR(prepare_textures(device, work));
     if (runs) RETURN_IF_ERROR(freeze_sampled_images(device, work));
     RETURN_IF_ERROR(open_counters(device, work, &stats));
     frame_start_pass(device, stats);

@@ -76,7 +76,6 @@ typedef struct recorder {
     uint32_t attachment_count;
 
     /* A compute pass */
-    surface images[TBDR_MAX_STORAGE_TEXTURE_SLOTS];
     ARRAY_OF(dispatch) dispatches;
 
     /* A copy pass */
@@ -286,6 +285,9 @@ image_range bound_images(const texture_binding *binding);
 /* Whether they have an image in common, even through views. */
 bool image_ranges_meet(image_range a, image_range b);
 
+/* In recorder.c: the open pass's attachment that may write to one of the images, or null. */
+const tbdr_attachment_stats *attachment_drawn_in(const tbdr_device *device, image_range images);
+
 /* Call either before the read, while the images still say whether they are discarded. */
 tbdr_error note_texture_read(tbdr_device *device, image_range range, tbdr_reader reader);
 tbdr_error note_sampling(tbdr_device *device, const texture_binding *binding);
@@ -325,12 +327,22 @@ void note_upload(texture *t);
 /* Returns the bytes that it took from `data`. The texels must be allocated. */
 size_t upload_region(tbdr_device *device, const texture_region *region, const uint8_t *data);
 
+/* ---- storage_textures.c ---- */
+
+/* Before a dispatch or a render pass: makes a bound image, and the layers after it, ready for shaders to load
+ * and store. It must have given up its blocks. */
+tbdr_error prepare_storage_texture(tbdr_device *device, surface image);
+
+/* The same for all that the recorded draws' fragment shaders use. It refuses one that the pass also has in
+ * another role. */
+tbdr_error prepare_images_of_draws(tbdr_device *device);
+
 /* ---- block_layout.c ---- */
 
 /* Before a render pass: gives its targets the layout of compression by blocks, where that suits them. */
 tbdr_error lay_out_targets_in_blocks(tbdr_device *device, const render_pass *pass);
 
-/* Before a dispatch that binds the texture for storage: makes sure that it is plain, now and from now on. */
+/* Before a pass that binds the texture for storage: makes sure that it is plain, now and from now on. */
 tbdr_error give_up_blocks(tbdr_device *device, texture *t);
 
 /* ---- copy_pass.c ---- */

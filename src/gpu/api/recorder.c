@@ -73,7 +73,7 @@ tbdr_error prepare_bindings(tbdr_device *device) {
 
 static bool is_storage_too(const dispatch *work, const texture_binding *binding) {
     for (uint32_t slot = 0; slot < TBDR_MAX_STORAGE_TEXTURE_SLOTS; slot++) {
-        const surface image = work->images[slot];
+        const surface image = work->bindings.resources->images[slot];
         if (image.texture &&
             image_ranges_meet((image_range){image, 1, image.texture->desc.layers}, bound_images(binding)))
             return true;
@@ -185,20 +185,25 @@ static tbdr_error set_storage(tbdr_device *device, const char *function, uint32_
     return TBDR_OK;
 }
 
-static tbdr_error check_not_written(tbdr_device *device, const texture_binding *binding) {
+const tbdr_attachment_stats *attachment_drawn_in(const tbdr_device *device, image_range images) {
     const recorder *const r = &device->recorder;
     for (uint32_t i = 0; i < r->attachment_count; i++) {
         const tbdr_attachment_stats *const stats = &r->attachments[i];
         const pass_attachment *const attachment = &r->pass.attachments[stats->slot];
         const surface first = stats->role == TBDR_ROLE_RESOLVE ? attachment->resolve : attachment->surface;
-        if (!stats->read_only &&
-            image_ranges_meet((image_range){first, 1, r->pass.views}, bound_images(binding)))
-            return refuse(device, pass_subject(device), TBDR_ERROR_HAZARD,
-                          "texture \"%s\" is attachment \"%s\" of this pass, so it cannot be sampled too; "
-                          "read it from tile memory, or sample it in a later pass",
-                          binding->texture->desc.label, stats->label);
+        if (!stats->read_only && image_ranges_meet((image_range){first, 1, r->pass.views}, images))
+            return stats;
     }
-    return TBDR_OK;
+    return NULL;
+}
+
+static tbdr_error check_not_written(tbdr_device *device, const texture_binding *binding) {
+    const tbdr_attachment_stats *const attachment = attachment_drawn_in(device, bound_images(binding));
+    if (!attachment) return TBDR_OK;
+    return refuse(device, pass_subject(device), TBDR_ERROR_HAZARD,
+                  "texture \"%s\" is attachment \"%s\" of this pass, so it cannot be sampled too; "
+                  "read it from tile memory, or sample it in a later pass",
+                  binding->texture->desc.label, attachment->label);
 }
 
 static tbdr_error find_sampler(tbdr_device *device, tbdr_sampler handle, texture_binding *binding) {

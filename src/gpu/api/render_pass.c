@@ -79,6 +79,7 @@ static tbdr_error run_pass(tbdr_device *device) {
     tbdr_pass_stats *stats;
     tbdr_attachment_stats *attachments;
     if (!device->desc.dry_run) {
+        RETURN_IF_ERROR(prepare_images_of_draws(device));
         RETURN_IF_ERROR(prepare_bindings(device));
         RETURN_IF_ERROR(lay_out_targets_in_blocks(device, &r->pass));
     }

@@ -15,8 +15,6 @@ typedef struct compute_pipeline {
 typedef struct dispatch {
     const compute_pipeline *pipeline;
     binding_table bindings;
-    surface
-        images[TBDR_MAX_STORAGE_TEXTURE_SLOTS]; /* layer 0 of the bound level; no texture in an empty slot */
     uint32_t workgroups[3];
     uint32_t first_workgroup[3];
     buffer_view record; /* of an indirect dispatch, which has `workgroups` only once it runs; else empty */

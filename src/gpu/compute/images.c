@@ -25,7 +25,8 @@ HOT_INLINE i32x8 below(const int32_t values[TBDR_LANES], uint32_t limit) {
 
 /* Without a texture if the slot is empty. */
 HOT_INLINE surface image_in(const compute_unit *unit, uint32_t slot) {
-    return slot < TBDR_MAX_STORAGE_TEXTURE_SLOTS ? unit->work->images[slot] : (surface){0};
+    return slot < TBDR_MAX_STORAGE_TEXTURE_SLOTS ? unit->core->bindings.resources->images[slot]
+                                                 : (surface){0};
 }
 
 /* False if the slot is empty. */

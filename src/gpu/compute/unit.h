@@ -1,4 +1,5 @@
-/* What a shader core needs to run workgroups, and the services that it gives their shaders. */
+/* What a shader core needs to run workgroups, and the services that it gives their shaders. A fragment
+ * shader that uses storage textures, or writes to buffers, borrows those services. */
 #ifndef TBDR_COMPUTE_UNIT_H
 #define TBDR_COMPUTE_UNIT_H
 
@@ -25,7 +26,9 @@ typedef struct compute_unit {
     race_watch *watch; /* null unless this workgroup is checked for races */
 } compute_unit;
 
-HOT_INLINE compute_unit *unit_of(const tbdr_run *run) { return run->stage; }
+HOT_INLINE compute_unit *unit_of(const tbdr_run *run) {
+    return ((const shader_core *)(const void *)run)->unit;
+}
 
 /* ---- workgroup.c ---- */
 
@@ -50,6 +53,12 @@ const char *unit_load_image(tbdr_run *run, tbdr_image_request *request);
 const char *unit_store_image(tbdr_run *run, const tbdr_image_request *request);
 const char *unit_image_atomic(tbdr_run *run, const tbdr_image_request *place, tbdr_atomic_request *request);
 const char *unit_image_size(tbdr_run *run, uint32_t slot, int32_t size[3]);
+
+/* The entries of a stage's table for all of those but the first. */
+#define STORING_SERVICES \
+    .store_storage = unit_store, .store_halves = unit_store_halves, .atomic = unit_atomic, \
+    .load_image = unit_load_image, .store_image = unit_store_image, .image_atomic = unit_image_atomic, \
+    .image_size = unit_image_size
 
 /* Writes to a storage buffer or texture. */
 void unit_write(compute_unit *unit, uint32_t target, uint8_t *to, const void *bytes, size_t size_bytes);

@@ -44,13 +44,7 @@ OUT_OF_LINE static bool is_followed(const compute_unit *unit) {
 
 static const tbdr_services compute_services = {COMMON_SERVICES,
                                                .load_storage = unit_load,
-                                               .store_storage = unit_store,
-                                               .store_halves = unit_store_halves,
-                                               .atomic = unit_atomic,
-                                               .load_image = unit_load_image,
-                                               .store_image = unit_store_image,
-                                               .image_atomic = unit_image_atomic,
-                                               .image_size = unit_image_size,
+                                               STORING_SERVICES,
                                                .pass_barrier = pass_barrier,
                                                .pass_group_barrier = pass_group_barrier,
                                                .announce_group = announce_group};
@@ -86,7 +80,7 @@ bool unit_begin_dispatch(compute_unit *unit, shader_core *core, const compute_ma
     run->workgroup =
         (tbdr_workgroup){.count = {work->workgroups[0], work->workgroups[1], work->workgroups[2]},
                          .size = {size[0], size[1], size[2]}};
-    run->stage = unit;
+    core->unit = unit;
     run->inputs = core->inputs;
     run->outputs = core->outputs;
     run->view = 0;

@@ -194,8 +194,8 @@ static tbdr_error draw_if_many_wait(running_pass *running) {
     const renderer *const r = running->renderer;
     const uint64_t blocks = r->parameters.entry_count;
     const bool many = blocks + BLOCKS_A_FETCH * r->immediate->fetches.count >= MOST_WAITING_BLOCKS;
-    return many || (is_observed_in_step(r) && blocks != 0) ? draw_waiting_batches(running, PARTIAL_RENDER)
-                                                           : TBDR_OK;
+    const bool in_step = is_observed_in_step(r) || running->writes_memory;
+    return many || (in_step && blocks != 0) ? draw_waiting_batches(running, PARTIAL_RENDER) : TBDR_OK;
 }
 
 static tbdr_error add_fetches(running_pass *running, request_list requests) {

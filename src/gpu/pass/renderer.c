@@ -33,6 +33,9 @@ static void for_each_arena(renderer *r, void (*action)(arena *)) {
 tbdr_error run_render_pass(renderer *r, const render_pass *pass, render_result *result) {
     if (!create_workers(r)) return TBDR_ERROR_OUT_OF_MEMORY;
     running_pass running = {.renderer = r, .pass = pass, .result = result};
+    for (size_t i = 0; i < pass->draw_count; i++)
+        running.writes_memory |= pass->draws[i].state->writes_memory;
+    if (running.writes_memory) r->cores->pool = NULL; /* until the next pass begins */
     const tbdr_error error =
         pass->arch == TBDR_ARCH_IMR ? draw_in_immediate_mode(&running) : draw_in_tiles(&running);
     if (!error)

@@ -100,6 +100,7 @@ typedef struct running_pass {
     render_result *result;
     uint32_t renders; /* begun so far: see ../tile/render.h */
     uint64_t triangles_binned;
+    bool writes_memory; /* some draw's fragment shader does, so the order of tiles matters */
     /* For the ways of ../state/tiling.h. The pointers are null but during a render that has such things */
     indexed_draw indexed;
     const struct hierarchical_lists *hierarchy;

@@ -2,6 +2,8 @@
 #ifndef TBDR_SHADER_BINDINGS_H
 #define TBDR_SHADER_BINDINGS_H
 
+#include <tbdr/compute.h>
+
 #include "texture/sampler.h"
 
 enum { WORD_BYTES = 4 };
@@ -23,6 +25,8 @@ typedef struct resource_bindings {
     texture_binding textures[TBDR_MAX_TEXTURE_SLOTS];
     const sampler_state *samplers[TBDR_MAX_SAMPLER_SLOTS]; /* null in an empty slot */
     buffer_view storage[TBDR_MAX_STORAGE_SLOTS];
+    /* Storage textures: layer 0 of the bound level. An empty slot has no texture. */
+    surface images[TBDR_MAX_STORAGE_TEXTURE_SLOTS];
 } resource_bindings;
 
 /* Draws share these records until a binding changes. Uniforms stand apart because they change most. */

@@ -43,6 +43,7 @@ struct shader_core {
     const tbdr_observer *observer;   /* null while no one listens */
     struct scheduler *scheduler;     /* of C shaders' groups */
     struct interpreter *interpreter; /* of SPIR-V shaders; null until the device has one */
+    struct compute_unit *unit;       /* serves the stores and atomics of the shader that is running */
     uint32_t base_vertex;            /* of the draw whose vertices it shades: gl_BaseVertex */
     uint32_t base_instance;
     uint32_t draw_index;

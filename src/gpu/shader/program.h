@@ -4,9 +4,10 @@
  * program. There are two kinds: native/ calls a shader compiled from C, and spirv/ interprets one.
  *
  * The groups of a vertex or fragment shader only read memory, so a program may take them in any order, or all
- * together. Those of a compute shader also write, so each kind keeps to one order, whatever the host: a C
- * shader's groups run one by one from barrier to barrier, and a SPIR-V shader's keep in step. The program
- * calls `pass_barrier` when all have arrived, and for an observer `announce_group` as each goes on. */
+ * together; a fragment shader that does write is given one group at a time. Those of a compute shader also
+ * write, so each kind keeps to one order, whatever the host: a C shader's groups run one by one from barrier
+ * to barrier, and a SPIR-V shader's keep in step. The program calls `pass_barrier` when all have arrived, and
+ * for an observer `announce_group` as each goes on. */
 #ifndef TBDR_SHADER_PROGRAM_H
 #define TBDR_SHADER_PROGRAM_H
 
@@ -38,6 +39,10 @@ bool can_run_shader(const tbdr_shader *shader);
 
 /* A null shader gives a program whose `run` is null. */
 shader_program program_of(const tbdr_shader *shader);
+
+/* Of a SPIR-V shader: whether it has a storage texture, and whether it writes to one or to a buffer. */
+bool program_has_images(const shader_program *program);
+bool program_writes_memory(const shader_program *program);
 
 /* Null for a shader written in C. */
 const struct tbdr_shader_info *program_info(const shader_program *program);

@@ -105,12 +105,16 @@ static void fit_fragment_shader(draw_state *state, const render_pass *pass) {
     want_rows_if(flags & TBDR_WRITES_SAMPLE_MASK, &state->output_rows, TBDR_ROW_SAMPLE_MASK, 1);
     want_rows_if(state->blends_two_colors, &state->output_rows, TBDR_ROW_SECOND_COLOR, 4);
     state->reads_tile = flags & TBDR_READS_TILE;
+    state->writes_memory = program_writes_memory(&state->pipeline->fragment);
+    state->borrows_unit = state->writes_memory || program_has_images(&state->pipeline->fragment);
+    state->shades_hidden = state->takes_shader_depth || (state->writes_memory && !tests_early);
     /* A shader that reads the tile must see the depth and stencil from before its own fragment. */
     state->tests_late =
-        !tests_early && (drops_samples || state->takes_shader_depth ||
+        !tests_early && (drops_samples || state->shades_hidden ||
                          (state->reads_tile && (desc->depth.write || state->pipeline->writes_stencil)));
     state->trims_late = tests_early && drops_samples && state->color_slots != 0;
-    if (state->color_slots != 0 || state->tests_late) state->fragment = &state->pipeline->fragment;
+    if (state->color_slots != 0 || state->tests_late || state->writes_memory)
+        state->fragment = &state->pipeline->fragment;
 }
 
 void draw_state_init(draw_state *state, const render_pass *pass, const render_pipeline *pipeline,

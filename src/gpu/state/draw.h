@@ -60,6 +60,9 @@ typedef struct draw_state {
     bool shares_outputs; /* two attachments take the same colour */
     bool masks_samples;  /* some of the pass's samples are never covered */
     bool takes_shader_depth;
+    bool writes_memory;  /* its fragment shader has stores or atomics */
+    bool borrows_unit;   /* it has those or storage textures: see ../compute/unit.h */
+    bool shades_hidden;  /* even a fragment that is sure to fail the tests must be shaded */
     bool trims_late;     /* they are settled first, but the shader may still keep samples from their colour */
     bool shades_samples; /* the shader runs for each sample, and the pass has several */
     bool moves_varyings; /* some are not plain: perspective-correct, and at the pixel's centre */

@@ -26,11 +26,11 @@ static void test_early(const tile_draw *drawing, const incoming_quad *incoming) 
         queue_quad(drawing->queue, incoming->triangle, incoming->quad, results.passed, incoming->covered);
 }
 
-/* A sample that is sure to fail need not be shaded, unless failing has an effect or the shader sets the
- * depth. */
+/* A sample that is sure to fail need not be shaded, unless failing has an effect, or the shader sets the
+ * depth or writes to memory. */
 static bool can_reject_early(const draw_state *state) {
     const tbdr_stencil_state *const stencil = &state->pipeline->desc.stencil;
-    return !state->takes_shader_depth &&
+    return !state->shades_hidden &&
            !(stencil->front.fail | stencil->front.depth_fail | stencil->back.fail | stencil->back.depth_fail);
 }
 
@@ -90,10 +90,11 @@ void rasterize_triangle(const tile_draw *drawing, uint32_t triangle) {
 /* ---- One draw ---- */
 
 /* `owned_channels` are those that the tile's owners may write once they are shaded. A draw that writes red
- * alone keeps an owner's green and blue, so it needs that owner although it does not blend. */
+ * alone keeps an owner's green and blue, so it needs that owner although it does not blend. One that
+ * writes to memory must let the owners read that first. */
 static bool needs_colors_beneath(const draw_state *state, uint32_t owned_channels) {
     const bool keeps_channels = (owned_channels & ~state->channels) != 0;
-    return state->reads_tile ||
+    return state->reads_tile || state->writes_memory ||
            (state->color_slots != 0 && (state->blends || keeps_channels || state->trims_late));
 }
 

@@ -11,12 +11,13 @@ static int32_t farther_of(tbdr_compare compare) {
 }
 
 /* A fragment that a bound rejects must leave no trace in the finished tile. So nothing may count it in the
- * stencil or a query, or read it, all depth tests must agree on which way is nearer, and whatever writes a
- * nearer depth must replace all the `channels` that earlier draws wrote. Binning cannot know a depth that a
- * shader sets. */
+ * stencil, a query or a buffer, or read it, all depth tests must agree on which way is nearer, and whatever
+ * writes a nearer depth must replace all the `channels` that earlier draws wrote. Binning cannot know a depth
+ * that a shader sets. */
 static bool keeps_the_rules(const draw_state *state, int32_t farther, uint32_t channels) {
     const tbdr_depth_state *const depth = &state->pipeline->desc.depth;
-    if (state->pipeline->writes_stencil || state->reads_tile || state->dynamic.query) return false;
+    if (state->pipeline->writes_stencil || state->reads_tile || state->dynamic.query || state->writes_memory)
+        return false;
     if (!state->uses_depth) return true;
     if (state->takes_shader_depth) return false;
     if (farther == 0 || farther_of(depth->compare) != farther) return false;

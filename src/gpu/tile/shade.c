@@ -1,5 +1,6 @@
 #include "tile/shade.h"
 
+#include "compute/unit.h"
 #include "shader/services.h"
 #include "tile/events.h"
 #include "tile/interpolate.h"
@@ -70,7 +71,8 @@ static void prepare_core(fragment_stage *stage, const quad_run *run) {
                                            .read_tile = serve_tile_read,
                                            .load_built_ins = serve_built_ins,
                                            .read_tile_sample = serve_tile_sample,
-                                           .interpolate = serve_interpolation};
+                                           .interpolate = serve_interpolation,
+                                           STORING_SERVICES};
     const draw_state *const state = run->draw->state;
     shader_core *const core = stage->core;
     core_bind(core, state->pipeline->desc.label, run->draw->bindings);
@@ -115,6 +117,21 @@ OUT_OF_LINE static bool is_followed(const fragment_stage *stage, const quad_run 
     return false;
 }
 
+/* The groups take turns, as they do for an observer, so that their writes come in one order. */
+OUT_OF_LINE static void shade_with_stores(const fragment_stage *stage, const quad_run *run, uint32_t groups) {
+    shader_core *const core = stage->core;
+    compute_unit unit = {.core = core};
+    memcpy(unit.views, core->bindings.resources->storage, sizeof unit.views);
+    core->unit = &unit;
+    for (uint32_t group = 0; group < groups; group++) {
+        if (core->observer)
+            shade_observed_group(stage, run, group);
+        else
+            shade_groups(stage, run, group, group + 1);
+    }
+    core->unit = NULL;
+}
+
 static uint32_t shade_quads(fragment_stage *stage, const quad_run *run) {
     shader_core *const core = stage->core;
     const uint32_t groups = (run->count + 1) / 2;
@@ -124,7 +141,9 @@ static uint32_t shade_quads(fragment_stage *stage, const quad_run *run) {
     prepare_core(stage, run);
     if (run->draw->state->moves_varyings) move_varyings(stage);
     if (OBSERVES(core, follows) && !is_followed(stage, run, groups)) core_keep_quiet(core);
-    if (OBSERVES(core, group) || OBSERVES(core, group_end))
+    if (UNLIKELY(run->draw->state->borrows_unit))
+        shade_with_stores(stage, run, groups);
+    else if (OBSERVES(core, group) || OBSERVES(core, group_end))
         for (uint32_t group = 0; group < groups; group++) shade_observed_group(stage, run, group);
     else
         shade_groups(stage, run, 0, groups);

@@ -102,6 +102,7 @@ static const VkPhysicalDeviceFeatures basic_features = {
     .samplerAnisotropy = VK_TRUE,
     .textureCompressionBC = VK_TRUE,
     .occlusionQueryPrecise = VK_TRUE,
+    .fragmentStoresAndAtomics = VK_TRUE,
     .shaderImageGatherExtended = VK_TRUE,
     .shaderStorageImageExtendedFormats = VK_TRUE,
     .shaderStorageImageReadWithoutFormat = VK_TRUE,

@@ -125,9 +125,10 @@ static const char *store(tbdr_run *run, uint32_t slot, uint32_t active, const in
  * pieces, a line apart. */
 static const char *store_image(tbdr_run *run, const tbdr_image_request *request) {
     compute_unit *const unit = unit_of(run);
-    if (request->slot >= TBDR_MAX_STORAGE_TEXTURE_SLOTS || !unit->work->images[request->slot].texture)
+    if (request->slot >= TBDR_MAX_STORAGE_TEXTURE_SLOTS ||
+        !unit->work->bindings.resources->images[request->slot].texture)
         return unit_store_image(run, request);
-    surface image = unit->work->images[request->slot];
+    surface image = unit->work->bindings.resources->images[request->slot];
     const texture *const t = image.texture;
     const uint32_t x = (uint32_t)request->x[0], y = (uint32_t)request->y[0];
     const uint32_t in_line = min_u32(1u << t->line_shift_x, TBDR_LANES),

@@ -55,7 +55,7 @@ static uint32_t resource_of(const dispatch *work, uint32_t target) {
         const buffer_view *const view = &work->bindings.resources->storage[target];
         return view->bytes ? view->resource : UINT32_MAX - target;
     }
-    const texture *const t = work->images[target - FIRST_IMAGE_TARGET].texture;
+    const texture *const t = work->bindings.resources->images[target - FIRST_IMAGE_TARGET].texture;
     return t ? t->account : UINT32_MAX - target;
 }
 
@@ -73,7 +73,7 @@ static host_range bytes_in_buffer(const texture *t) {
 
 static host_range bytes_of_target(const dispatch *work, uint32_t target) {
     if (target >= FIRST_IMAGE_TARGET)
-        return bytes_in_buffer(work->images[target - FIRST_IMAGE_TARGET].texture);
+        return bytes_in_buffer(work->bindings.resources->images[target - FIRST_IMAGE_TARGET].texture);
     const buffer_view *const view = &work->bindings.resources->storage[target];
     return range_of(view->bytes, view->size_bytes);
 }

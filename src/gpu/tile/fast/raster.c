@@ -156,7 +156,7 @@ OUT_OF_LINE static void test_samples(fast_tile *fast, uint32_t first_lane, uint3
     };
     const draw_state *const state = fast->draw->state;
     const bool waits = fast->path == PATH_QUEUED && fast->queue->must_wait;
-    const bool uses_depth = state->uses_depth && !(waits && state->takes_shader_depth);
+    const bool uses_depth = state->uses_depth && !(waits && state->shades_hidden);
     settle_full_cover(fast);
     if (!(fast->setup.covers_tile >> first_lane & 1)) list_visits(fast, first_lane, end_lane);
     rasterizers[fast->tile.samples / 2][uses_depth][fast->path + waits](fast, first_lane);

@@ -71,7 +71,8 @@ static void describe_image(const reader *r, const spirv_type *image, tbdr_shader
         refuse_by_name(r->t, NAMES_OF_Dim, image->dimension);
         return;
     }
-    const bool stores = image->storage && r->ir->info->stage == TBDR_STAGE_COMPUTE;
+    const bool stores =
+        image->storage && image->dimension != SpvDimSubpassData && r->ir->info->stage != TBDR_STAGE_VERTEX;
     if (stores && image->multisampled) refuse_feature(r->t, "the type", "image2DMS");
     binding->kind = image->dimension == SpvDimSubpassData ? TBDR_BINDING_INPUT_ATTACHMENT
                     : stores                              ? TBDR_BINDING_STORAGE_TEXTURE

@@ -67,7 +67,7 @@ vector load_from_block(const reader *r, const pointer *p) {
 
 static bool may_write(const reader *r, const pointer *p) {
     require(r->t, p->space != SPACE_UNIFORM, "it writes to a uniform block");
-    return require_stage(r, TBDR_STAGE_COMPUTE, "write to a buffer or an image");
+    return require_stores(r);
 }
 
 static void store_words(shader_ir *ir, const pointer *p, vector words) {

@@ -195,9 +195,8 @@ static void read_texel(reader *r, const instruction *in, const image_handle *ima
 }
 
 static bool require_storage(const reader *r, const image_handle *image) {
-    return require_stage(r, TBDR_STAGE_COMPUTE, "write to a buffer or an image") &&
-           require(r->t, image->binding.kind == TBDR_BINDING_STORAGE_TEXTURE,
-                   "it writes to a texture that is no image");
+    return require_stores(r) && require(r->t, image->binding.kind == TBDR_BINDING_STORAGE_TEXTURE,
+                                        "it writes to a texture that is no image");
 }
 
 static void write_texel(reader *r, const instruction *in) {

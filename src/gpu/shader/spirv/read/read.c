@@ -10,6 +10,15 @@ bool require_stage(const reader *r, tbdr_stage stage, const char *for_what) {
     return !failed(r->t);
 }
 
+/* A tiler may shade a vertex several times, so its stores would be repeated. */
+bool require_stores(const reader *r) {
+    if (r->ir->info->stage == TBDR_STAGE_VERTEX)
+        refuse_module(
+            r->t, TBDR_ERROR_SPIRV,
+            "a vertex shader cannot write to a buffer or an image in tbdr; a fragment or compute shader can");
+    return !failed(r->t);
+}
+
 /* ---- Source text ---- */
 
 static uint32_t file_named(const reader *r, uint32_t id) {

@@ -150,6 +150,9 @@ void read_line(const reader *r, const instruction *in);
 /* Refuses the module unless it is a shader of that stage. */
 bool require_stage(const reader *r, tbdr_stage stage, const char *for_what);
 
+/* The same for writing to a buffer or an image. */
+bool require_stores(const reader *r);
+
 /* Each function below that takes an instruction and returns a bool returns whether it is one of its
  * family. */
 

@@ -107,7 +107,7 @@ const step *store_words(interpreter *m, const step *s) {
         name_caller(m, d, at);
         for (size_t n = 0; n < count; n++) i32x8_store(&words[n * TBDR_LANES], read_lanes(m, values[n], at));
         const char *const failure = m->run->services->store_storage(m->run, slot_at(m, s, d, at),
-                                                                    active_at(m, at), index, count, words);
+                                                                    writers_at(m, at), index, count, words);
         if (UNLIKELY(failure)) return fault_at(m, s, failure);
     }
     return s + 1;
@@ -121,7 +121,7 @@ const step *store_half(interpreter *m, const step *s) {
         i32x8_store(index, find_units(m, s, d, WORD_BYTES / 2, at));
         i32x8_store(halves, read_lanes(m, s->operands[2], at));
         const char *const failure =
-            m->run->services->store_halves(m->run, slot_at(m, s, d, at), active_at(m, at), index, halves);
+            m->run->services->store_halves(m->run, slot_at(m, s, d, at), writers_at(m, at), index, halves);
         if (failure) return fault_at(m, s, failure);
     }
     return s + 1;
@@ -134,7 +134,7 @@ void fill_atomic_request(const interpreter *m, const step *s, uint32_t at, tbdr_
     const operand *const last_two = list_of(m, d) + d->operand_count - 2;
     *request = (tbdr_atomic_request){.op = (tbdr_atomic_op)(d->of.mode % ATOMIC_IS_SIGNED),
                                      .slot = slot_at(m, s, d, at),
-                                     .active = active_at(m, at),
+                                     .active = writers_at(m, at),
                                      .is_signed = d->of.mode & ATOMIC_IS_SIGNED};
     i32x8_store(request->value, read_lanes(m, last_two[0], at));
     i32x8_store(request->expected, read_lanes(m, last_two[1], at));

@@ -147,6 +147,7 @@ const step *store_image(interpreter *m, const step *s) {
     _Alignas(GROUP_BYTES) tbdr_image_request request;
     FOR_EACH_GROUP (at, &m->groups) {
         aim_at_texels(m, s, at, &request);
+        request.active = writers_at(m, at);
         read_rows(m, list_of(m, details_of(m, s)) + 4, 4, at, request.texels);
         const char *const failure = m->run->services->store_image(m->run, &request);
         if (failure) return fault_at(m, s, failure);
@@ -160,6 +161,7 @@ const step *image_atomic(interpreter *m, const step *s) {
     FOR_EACH_GROUP (at, &m->groups) {
         aim_at_texels(m, s, at, &place);
         fill_atomic_request(m, s, at, &request);
+        place.active = request.active;
         const char *const failure = m->run->services->image_atomic(m->run, &place, &request);
         if (failure) return fault_at(m, s, failure);
         write_lanes(m, s->result, at, i32x8_load(request.old) & i32x8_mask_of(request.active));

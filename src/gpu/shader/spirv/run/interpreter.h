@@ -154,6 +154,11 @@ HOT_INLINE uint32_t active_at(const interpreter *m, uint32_t at) {
     return m->active.groups[at / GROUP_BYTES];
 }
 
+/* A helper lane, or one that has discarded, must leave memory alone. */
+HOT_INLINE uint32_t writers_at(const interpreter *m, uint32_t at) {
+    return active_at(m, at) & m->run->live[at / GROUP_BYTES];
+}
+
 /* ---- For the functions of steps ---- */
 
 HOT_INLINE const group_list *groups_for(const interpreter *m, const step *s) {
