@@ -68,6 +68,7 @@ typedef struct tbdr_depth_attachment {
     tbdr_resolve_target resolve;
     tbdr_depth_resolve resolve_mode;
     bool skips_stencil_resolve; /* leaves the target's stencil alone, if that is a plane of its own */
+    bool skips_stencil;         /* the pass has no stencil, and leaves it alone, if it is such a plane */
 } tbdr_depth_attachment;
 
 typedef struct tbdr_rect {
@@ -116,7 +117,7 @@ TBDR_API tbdr_error tbdr_set_uniform_buffer(tbdr_device *device, uint32_t slot, 
                                             uint64_t offset_bytes);
 
 /* Binds a buffer as an array of 32-bit words, from an offset that is a multiple of 4. Any stage may read it;
- * only compute shaders write. */
+ * compute shaders may write to it, and so may fragment shaders from SPIR-V. */
 TBDR_API tbdr_error tbdr_set_storage_buffer(tbdr_device *device, uint32_t slot, tbdr_buffer buffer,
                                             uint64_t offset_bytes);
 

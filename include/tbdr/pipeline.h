@@ -36,10 +36,10 @@ typedef enum tbdr_shader_flags {
 } tbdr_shader_flags;
 
 /* A vertex has up to this many clip distances, and as many cull distances. A point's size is in pixels. */
-enum { TBDR_MAX_DISTANCES = 8, TBDR_MAX_POINT_SIZE = 1024 };
+enum { TBDR_MAX_DISTANCES = 8, TBDR_MAX_POINT_SIZE = 1024, TBDR_MAX_LINE_WIDTH = 64 };
 
-/* In an indexed strip or fan, the largest index (0xffff or 0xffffffff) starts a new one. Lines are one pixel
- * wide, and so are points unless their shader gives a size. */
+/* In an indexed strip or fan, the largest index (0xffff or 0xffffffff) starts a new one. A point is one
+ * pixel wide unless its shader gives a size. */
 typedef enum tbdr_topology {
     TBDR_TRIANGLE_LIST,
     TBDR_TRIANGLE_STRIP,
@@ -48,6 +48,9 @@ typedef enum tbdr_topology {
     TBDR_POINT_LIST,
     TBDR_TRIANGLE_FAN /* triangle n has vertices n + 1, n + 2 and 0 */
 } tbdr_topology;
+
+/* What is drawn of a triangle that survives culling: all of it, its three edges, or its three corners. */
+typedef enum tbdr_polygon_mode { TBDR_POLYGON_FILL, TBDR_POLYGON_LINE, TBDR_POLYGON_POINT } tbdr_polygon_mode;
 
 typedef enum tbdr_cull_mode { TBDR_CULL_NONE, TBDR_CULL_FRONT, TBDR_CULL_BACK } tbdr_cull_mode;
 typedef enum tbdr_front_face { TBDR_FRONT_CCW, TBDR_FRONT_CW } tbdr_front_face;
@@ -216,6 +219,8 @@ typedef struct tbdr_render_pipeline_desc {
     bool sample_shading;     /* the fragment shader runs once for each sample, with its inputs taken there */
     uint32_t masked_samples; /* bit n: sample n of every pixel is never covered */
     bool never_restarts;     /* the largest index names a vertex like any other */
+    tbdr_polygon_mode polygon_mode;
+    float line_width; /* in pixels, from 1 to TBDR_MAX_LINE_WIDTH [1] */
 } tbdr_render_pipeline_desc;
 
 /* Writes the new handle to *pipeline, or id 0 on failure. */

@@ -22,12 +22,12 @@ enum {
 
 /* What must be bound to a shader, and which call binds it. */
 typedef enum tbdr_binding_kind {
-    TBDR_BINDING_UNIFORMS,       /* a uniform block: tbdr_set_uniforms() or tbdr_set_uniform_buffer() */
-    TBDR_BINDING_PUSH_CONSTANTS, /* the same calls, and the same slots */
-    TBDR_BINDING_STORAGE,        /* a buffer block: tbdr_set_storage_buffer() */
-    TBDR_BINDING_TEXTURE, /* tbdr_set_texture(); also an image that a vertex or fragment shader loads */
-    TBDR_BINDING_SAMPLER, /* one that is declared apart from its texture: tbdr_set_sampler() */
-    TBDR_BINDING_STORAGE_TEXTURE, /* a compute shader's image: tbdr_set_storage_texture() */
+    TBDR_BINDING_UNIFORMS,        /* a uniform block: tbdr_set_uniforms() or tbdr_set_uniform_buffer() */
+    TBDR_BINDING_PUSH_CONSTANTS,  /* the same calls, and the same slots */
+    TBDR_BINDING_STORAGE,         /* a buffer block: tbdr_set_storage_buffer() */
+    TBDR_BINDING_TEXTURE,         /* tbdr_set_texture(); also an image that a vertex shader loads */
+    TBDR_BINDING_SAMPLER,         /* one that is declared apart from its texture: tbdr_set_sampler() */
+    TBDR_BINDING_STORAGE_TEXTURE, /* any other shader's image: tbdr_set_storage_texture() */
     TBDR_BINDING_INPUT_ATTACHMENT /* nothing is bound: its slot is the colour attachment that it reads */
 } tbdr_binding_kind;
 

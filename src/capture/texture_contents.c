@@ -87,6 +87,7 @@ void begins_render_pass(capture_recorder *r, const tbdr_render_pass_desc *desc) 
     const tbdr_depth_attachment *const depth = &desc->depth;
     if (!depth->read_only)
         draws_to(r, depth->texture, desc->area,
-                 depth->load == TBDR_LOAD_LOAD || depth->stencil_load == TBDR_LOAD_LOAD);
-    draws_to(r, depth->resolve.texture, desc->area, depth->skips_stencil_resolve);
+                 depth->load == TBDR_LOAD_LOAD || depth->stencil_load == TBDR_LOAD_LOAD ||
+                     depth->skips_stencil);
+    draws_to(r, depth->resolve.texture, desc->area, depth->skips_stencil_resolve || depth->skips_stencil);
 }

@@ -67,6 +67,8 @@ static const entry_point entry_points[] = {
     ENTRY(CmdPipelineBarrier),
     EXTENSION(CmdPipelineBarrier2, KHR),
     ENTRY(CmdPushConstants),
+    ENTRY(CmdPushDescriptorSetKHR),
+    ENTRY(CmdPushDescriptorSetWithTemplateKHR),
     ENTRY(CmdResetEvent),
     EXTENSION(CmdResetEvent2, KHR),
     ENTRY(CmdResetQueryPool),

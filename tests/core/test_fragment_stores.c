@@ -1,14 +1,16 @@
 /* Stores and atomics in fragment shaders: which fragments make them, what they cost, and their order. */
-#include "spirv_checks.h"
+#include "device_rig.h"
+#include "support/kernel.h"
 
 enum { SIDE = 40, PIXELS = SIDE * SIDE };
 
 /* Instance n covers the picture at depth 0.5, 0.75 and 0.25. So the second is hidden at once, and the first
  * later. The two triangles of each meet on a diagonal, along which quads have helpers. */
-static const char sheets[] =
-    "#version 450\n"
-    "void main() { gl_Position = vec4(gl_VertexIndex % 2 * 2 - 1, gl_VertexIndex / 2 * 2 - 1,\n"
-    "    vec3(0.5, 0.75, 0.25)[gl_InstanceIndex], 1); }\n";
+static glsl_file sheets = {
+    .name = "a.vert",
+    .text = "#version 450\n"
+            "void main() { gl_Position = vec4(gl_VertexIndex % 2 * 2 - 1, gl_VertexIndex / 2 * 2 - 1,\n"
+            "    vec3(0.5, 0.75, 0.25)[gl_InstanceIndex], 1); }\n"};
 
 #define FRAGMENT(declarations, statements) \
     "#version 450\n" \
@@ -37,9 +39,14 @@ static rig make_rig(tbdr_device_desc desc) {
 }
 
 static tbdr_pipeline pipeline_of(const rig *r, const char *fragment, bool draws_color) {
+    static glsl_file last = {.name = "a.frag"}; /* compiling is what takes the time */
+    if (last.text != fragment) {
+        free(last.spirv.words);
+        last = (glsl_file){.name = last.name, .text = fragment};
+    }
     return test_pipeline(
-        r->device, &(tbdr_render_pipeline_desc){.vertex = test_glsl(r->device, "a.vert", sheets),
-                                                .fragment = test_glsl(r->device, "a.frag", fragment),
+        r->device, &(tbdr_render_pipeline_desc){.vertex = shader_of(r->device, &sheets),
+                                                .fragment = shader_of(r->device, &last),
                                                 .topology = TBDR_TRIANGLE_STRIP,
                                                 .depth = {TBDR_COMPARE_LESS, true},
                                                 .colors[0].write_mask = draws_color ? 0 : TBDR_WRITE_NONE});
@@ -78,11 +85,11 @@ TEST(hidden_fragments_store_unless_tests_come_early_and_helpers_never_do) {
     };
     for (size_t n = 0; n < TEST_COUNT_OF(cases) * TEST_COUNT_OF(profiles); n++) {
         const rig r =
-            make_rig((tbdr_device_desc){.profile = profiles[n / TEST_COUNT_OF(cases)], .threads = 3});
-        draw_sheets(&r, cases[n % TEST_COUNT_OF(cases)].fragment);
+            make_rig((tbdr_device_desc){.profile = profiles[n % TEST_COUNT_OF(profiles)], .threads = 3});
+        draw_sheets(&r, cases[n / TEST_COUNT_OF(profiles)].fragment);
         uint32_t count = 0;
         tbdr_read_buffer(r.device, r.count, 0, &count, sizeof count);
-        assert_int_equal(count, cases[n % TEST_COUNT_OF(cases)].count);
+        assert_int_equal(count, cases[n / TEST_COUNT_OF(profiles)].count);
         tbdr_destroy_device(r.device);
     }
 }

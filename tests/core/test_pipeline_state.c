@@ -156,6 +156,50 @@ TEST(a_strip_that_never_restarts_takes_the_largest_index_as_a_vertex) {
         }
 }
 
+/* The first triangle faces the front and reaches behind the eye. The second faces the back. */
+TEST(an_outline_is_the_lines_or_points_of_the_triangles_that_survive_culling) {
+    static const vertex corners[] = {{{-0.8f, -0.7f, 0.5f, 1}, TINT}, {{0.7f, -0.6f, 0.5f, 1}, TINT},
+                                     {{0.1f, 2, -1, -0.5f}, TINT},    {{-0.5f, 0, 0.5f, 1}, TINT},
+                                     {{0, 0.9f, 0.5f, 1}, TINT},      {{0.5f, 0, 0.5f, 1}, TINT}};
+    const vertex loop[] = {corners[0], corners[1], corners[2], corners[0]};
+    FOR_EACH_DEVICE
+        for (uint32_t n = 0; n < 4; n++) {
+            const uint32_t samples = n < 2 ? 1 : 4;
+            const tbdr_render_pass_desc drawn = pass_into_halves(device, 1, samples),
+                                        expected = pass_into_halves(device, 1, samples);
+            tbdr_render_pipeline_desc desc = pipeline_with(device, &paints), apart = desc;
+            desc.cull = TBDR_CULL_BACK;
+            desc.polygon_mode = n % 2 ? TBDR_POLYGON_POINT : TBDR_POLYGON_LINE;
+            apart.topology = n % 2 ? TBDR_POINT_LIST : TBDR_LINE_STRIP;
+            begin(device, &expected, &apart, loop, 4);
+            draw_and_end(device, 4);
+            begin(device, &drawn, &desc, corners, 6);
+            tbdr_draw(device, 6, 300, 0, 0); /* more than a chunk */
+            draw_and_end(device, 0);
+            assert_true(test_last_pass(device)->counters[TBDR_COUNTER_FRAGMENTS_SHADED] > 0);
+            assert_int_equal(test_last_pass(device)->counters[TBDR_COUNTER_TRIANGLES_CULLED_FACING], 300);
+            assert_same_picture(device, drawn.colors[0].texture, expected.colors[0].texture);
+        }
+}
+
+TEST(a_level_line_covers_as_many_rows_as_it_is_wide) {
+    static const vertex ends[] = {{{-1, 0, 0.5f, 1}, TINT}, {{1, 0, 0.5f, 1}, TINT}};
+    FOR_EACH_DEVICE
+        for (uint32_t samples = 1; samples <= 4; samples *= 4) {
+            const tbdr_render_pass_desc pass = pass_into_halves(device, 1, samples);
+            tbdr_render_pipeline_desc desc = pipeline_with(device, &paints);
+            desc.topology = TBDR_LINE_LIST;
+            desc.line_width = 6;
+            begin(device, &pass, &desc, ends, 2);
+            draw_and_end(device, 2);
+            test_image image = test_read_image(device, pass.colors[0].texture, 0, 0);
+            for (uint32_t y = 0; y < SIDE; y++)
+                assert_near(test_texel(&image, 9, y, samples - 1)[2], y >= SIDE / 2 - 3 && y < SIDE / 2 + 3,
+                            0);
+            test_free_image(&image);
+        }
+}
+
 /* The colour of vertex 0 is the last two floats of its own and the first two of vertex 1. */
 TEST(an_attribute_may_reach_into_the_next_vertex) {
     FOR_EACH_DEVICE {
@@ -338,6 +382,8 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_fan_draws_what_the_list_of_its_triangles_draws),
         cmocka_unit_test(a_strip_that_never_restarts_takes_the_largest_index_as_a_vertex),
+        cmocka_unit_test(an_outline_is_the_lines_or_points_of_the_triangles_that_survive_culling),
+        cmocka_unit_test(a_level_line_covers_as_many_rows_as_it_is_wide),
         cmocka_unit_test(an_attribute_may_reach_into_the_next_vertex),
         cmocka_unit_test(an_attachment_takes_the_colour_that_is_routed_to_it),
         cmocka_unit_test(coverage_and_the_second_colour_follow_colour_0_to_its_slot),

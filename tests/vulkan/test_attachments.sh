@@ -20,6 +20,8 @@ expect lazy-but-stored "main screen 0 12288" "main z 0 6144"
 holds lazy-but-stored 'any(.warnings[]; test("\"z\" is lazily allocated"))'
 expect render-area "main screen 0 $((32 * 16 * 4))"
 expect suspended "main screen 0 12288"
+expect store-none "main screen 0 12288" "main z 0 12288" "main screen 12288 12288" "main z 12288 0" \
+    "main screen 12288 12288" "main z 12288 0" "main screen 12288 12288" "main z 0 0"
 
 expect merged "main albedo 0 0" "main screen 0 12288" "main z 0 0"
 holds merged '.dram.streams.texture.read_bytes == 0'

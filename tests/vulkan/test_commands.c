@@ -213,6 +213,53 @@ static void an_image_bound_to_a_swapchain_has_the_texels_of_its_image(void **sta
     gpu_close(g);
 }
 
+static void a_push_keeps_the_descriptors_that_it_omits_and_leaves_earlier_dispatches_alone(void **state) {
+    gpu *const g = *state;
+    const VkDescriptorType type = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+    const VkDescriptorSetLayoutBinding bindings[] = {{0, type, 1, VK_SHADER_STAGE_ALL, NULL},
+                                                     {1, type, 1, VK_SHADER_STAGE_ALL, NULL}};
+    VkDescriptorSetLayout set_layout;
+    MAKE(g, DescriptorSetLayout, DESCRIPTOR_SET_LAYOUT, &set_layout,
+         .flags = VK_DESCRIPTOR_SET_LAYOUT_CREATE_PUSH_DESCRIPTOR_BIT_KHR, 2, bindings);
+    MAKE(g, PipelineLayout, PIPELINE_LAYOUT, &g->layout, .setLayoutCount = 1, &set_layout);
+    VkPipeline pipeline;
+    CHECK(try_compute_pipeline(g,
+                               "layout(binding = 0) buffer A { uint next; };\n"
+                               "layout(binding = 1) buffer B { uint taken; };\n"
+                               "void main() { taken = ++next; }\n",
+                               NULL, &pipeline));
+    vkCmdBindPipeline(g->commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
+    gpu_buffer buffers[3];
+    for (uint32_t n = 0; n < 3; n++) {
+        buffers[n] = make_buffer(g, 4);
+        buffers[n].words[0] = 10;
+        const VkWriteDescriptorSet write = {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                            .dstBinding = n != 0,
+                                            0,
+                                            1,
+                                            type,
+                                            .pBufferInfo =
+                                                &(VkDescriptorBufferInfo){buffers[n].handle, 0, 4}};
+        CALL(g, vkCmdPushDescriptorSetKHR)
+        (g->commands, VK_PIPELINE_BIND_POINT_COMPUTE, g->layout, 0, 1, &write);
+        if (n != 0) vkCmdDispatch(g->commands, 1, 1, 1);
+        gpu_barrier(g);
+    }
+    CHECK(gpu_finish(g));
+    assert_int_equal(buffers[1].words[0], 11);
+    assert_int_equal(buffers[2].words[0], 12);
+}
+
+/* Its driver id and conformance version are Khronos's to give, and wgpu hides a device whose version is 0. */
+static void the_device_does_not_offer_driver_properties(void **state) {
+    const gpu *const g = *state;
+    VkExtensionProperties offered[128];
+    uint32_t count = TEST_COUNT_OF(offered);
+    CHECK(vkEnumerateDeviceExtensionProperties(g->physical, NULL, &count, offered));
+    for (uint32_t i = 0; i < count; i++)
+        assert_string_not_equal(offered[i].extensionName, VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         WITH_GPU(a_dispatch_sees_constants_of_every_kind_and_an_earlier_dispatch_s_count),
@@ -221,6 +268,8 @@ int main(int argc, char **argv) {
         WITH_GPU(an_upload_is_blitted_to_a_level_that_a_swizzled_view_samples),
         cmocka_unit_test(an_image_bound_to_a_swapchain_has_the_texels_of_its_image),
         WITH_GPU(two_alike_images_in_one_memory_have_the_same_texels),
+        WITH_GPU(a_push_keeps_the_descriptors_that_it_omits_and_leaves_earlier_dispatches_alone),
+        WITH_GPU(the_device_does_not_offer_driver_properties),
         cmocka_unit_test(a_timestamp_becomes_available_as_zero),
     };
     return RUN_TESTS(tests, argc, argv);

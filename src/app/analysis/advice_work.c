@@ -76,7 +76,8 @@ static void missing_mips(adviser *review) {
         "textures cost %s here.",
         format_percent(minified, samples).text,
         format_bytes(review->pass->dram.streams[TBDR_STREAM_TEXTURE].read_bytes).text);
-    say(item->mend, "Give the texture mip levels, and sample them.");
+    say(item->mend, "Give the texture mip levels, and sample them. If the frame draws that texture itself, "
+                    "try drawing it smaller.");
 }
 
 /* A triangle alone takes 3 vertices, a lone quad 2 a triangle, and a well-ordered mesh little over 0.5.

@@ -214,7 +214,7 @@ static tbdr_error add_depth_and_stencil(tbdr_device *device, tbdr_depth_attachme
     char label[TBDR_MAX_LABEL_BYTES];
     if (t->desc.format != TBDR_FORMAT_STENCIL8) {
         RETURN_IF_ERROR(add_plane(device, DEPTH_SLOT, &desc));
-        if (!t->stencil) return TBDR_OK;
+        if (!t->stencil || desc.skips_stencil) return TBDR_OK;
         name_stencil_plane(label, newest_attachment(device)->label);
         desc.label = label;
         desc.texture.id = t->stencil->memory.id;
@@ -276,7 +276,7 @@ static tbdr_error add_depth_resolve(tbdr_device *device, const tbdr_depth_attach
                       "the mode of resolve target \"%s\" is none of the listed values; use the TBDR_ names",
                       newest_attachment(device)->label);
     const texture *const stencil = pass->attachments[slot].resolve.texture->stencil;
-    if (!stencil || desc->skips_stencil_resolve) return TBDR_OK;
+    if (!stencil || desc->skips_stencil_resolve || desc->skips_stencil) return TBDR_OK;
     char label[TBDR_MAX_LABEL_BYTES];
     name_stencil_plane(label, newest_attachment(device)->label);
     return add_resolve(

@@ -81,8 +81,11 @@ static bool is_valid_face(const tbdr_stencil_face *face) {
 static tbdr_error check_fixed_state(tbdr_device *device, subject who, const tbdr_render_pipeline_desc *desc) {
     const tbdr_depth_state *const depth = &desc->depth;
     if ((uint32_t)desc->topology > TBDR_TRIANGLE_FAN || (uint32_t)desc->cull > TBDR_CULL_BACK ||
-        (uint32_t)desc->front_face > TBDR_FRONT_CW)
-        return refuse_enum(device, who, "its topology, cull mode or front face");
+        (uint32_t)desc->front_face > TBDR_FRONT_CW || (uint32_t)desc->polygon_mode > TBDR_POLYGON_POINT)
+        return refuse_enum(device, who, "its topology, cull mode, front face or polygon mode");
+    if (desc->line_width != 0 && !(desc->line_width >= 1 && desc->line_width <= (float)TBDR_MAX_LINE_WIDTH))
+        return refuse(device, who, TBDR_ERROR_BAD_VALUE, "its lines are %g pixels wide; use 1 to %d",
+                      (double)desc->line_width, TBDR_MAX_LINE_WIDTH);
     if ((uint32_t)depth->compare > TBDR_COMPARE_ALWAYS || !is_valid_face(&desc->stencil.front) ||
         !is_valid_face(&desc->stencil.back))
         return refuse_enum(device, who, "a depth or stencil comparison or operation");

@@ -69,9 +69,10 @@ uint32_t cut_chunk(const render_pass *pass, chunk_cursor *cursor) {
     const draw *const draw = &pass->draws[cursor->draw];
     const uint64_t left =
         (uint64_t)(draw->instance_count - cursor->instance) * draw->primitive_count - cursor->primitive;
-    const bool clips = draw->state->position_flags & TBDR_WRITES_CLIP_DISTANCES;
+    const bool grows = (draw->state->position_flags & TBDR_WRITES_CLIP_DISTANCES) ||
+                       draw->state->pipeline->desc.polygon_mode != TBDR_POLYGON_FILL;
     const uint32_t most =
-        min_u32(chunk_size(pass, draw), clips ? CLIPPED_CHUNK_PRIMITIVES : CHUNK_PRIMITIVES);
+        min_u32(chunk_size(pass, draw), grows ? CLIPPED_CHUNK_PRIMITIVES : CHUNK_PRIMITIVES);
     const uint32_t first_primitive = cursor->primitive;
     assert(left != 0 && "empty draws are not recorded");
     if (left <= most) {

@@ -16,6 +16,7 @@ enum {
 _Static_assert(CLIPPED_CHUNK_PRIMITIVES *MOST_CORNERS <= MAX_DERIVED_VERTICES &&
                    CLIPPED_CHUNK_PRIMITIVES * (MOST_CORNERS - 2) <= MAX_SURVIVORS,
                "a chunk with clip distances has room for what they make");
+_Static_assert(3 * 4 <= MOST_CORNERS, "and so has one whose triangles each become three rectangles");
 
 typedef struct clip_planes {
     uint32_t first; /* depth clamp leaves out near and far; the sides alone keep w above 0 */
@@ -160,14 +161,19 @@ static int64_t fan_area(const culling *work, uint32_t first, uint32_t n) {
                                           point_of(work->screen, first + n + 1)});
 }
 
+/* A line or a point has no facing of its own. It faces as the triangle that it outlines, or else the front.
+ */
+typedef enum facing { FACES_BY_AREA, FACES_FRONT, FACES_BACK } facing;
+
 /* Keeps the convex polygon of the newest vertices as a fan. Snapping can turn a sliver of it over, and that
  * would cover samples twice, so the polygon's whole area decides which way is up. */
-static tbdr_counter keep_polygon(const culling *work, uint32_t primitive, uint32_t corners, bool has_facing) {
+static tbdr_counter keep_polygon(const culling *work, uint32_t primitive, uint32_t corners, facing faces) {
+    const bool has_facing = faces == FACES_BY_AREA;
     const tbdr_render_pipeline_desc *const desc = &work->setting.draw->state->pipeline->desc;
     const uint32_t first = work->screen->shaded_count + work->screen->derived_count - corners;
     int64_t whole_area = 0;
     for (uint32_t n = 1; n + 1 < corners; n++) whole_area += fan_area(work, first, n);
-    const bool faces_back = has_facing && area_faces_back(desc, whole_area);
+    const bool faces_back = has_facing ? area_faces_back(desc, whole_area) : faces == FACES_BACK;
     if (whole_area == 0) return TBDR_COUNTER_TRIANGLES_CULLED_EMPTY;
     if (has_facing && is_culled(desc, faces_back)) return TBDR_COUNTER_TRIANGLES_CULLED_FACING;
     bool binned = false;
@@ -196,7 +202,7 @@ tbdr_counter clip_triangle(const culling *work, uint32_t primitive) {
         add_vertex(work, primitive, &polygon[n], screen);
         projected++;
     }
-    return keep_polygon(work, primitive, projected, true);
+    return keep_polygon(work, primitive, projected, FACES_BY_AREA);
 }
 
 /* ---- Lines and points ---- */
@@ -212,14 +218,17 @@ static bool clip_line(const clip_planes *planes, clip_vertex ends[2]) {
     return true;
 }
 
-/* From a line to its sides. At one sample that is half a pixel along its minor axis, which lights one pixel
- * for each step along the major axis. With more samples the line is a true rectangle. */
-static screen_point line_half_width(const screen_vertex ends[2], uint32_t samples) {
+/* From a line to its sides. At one sample that is half its width along its minor axis, which lights that many
+ * pixels for each step along the major axis. With more samples the line is a true rectangle. */
+static screen_point line_half_width(const culling *work, const screen_vertex ends[2]) {
     const double dx = ends[1].x_subpixels - ends[0].x_subpixels,
                  dy = ends[1].y_subpixels - ends[0].y_subpixels;
-    if (samples == 1 || (dx == 0 && dy == 0))
-        return fabs(dx) >= fabs(dy) ? (screen_point){0, SUBPIXELS / 2} : (screen_point){SUBPIXELS / 2, 0};
-    const double scale = 0.5 * (double)SUBPIXELS / sqrt(dx * dx + dy * dy);
+    const double width = fmax(pipeline_of(&work->setting)->desc.line_width, 1);
+    if (work->setting.pass->samples == 1 || (dx == 0 && dy == 0)) {
+        const int32_t half = snap(width) * (SUBPIXELS / 2);
+        return fabs(dx) >= fabs(dy) ? (screen_point){0, half} : (screen_point){half, 0};
+    }
+    const double scale = 0.5 * width * (double)SUBPIXELS / sqrt(dx * dx + dy * dy);
     return (screen_point){snap(-dy * scale), snap(dx * scale)};
 }
 
@@ -233,8 +242,11 @@ static int32_t half_point_size(const culling *work, uint32_t vertex) {
 _Static_assert((GUARD_BAND_PIXELS + TBDR_MAX_POINT_SIZE / 2) * SUBPIXELS < 1 << (31 - OUTCODE_BITS),
                "a projected vertex can hold any point's corner");
 
-bool expand_line_or_point(const culling *work, uint32_t primitive, bool is_point) {
-    clip_vertex ends[2] = {load_corner(work, primitive, 0), load_corner(work, primitive, 1)};
+/* The line between two of the primitive's corners, or the point at one if they are the same. */
+static bool expand_corners(const culling *work, uint32_t primitive, uint32_t from, uint32_t to,
+                           facing faces) {
+    const bool is_point = from == to;
+    clip_vertex ends[2] = {load_corner(work, primitive, from), load_corner(work, primitive, to)};
     const int32_t first = outcode_of(work->screen->all[ends[0].original]),
                   second = outcode_of(work->screen->all[ends[1].original]);
     if ((first & second & BEYOND_VIEW) || ((first | second) & NOT_FINITE)) return false;
@@ -252,8 +264,7 @@ bool expand_line_or_point(const culling *work, uint32_t primitive, bool is_point
     const int32_t reach = is_point ? half_point_size(work, (uint32_t)ends[0].original) : 0;
     screen[0].x_subpixels -= reach;
     screen[1].x_subpixels += reach;
-    const screen_point side =
-        is_point ? (screen_point){0, reach} : line_half_width(screen, work->setting.pass->samples);
+    const screen_point side = is_point ? (screen_point){0, reach} : line_half_width(work, screen);
     for (uint32_t n = 0; n < 4; n++) {
         const uint32_t end = n == 1 || n == 2;
         screen_vertex corner = screen[end];
@@ -261,5 +272,34 @@ bool expand_line_or_point(const culling *work, uint32_t primitive, bool is_point
         corner.y_subpixels += n < 2 ? -side.y : side.y;
         add_vertex(work, primitive, &ends[end], corner);
     }
-    return keep_polygon(work, primitive, 4, false) == TBDR_COUNTER_TRIANGLES_BINNED;
+    return keep_polygon(work, primitive, 4, faces) == TBDR_COUNTER_TRIANGLES_BINNED;
+}
+
+bool expand_line_or_point(const culling *work, uint32_t primitive, bool is_point) {
+    return expand_corners(work, primitive, 0, is_point ? 0 : 1, FACES_FRONT);
+}
+
+/* The determinant of the corners' x, y and w has the sign of the visible part's area, even where a corner
+ * lies behind the eye. */
+static int64_t sign_of_area(const culling *work, uint32_t primitive) {
+    double determinant = 0;
+    for (uint32_t n = 0; n < 3; n++) {
+        const clip_vertex a = load_corner(work, primitive, n), b = load_corner(work, primitive, (n + 1) % 3),
+                          c = load_corner(work, primitive, (n + 2) % 3);
+        determinant += a.position[3] * (b.position[0] * c.position[1] - c.position[0] * b.position[1]);
+    }
+    return (determinant > 0) - (determinant < 0);
+}
+
+tbdr_counter outline_triangle(const culling *work, uint32_t primitive) {
+    const tbdr_render_pipeline_desc *const desc = &pipeline_of(&work->setting)->desc;
+    const int64_t sign = sign_of_area(work, primitive);
+    const bool faces_back = sign == 0 || area_faces_back(desc, sign);
+    if (is_culled(desc, faces_back)) return TBDR_COUNTER_TRIANGLES_CULLED_FACING;
+    bool binned = false;
+    for (uint32_t n = 0; n < 3; n++)
+        binned |=
+            expand_corners(work, primitive, n, desc->polygon_mode == TBDR_POLYGON_LINE ? (n + 1) % 3 : n,
+                           faces_back ? FACES_BACK : FACES_FRONT);
+    return binned ? TBDR_COUNTER_TRIANGLES_BINNED : TBDR_COUNTER_TRIANGLES_CULLED_EMPTY;
 }

@@ -15,4 +15,7 @@ tbdr_counter clip_triangle(const culling *work, uint32_t primitive);
 /* Keeps it as two triangles. Returns whether either meets a tile. */
 bool expand_line_or_point(const culling *work, uint32_t primitive, bool is_point);
 
+/* Keeps a triangle's edges as lines, or its corners as points, unless it faces away. Returns its fate. */
+tbdr_counter outline_triangle(const culling *work, uint32_t primitive);
+
 #endif

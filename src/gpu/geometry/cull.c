@@ -40,6 +40,7 @@ tbdr_counter cull_triangle(const culling *work, uint32_t primitive) {
     const distance_verdict verdict = judge_distances(work, primitive);
     if (in_all != 0 || (in_any & NOT_FINITE) || verdict == DISTANCES_DROP)
         return TBDR_COUNTER_TRIANGLES_CULLED_OUTSIDE;
+    if (desc->polygon_mode != TBDR_POLYGON_FILL) return outline_triangle(work, primitive);
     if ((in_any & NEEDS_CLIPPING) || verdict == DISTANCES_CUT) {
         core_count(work->setting.core, TBDR_COUNTER_TRIANGLES_CLIPPED, 1);
         return clip_triangle(work, primitive);
@@ -60,7 +61,8 @@ void cull_primitives(const culling *work) {
     core_count(core, TBDR_COUNTER_VERTICES_REFERENCED, (uint64_t)corners * total);
     if (corners == 3) {
         core_count(core, TBDR_COUNTER_TRIANGLES_SUBMITTED, total);
-        if (SHORTCUT(work->setting.fast, fast_cull_triangles(work))) return;
+        const bool fills = pipeline_of(&work->setting)->desc.polygon_mode == TBDR_POLYGON_FILL;
+        if (fills && SHORTCUT(work->setting.fast, fast_cull_triangles(work))) return;
         for (uint32_t i = 0; i < total; i++) core_count(core, cull_triangle(work, i), 1);
         return;
     }

@@ -8,7 +8,7 @@
 
 enum { CHUNK_PRIMITIVES = 512, CHUNK_VERTICES = 3 * CHUNK_PRIMITIVES };
 
-/* A shader's clip distances can give each primitive about twice the corners, so such a chunk has fewer. */
+/* Clip distances or an outline can give each primitive about twice the corners, so such a chunk has fewer. */
 enum { CLIPPED_CHUNK_PRIMITIVES = 128 };
 
 /* What is the same for every stage of a chunk. */

@@ -2,6 +2,7 @@
 
 #include "compute/unit.h"
 #include "shader/services.h"
+#include "shader/spirv/run/run.h"
 #include "tile/events.h"
 #include "tile/interpolate.h"
 #include "tile/late_test.h"
@@ -78,6 +79,7 @@ static void prepare_core(fragment_stage *stage, const quad_run *run) {
     core_bind(core, state->pipeline->desc.label, run->draw->bindings);
     core->run.services = &services;
     core->run.stage = stage;
+    core->unit = NULL;
     core->run.inputs = core->inputs;
     core->run.outputs = core->outputs;
     core->run.inputs_provided = state->pipeline->varyings.row_set;
@@ -129,6 +131,7 @@ OUT_OF_LINE static void shade_with_stores(const fragment_stage *stage, const qua
         else
             shade_groups(stage, run, group, group + 1);
     }
+    interpreter_end_run(core->interpreter);
     core->unit = NULL;
 }
 

@@ -40,6 +40,7 @@ typedef struct work_state {
 /* Draws and dispatches each have their own. */
 typedef struct bind_point {
     bound_sets sets;
+    VkDescriptorSet pushed; /* the latest that was made of pushed descriptors */
     uint8_t push_constants[MAX_PUSH_CONSTANT_BYTES];
     work_state snapshots; /* each is null once its state has changed */
 } bind_point;
@@ -48,7 +49,8 @@ typedef struct recording {
     command *first;
     command *last;
     VkResult result;
-    bool suspends; /* the open vkCmdBeginRendering will be resumed */
+    struct instant_pass *unwritten; /* the open vkCmdBeginRendering, while its depth may prove read-only */
+    bool suspends;                  /* the open vkCmdBeginRendering will be resumed */
     bind_point points[VK_PIPELINE_BIND_POINT_COMPUTE + 1];
     vertex_inputs inputs;
     graphics_state graphics;

@@ -120,7 +120,17 @@ void run_draw(executor *e, const void *arguments) {
     }
 }
 
+static bool may_write_depth_or_stencil(const variant_key *key) {
+    bool writes = key->depth_test && key->depth_write;
+    for (uint32_t face = FRONT; key->stencil_test && face < FACE_COUNT; face++) {
+        const stencil_ops ops = key->stencil[face];
+        writes |= key->write_masks[face] && (ops.fail | ops.pass | ops.depth_fail) != VK_STENCIL_OP_KEEP;
+    }
+    return writes;
+}
+
 static void record_draw(VkCommandBuffer commands, draw_command draw) {
+    if (may_write_depth_or_stencil(&commands->now.graphics.key)) commands->now.unwritten = NULL;
     draw.state = snapshot_state(commands, VK_PIPELINE_BIND_POINT_GRAPHICS);
     if (draw.state.pipeline) record(commands, run_draw, &draw, sizeof draw);
 }

@@ -43,9 +43,11 @@ void vkCmdEndRenderPass2(VkCommandBuffer commands, const VkSubpassEndInfo *end) 
 
 void vkCmdClearAttachments(VkCommandBuffer commands, uint32_t count, const VkClearAttachment *attachments,
                            uint32_t rect_count, const VkClearRect *rects) {
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count; i++) {
+        if (attachments[i].aspectMask != VK_IMAGE_ASPECT_COLOR_BIT) commands->now.unwritten = NULL;
         for (uint32_t n = 0; n < rect_count; n++)
             RECORD(commands, run_clear_attachment, clear_command, attachments[i], rects[n]);
+    }
 }
 
 /* ---- Dynamic rendering: a render pass of one subpass, made on the spot ---- */
@@ -96,6 +98,12 @@ static bool is_only_read(const VkRenderingAttachmentInfo *info) {
            is_read_only_layout(info->imageLayout, tbdr_get_format_info(info->imageView->desc.format));
 }
 
+/* Whether it asks for no store, if no command writes to it. */
+static bool is_left_as_loaded(const VkRenderingAttachmentInfo *info) {
+    return !is_given(info) ||
+           (info->loadOp == VK_ATTACHMENT_LOAD_OP_LOAD && info->storeOp == VK_ATTACHMENT_STORE_OP_NONE);
+}
+
 void vkCmdBeginRendering(VkCommandBuffer commands, const VkRenderingInfo *info) {
     /* Nothing may come between a suspended pass and its resumption, so the core's pass simply stays open. */
     commands->now.suspends = info->flags & VK_RENDERING_SUSPENDING_BIT;
@@ -117,6 +125,9 @@ void vkCmdBeginRendering(VkCommandBuffer commands, const VkRenderingInfo *info) 
     made->subpass.targets.depth_is_read_only = is_only_read(depth) && is_only_read(stencil);
     if (is_given(depth)) made->subpass.targets.depth_resolve_mode = depth->resolveMode;
     merge_subpasses(&made->pass);
+    /* With any flag, some of its commands are in other buffers. */
+    if (!info->flags && is_left_as_loaded(depth) && is_left_as_loaded(stencil))
+        commands->now.unwritten = made;
     RECORD(commands, run_begin_pass, pass_instance, .pass = &made->pass, .views = made->views,
            .clears = made->clears, .area = info->renderArea, .layers = info->layerCount,
            .unused_aspects = (is_given(depth) ? 0u : VK_IMAGE_ASPECT_DEPTH_BIT) |
@@ -124,5 +135,7 @@ void vkCmdBeginRendering(VkCommandBuffer commands, const VkRenderingInfo *info) 
 }
 
 void vkCmdEndRendering(VkCommandBuffer commands) {
+    if (commands->now.unwritten) commands->now.unwritten->merged.targets.depth_is_read_only = true;
+    commands->now.unwritten = NULL;
     if (!commands->now.suspends) vkCmdEndRenderPass(commands);
 }

@@ -35,6 +35,7 @@ typedef struct target {
     tbdr_load_op stencil_load;
     tbdr_store_op stencil_store;
     tbdr_clear_value clear;
+    bool skips_stencil;
 } target;
 
 /* An op applies where the attachment is first or last used. Across a split it is stored, and loaded again. */
@@ -43,8 +44,19 @@ static tbdr_load_op load_op_of(VkAttachmentLoadOp op, bool used_before) {
     return op == VK_ATTACHMENT_LOAD_OP_CLEAR ? TBDR_LOAD_CLEAR : TBDR_LOAD_DONT_CARE;
 }
 
-static tbdr_store_op store_op_of(VkAttachmentStoreOp op, bool used_after) {
-    return used_after || op != VK_ATTACHMENT_STORE_OP_DONT_CARE ? TBDR_STORE_STORE : TBDR_STORE_DISCARD;
+/* VK_ATTACHMENT_STORE_OP_NONE keeps only what nothing has written, and any load op but a load writes. */
+static tbdr_store_op store_op_of(VkAttachmentLoadOp load, VkAttachmentStoreOp op, bool used_after) {
+    const bool keeps = op == VK_ATTACHMENT_STORE_OP_NONE ? load == VK_ATTACHMENT_LOAD_OP_LOAD
+                                                         : op == VK_ATTACHMENT_STORE_OP_STORE;
+    return used_after || keeps ? TBDR_STORE_STORE : TBDR_STORE_DISCARD;
+}
+
+/* Stencil that vkCmdBeginRendering leaves out must keep its values. That takes a load and a store, unless it
+ * is a plane of its own, or has never been stored. */
+static bool can_ignore_stencil(const pass_instance *instance, uint32_t index) {
+    VkImageView view = instance->views[index];
+    return (instance->unused_aspects & VK_IMAGE_ASPECT_STENCIL_BIT) &&
+           (view->desc.format == TBDR_FORMAT_DEPTH32FLOAT_STENCIL8 || view->image->on_chip);
 }
 
 /* With several views, each has its own first use. */
@@ -62,15 +74,16 @@ static target ops_of(const executor *e, uint32_t index) {
     const bool before = e->is_resumed || views_used_before(e, index);
     const bool after = e->may_pause || views_that_use(pass, merged->end_subpass, pass->subpass_count, index);
     target t = {.load = load_op_of(a->load, before),
-                .store = store_op_of(a->store, after),
+                .store = store_op_of(a->load, a->store, after),
                 .stencil_load = load_op_of(a->stencil_load, before),
-                .stencil_store = store_op_of(a->stencil_store, after),
+                .stencil_store = store_op_of(a->stencil_load, a->stencil_store, after),
                 .clear = clear_value_of(&instance->clears[index], format)};
     /* The ops of an aspect that the format lacks are ignored. */
     if (format == TBDR_FORMAT_STENCIL8) {
         t.load = t.stencil_load;
         t.store = t.stencil_store;
-    } else if (!tbdr_get_format_info(format)->stencil) {
+    } else if (!tbdr_get_format_info(format)->stencil || can_ignore_stencil(instance, index)) {
+        t.skips_stencil = true;
         t.stencil_load = t.load;
         t.stencil_store = t.store;
     }
@@ -141,6 +154,7 @@ static tbdr_depth_attachment depth_attachment_of(const target *t, const target_s
                                    .clear_to_zero = t->clear.depth == 0,
                                    .stencil_clear = t->clear.stencil,
                                    .read_only = is_only_read(t, targets),
+                                   .skips_stencil = t->skips_stencil,
                                    .resolve = t->resolve,
                                    .resolve_mode = mode == VK_RESOLVE_MODE_MIN_BIT ? TBDR_DEPTH_RESOLVE_MIN
                                                    : mode == VK_RESOLVE_MODE_MAX_BIT

@@ -49,6 +49,36 @@ void vkCmdBindDescriptorSets(VkCommandBuffer commands, VkPipelineBindPoint point
     }
 }
 
+/* Earlier draws keep the set that they saw, so each push makes another, which starts with the last one's
+ * descriptors. It has its own copy of the layout, which the program may destroy. Null without memory. */
+static VkDescriptorSet push_set(VkCommandBuffer commands, VkPipelineBindPoint point, VkPipelineLayout layout,
+                                uint32_t number) {
+    bind_point *const bound = &commands->now.points[point];
+    VkDescriptorSetLayout wanted = layout->sets[number];
+    VkDescriptorSet set = keep(commands, NULL, bytes_of_set(wanted)), last = bound->pushed;
+    VkDescriptorSetLayout copy =
+        keep(commands, wanted, sizeof *wanted + wanted->binding_count * sizeof(set_binding));
+    if (!set || !copy) return NULL;
+    if (last && last->layout->descriptor_count == wanted->descriptor_count &&
+        last == bound->sets.sets[number])
+        memcpy(set, last, bytes_of_set(wanted));
+    lay_out_set(set, copy);
+    bound->snapshots.sets = NULL;
+    return bound->sets.sets[number] = bound->pushed = set;
+}
+
+void vkCmdPushDescriptorSetKHR(VkCommandBuffer commands, VkPipelineBindPoint point, VkPipelineLayout layout,
+                               uint32_t number, uint32_t count, const VkWriteDescriptorSet *writes) {
+    VkDescriptorSet set = push_set(commands, point, layout, number);
+    for (uint32_t i = 0; set && i < count; i++) apply_write(set, &writes[i]);
+}
+
+void vkCmdPushDescriptorSetWithTemplateKHR(VkCommandBuffer commands, VkDescriptorUpdateTemplate list,
+                                           VkPipelineLayout layout, uint32_t number, const void *data) {
+    VkDescriptorSet set = push_set(commands, list->point, layout, number);
+    if (set) vkUpdateDescriptorSetWithTemplate(NULL, set, list, data);
+}
+
 void vkCmdPushConstants(VkCommandBuffer commands, VkPipelineLayout layout, VkShaderStageFlags stages,
                         uint32_t offset, uint32_t size, const void *values) {
     static const VkShaderStageFlags stages_of_point[] = {VK_SHADER_STAGE_ALL_GRAPHICS,
@@ -109,6 +139,10 @@ void vkCmdSetDepthBias(VkCommandBuffer commands, float constant, float clamp, fl
     key->depth_bias.constant = constant;
     key->depth_bias.clamp = clamp;
     key->depth_bias.slope = slope;
+}
+
+void vkCmdSetLineWidth(VkCommandBuffer commands, float width) {
+    change_graphics(commands)->key.line_width = width;
 }
 
 void vkCmdSetCullMode(VkCommandBuffer commands, VkCullModeFlags mode) {

@@ -65,6 +65,5 @@ void vkGetDeviceGroupPeerMemoryFeatures(VkDevice device, uint32_t heap, uint32_t
 }
 
 void vkCmdSetDeviceMask(VkCommandBuffer commands, uint32_t mask) {}
-void vkCmdSetLineWidth(VkCommandBuffer commands, float width) {}
 void vkCmdSetDepthBounds(VkCommandBuffer commands, float min, float max) {}
 void vkCmdSetDepthBoundsTestEnable(VkCommandBuffer commands, VkBool32 enable) {}

@@ -22,6 +22,7 @@ static const VkExtensionProperties instance_extensions[] = {
 static const VkExtensionProperties device_extensions[] = {
     EXTENSION(KHR_SWAPCHAIN),
     EXTENSION(KHR_SWAPCHAIN_MUTABLE_FORMAT),
+    EXTENSION(KHR_PUSH_DESCRIPTOR),
     /* Parts of Vulkan 1.1 */
     EXTENSION(KHR_BIND_MEMORY_2),
     EXTENSION(KHR_DEDICATED_ALLOCATION),
@@ -98,6 +99,8 @@ static const VkPhysicalDeviceFeatures basic_features = {
     .drawIndirectFirstInstance = VK_TRUE,
     .depthClamp = VK_TRUE,
     .depthBiasClamp = VK_TRUE,
+    .fillModeNonSolid = VK_TRUE,
+    .wideLines = VK_TRUE,
     .largePoints = VK_TRUE,
     .samplerAnisotropy = VK_TRUE,
     .textureCompressionBC = VK_TRUE,

@@ -4,7 +4,7 @@
 enum { ALL_SAMPLE_COUNTS = VK_SAMPLE_COUNT_1_BIT | VK_SAMPLE_COUNT_2_BIT | VK_SAMPLE_COUNT_4_BIT };
 
 /* A pipeline takes slots only for the descriptors that its shaders use, so its layout may hold many more. */
-enum { MAX_SET_DESCRIPTORS = 1024 };
+enum { MAX_SET_DESCRIPTORS = 1024, MAX_PUSH_DESCRIPTORS = 32 };
 
 static const VkPhysicalDeviceLimits limits = {
     .maxImageDimension1D = TBDR_MAX_TEXTURE_SIZE,
@@ -96,7 +96,8 @@ static const VkPhysicalDeviceLimits limits = {
     .discreteQueuePriorities = 2,
     .pointSizeRange = {1, TBDR_MAX_POINT_SIZE},
     .pointSizeGranularity = 1.0f / 128,
-    .lineWidthRange = {1, 1},
+    .lineWidthRange = {1, TBDR_MAX_LINE_WIDTH},
+    .lineWidthGranularity = 1.0f / 128,
     .standardSampleLocations = VK_TRUE,
     .optimalBufferCopyOffsetAlignment = 1,
     .optimalBufferCopyRowPitchAlignment = 1,
@@ -133,6 +134,8 @@ void vkGetPhysicalDeviceProperties2(VkPhysicalDevice gpu, VkPhysicalDeviceProper
          .pointClippingBehavior = VK_POINT_CLIPPING_BEHAVIOR_USER_CLIP_PLANES_ONLY);
     FILL(chain, PROTECTED_MEMORY_PROPERTIES, VkPhysicalDeviceProtectedMemoryProperties,
          .protectedNoFault = VK_FALSE);
+    FILL(chain, PUSH_DESCRIPTOR_PROPERTIES_KHR, VkPhysicalDevicePushDescriptorPropertiesKHR,
+         .maxPushDescriptors = MAX_PUSH_DESCRIPTORS);
     FILL(chain, SUBGROUP_PROPERTIES, VkPhysicalDeviceSubgroupProperties, .subgroupSize = TBDR_LANES,
          .supportedStages = VK_SHADER_STAGE_FRAGMENT_BIT | VK_SHADER_STAGE_COMPUTE_BIT,
          .supportedOperations = 2 * VK_SUBGROUP_FEATURE_QUAD_BIT - 1);

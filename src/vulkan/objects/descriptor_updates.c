@@ -23,6 +23,7 @@ static void write_descriptors(VkDescriptorSet set, const VkDescriptorUpdateTempl
         } else if (is_buffer(type)) {
             memcpy(&to->buffer, from, sizeof to->buffer);
         } else {
+            to->texels = NULL; /* a pushed set may have had another layout */
             VkDescriptorImageInfo info;
             memcpy(&info, from, sizeof info);
             if (type != VK_DESCRIPTOR_TYPE_SAMPLER) to->image = info.imageView;
@@ -32,7 +33,7 @@ static void write_descriptors(VkDescriptorSet set, const VkDescriptorUpdateTempl
     }
 }
 
-static void apply_write(const VkWriteDescriptorSet *write) {
+void apply_write(VkDescriptorSet set, const VkWriteDescriptorSet *write) {
     VkDescriptorUpdateTemplateEntry update = {write->dstBinding, write->dstArrayElement,
                                               write->descriptorCount, write->descriptorType,
                                               .stride = sizeof(VkDescriptorImageInfo)};
@@ -44,7 +45,7 @@ static void apply_write(const VkWriteDescriptorSet *write) {
         update.stride = sizeof(VkDescriptorBufferInfo);
         data = write->pBufferInfo;
     }
-    write_descriptors(write->dstSet, &update, data);
+    write_descriptors(set, &update, data);
 }
 
 static void apply_copy(const VkCopyDescriptorSet *copy) {
@@ -60,16 +61,11 @@ static void apply_copy(const VkCopyDescriptorSet *copy) {
 
 void vkUpdateDescriptorSets(VkDevice device, uint32_t write_count, const VkWriteDescriptorSet *writes,
                             uint32_t copy_count, const VkCopyDescriptorSet *copies) {
-    for (uint32_t i = 0; i < write_count; i++) apply_write(&writes[i]);
+    for (uint32_t i = 0; i < write_count; i++) apply_write(writes[i].dstSet, &writes[i]);
     for (uint32_t i = 0; i < copy_count; i++) apply_copy(&copies[i]);
 }
 
 /* ---- Templates ---- */
-
-struct VkDescriptorUpdateTemplate_T {
-    uint32_t count;
-    VkDescriptorUpdateTemplateEntry updates[];
-};
 
 VkResult vkCreateDescriptorUpdateTemplate(VkDevice device, const VkDescriptorUpdateTemplateCreateInfo *info,
                                           const VkAllocationCallbacks *allocator,
@@ -77,6 +73,7 @@ VkResult vkCreateDescriptorUpdateTemplate(VkDevice device, const VkDescriptorUpd
     const uint32_t count = info->descriptorUpdateEntryCount;
     VkDescriptorUpdateTemplate list = *created = malloc(sizeof *list + count * sizeof *list->updates);
     if (!list) return VK_ERROR_OUT_OF_HOST_MEMORY;
+    list->point = info->pipelineBindPoint;
     list->count = count;
     for (uint32_t i = 0; i < count; i++) list->updates[i] = info->pDescriptorUpdateEntries[i];
     return VK_SUCCESS;

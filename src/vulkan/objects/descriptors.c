@@ -102,14 +102,18 @@ VkResult vkCreateDescriptorPool(VkDevice device, const VkDescriptorPoolCreateInf
     return result_of_allocation(*created);
 }
 
-static VkDescriptorSet allocate_set(VkDescriptorPool pool, VkDescriptorSetLayout layout) {
-    VkDescriptorSet set = calloc(1, sizeof *set + layout->descriptor_count * sizeof(descriptor));
-    if (!set) return NULL;
-    set->layout = hold_layout(layout);
+void lay_out_set(VkDescriptorSet set, VkDescriptorSetLayout layout) {
+    set->layout = layout;
     for (const set_binding *binding = layout->bindings; binding < layout->bindings + layout->binding_count;
          binding++)
         for (uint32_t n = 0; binding->immutable && n < binding->count; n++)
             set->descriptors[binding->first + n].sampler = binding->immutable[n];
+}
+
+static VkDescriptorSet allocate_set(VkDescriptorPool pool, VkDescriptorSetLayout layout) {
+    VkDescriptorSet set = calloc(1, bytes_of_set(layout));
+    if (!set) return NULL;
+    lay_out_set(set, hold_layout(layout));
     set->next = pool->first;
     set->link = &pool->first;
     if (set->next) set->next->link = &set->next;

@@ -44,6 +44,22 @@ struct VkDescriptorSet_T {
     descriptor descriptors[];
 };
 
+struct VkDescriptorUpdateTemplate_T {
+    VkPipelineBindPoint point; /* of one that pushes its descriptors */
+    uint32_t count;
+    VkDescriptorUpdateTemplateEntry updates[];
+};
+
+static inline size_t bytes_of_set(VkDescriptorSetLayout layout) {
+    return sizeof(struct VkDescriptorSet_T) + layout->descriptor_count * sizeof(descriptor);
+}
+
+/* Gives a set its layout, and that layout's immutable samplers. */
+void lay_out_set(VkDescriptorSet set, VkDescriptorSetLayout layout);
+
+/* To this set, whichever the write names. */
+void apply_write(VkDescriptorSet set, const VkWriteDescriptorSet *write);
+
 /* Null if the layout has none with that number. */
 const set_binding *find_binding(VkDescriptorSetLayout layout, uint32_t number);
 

@@ -22,6 +22,7 @@ static const state_part parts[] = {
     PART(SCISSOR, scissor),
     PART(BLEND_CONSTANTS, blend_constants),
     PART(STENCIL_REFERENCE, references),
+    PART(LINE_WIDTH, key.line_width),
     PART(DEPTH_BIAS, key.depth_bias),
     PART(STENCIL_COMPARE_MASK, key.compare_masks),
     PART(STENCIL_WRITE_MASK, key.write_masks),
@@ -84,10 +85,12 @@ static void read_rasterization(VkPipeline pipeline, const VkGraphicsPipelineCrea
     key->topology = info->pInputAssemblyState->topology;
     key->cull = raster->cullMode;
     key->front_face = raster->frontFace;
+    key->line_width = raster->lineWidth;
     key->depth_bias.constant = raster->depthBiasConstantFactor;
     key->depth_bias.clamp = raster->depthBiasClamp;
     key->depth_bias.slope = raster->depthBiasSlopeFactor;
     pipeline->desc.never_restarts = !info->pInputAssemblyState->primitiveRestartEnable;
+    pipeline->desc.polygon_mode = (tbdr_polygon_mode)raster->polygonMode; /* they are in the same order */
     pipeline->desc.depth.clamp = raster->depthClampEnable;
     pipeline->biases_depth = raster->depthBiasEnable;
     pipeline->discards_primitives = raster->rasterizerDiscardEnable;
@@ -243,6 +246,7 @@ tbdr_render_pipeline_desc describe_variant(VkPipeline pipeline, const variant_ke
     /* To cull both faces, a draw is given an empty scissor. */
     desc.cull = key->cull == VK_CULL_MODE_FRONT_AND_BACK ? TBDR_CULL_NONE : (tbdr_cull_mode)key->cull;
     desc.front_face = (tbdr_front_face)key->front_face;
+    desc.line_width = fminf(fmaxf(key->line_width, 1), TBDR_MAX_LINE_WIDTH);
     for (uint32_t slot = 0; slot < TBDR_MAX_VERTEX_BUFFERS; slot++)
         desc.buffers[slot].stride_bytes = key->strides[slot] ? key->strides[slot] : TBDR_STRIDE_ZERO;
 

@@ -23,6 +23,7 @@ typedef struct variant_key {
     VkPrimitiveTopology topology;
     VkCullModeFlags cull;
     VkFrontFace front_face;
+    float line_width;
     VkBool32 depth_test;
     VkBool32 depth_write;
     VkCompareOp depth_compare;

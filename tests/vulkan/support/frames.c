@@ -2,6 +2,10 @@
 
 static const VkClearValue clear_color = {.color.float32 = {0.2f, 0.4f, 0.6f, 1}};
 
+static VkClearValue clear_of(const gpu_image *image) {
+    return image->format == VK_FORMAT_R8G8B8A8_UNORM ? clear_color : (VkClearValue){.depthStencil.depth = 1};
+}
+
 static VkAttachmentReference reference_to(uint32_t number) {
     return (VkAttachmentReference){number - 1, VK_IMAGE_LAYOUT_GENERAL};
 }
@@ -17,9 +21,7 @@ VkRenderPass begin_pass(gpu *g, pass_desc desc) {
             0,         use.image->format,       use.image->samples,     use.load, use.store, use.load,
             use.store, VK_IMAGE_LAYOUT_GENERAL, VK_IMAGE_LAYOUT_GENERAL};
         views[count] = use.image->view;
-        clears[count] = use.image->format == VK_FORMAT_R8G8B8A8_UNORM
-                            ? clear_color
-                            : (VkClearValue){.depthStencil.depth = 1};
+        clears[count] = clear_of(use.image);
     }
     const uint32_t subpass_count = desc.subpasses[1].color ? 2 : 1;
     VkAttachmentReference references[2][5];
@@ -111,28 +113,60 @@ static void render_area(gpu *g, const gpu_image *screen) {
     vkCmdEndRenderPass(g->commands);
 }
 
-static void suspended(gpu *g, const gpu_image *screen) {
-    VkPipeline pipeline = make_pipeline(g, (pipeline_desc){0});
-    const VkRenderingAttachmentInfo color = {VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
-                                             NULL,
-                                             screen->view,
-                                             VK_IMAGE_LAYOUT_GENERAL,
-                                             .loadOp = CLEAR,
-                                             STORE,
-                                             clear_color};
+static VkRenderingAttachmentInfo attachment_of(attachment_use use) {
+    return (VkRenderingAttachmentInfo){VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
+                                       NULL,
+                                       use.image->view,
+                                       VK_IMAGE_LAYOUT_GENERAL,
+                                       .loadOp = use.load,
+                                       use.store,
+                                       clear_of(use.image)};
+}
+
+static void render(gpu *g, VkRenderingFlags flags, attachment_use color, attachment_use depth,
+                   VkPipeline pipeline, float stretch) {
+    const VkRenderingAttachmentInfo given[] = {attachment_of(color),
+                                               attachment_of(depth.image ? depth : color)};
+    const VkRenderingInfo info = {VK_STRUCTURE_TYPE_RENDERING_INFO,
+                                  NULL,
+                                  flags,
+                                  {{0, 0}, {WIDTH, HEIGHT}},
+                                  1,
+                                  .colorAttachmentCount = 1,
+                                  given,
+                                  depth.image ? &given[1] : NULL};
+    CALL(g, vkCmdBeginRenderingKHR)(g->commands, &info);
+    draw_triangle(g, pipeline, stretch);
+    CALL(g, vkCmdEndRenderingKHR)(g->commands);
+}
+
+static void begin_main_label(gpu *g) {
     CALL(g, vkCmdBeginDebugUtilsLabelEXT)
     (g->commands, &(VkDebugUtilsLabelEXT){VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT, .pLabelName = "main"});
-    for (uint32_t part = 0; part < 2; part++) {
-        const VkRenderingInfo info = {VK_STRUCTURE_TYPE_RENDERING_INFO,
-                                      NULL,
-                                      part ? VK_RENDERING_RESUMING_BIT : VK_RENDERING_SUSPENDING_BIT,
-                                      {{0, 0}, {WIDTH, HEIGHT}},
-                                      1,
-                                      .colorAttachmentCount = 1,
-                                      .pColorAttachments = &color};
-        CALL(g, vkCmdBeginRenderingKHR)(g->commands, &info);
-        draw_triangle(g, pipeline, part ? 0.5f : 1);
-        CALL(g, vkCmdEndRenderingKHR)(g->commands);
+}
+
+static void suspended(gpu *g, const gpu_image *screen) {
+    VkPipeline pipeline = make_pipeline(g, (pipeline_desc){0});
+    const attachment_use color = {screen, CLEAR, STORE}, none = {0};
+    begin_main_label(g);
+    render(g, VK_RENDERING_SUSPENDING_BIT, color, none, pipeline, 1);
+    render(g, VK_RENDERING_RESUMING_BIT, color, none, pipeline, 0.5f);
+    CALL(g, vkCmdEndDebugUtilsLabelEXT)(g->commands);
+}
+
+/* Only the depth is attached. It is stored, then tested twice without a store, and then cleared again. */
+static void store_none(gpu *g, const gpu_image *screen) {
+    const gpu_image z = make_image(g, (gpu_image){"z", .format = VK_FORMAT_D32_SFLOAT_S8_UINT});
+    const VkAttachmentLoadOp loads[] = {CLEAR, LOAD, LOAD, CLEAR};
+    const float stretches[] = {0.75f, 1, FULL_SCREEN, 0.25f};
+    begin_main_label(g);
+    for (uint32_t n = 0; n < 4; n++) {
+        const pipeline_desc desc = {
+            .depth_format = z.format, .tests_depth = true, .keeps_depth = loads[n] == LOAD};
+        gpu_barrier(g);
+        render(g, 0, (attachment_use){screen, n == 0 ? CLEAR : LOAD, STORE},
+               (attachment_use){&z, loads[n], n == 0 ? STORE : VK_ATTACHMENT_STORE_OP_NONE},
+               make_pipeline(g, desc), stretches[n]);
     }
     CALL(g, vkCmdEndDebugUtilsLabelEXT)(g->commands);
 }
@@ -210,6 +244,7 @@ const test_frame test_frames[] = {{"clear-and-discard", clear_and_discard},
                                   {"lazy-but-stored", lazy_but_stored},
                                   {"render-area", render_area},
                                   {"suspended", suspended},
+                                  {"store-none", store_none},
                                   {"merged", merged},
                                   {"split", split},
                                   {"resolve-on-tile", resolve_on_tile},

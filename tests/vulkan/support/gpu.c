@@ -41,9 +41,9 @@ static void open_instance(gpu *g, const char *name, bool validates) {
 }
 
 static void open_device(gpu *g) {
-    const char *const extensions[] = {"VK_KHR_swapchain", "VK_KHR_timeline_semaphore",
+    const char *const extensions[] = {"VK_KHR_swapchain",          "VK_KHR_timeline_semaphore",
                                       "VK_KHR_create_renderpass2", "VK_KHR_depth_stencil_resolve",
-                                      "VK_KHR_dynamic_rendering"};
+                                      "VK_KHR_dynamic_rendering",  "VK_KHR_push_descriptor"};
     VkPhysicalDeviceMultiviewFeatures views = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MULTIVIEW_FEATURES,
                                                .multiview = VK_TRUE};
     VkPhysicalDeviceTimelineSemaphoreFeatures timelines = {
@@ -55,7 +55,7 @@ static void open_device(gpu *g) {
                                            .pQueuePriorities = &(float){1}};
     CHECK(vkCreateDevice(g->physical,
                          &(VkDeviceCreateInfo){VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, &rendering, 0, 1, &queue,
-                                               0, NULL, 5, extensions, &features},
+                                               0, NULL, TEST_COUNT_OF(extensions), extensions, &features},
                          NULL, &g->device));
     vkGetDeviceQueue(g->device, 0, 0, &g->queue);
 }
@@ -201,7 +201,7 @@ gpu_image make_image(gpu *g, gpu_image image) {
     if (!image.samples) image.samples = 1;
     if (!image.levels) image.levels = 1;
     if (!image.layers) image.layers = 1;
-    const VkImageAspectFlags aspects = image.format == VK_FORMAT_D24_UNORM_S8_UINT
+    const VkImageAspectFlags aspects = image.format >= VK_FORMAT_D24_UNORM_S8_UINT
                                            ? VK_IMAGE_ASPECT_DEPTH_BIT | VK_IMAGE_ASPECT_STENCIL_BIT
                                        : image.format == VK_FORMAT_D16_UNORM ? VK_IMAGE_ASPECT_DEPTH_BIT
                                                                              : VK_IMAGE_ASPECT_COLOR_BIT;

@@ -92,10 +92,12 @@ void bind_descriptors(gpu *g, VkPipelineBindPoint point, uint32_t dynamic_offset
 typedef struct pipeline_desc {
     const char
         *fragment; /* after the #version; it may read `layout(location = 0) in vec4 color` [that colour] */
-    VkRenderPass pass; /* [dynamic rendering to RGBA8] */
+    VkRenderPass pass;     /* [dynamic rendering to RGBA8] */
+    VkFormat depth_format; /* of dynamic rendering */
     uint32_t subpass;
     uint32_t samples;
     bool tests_depth;
+    bool keeps_depth;
     float depth_bias;
     const VkStencilOpState *stencil;
     const VkDynamicState *dynamic;

@@ -42,7 +42,8 @@ VkPipeline make_pipeline(gpu *g, pipeline_desc desc) {
     for (uint32_t i = 0; i < desc.dynamic_count; i++) dynamic[2 + i] = desc.dynamic[i];
     const VkPipelineRenderingCreateInfo rendering = {
         VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO, .colorAttachmentCount = 1,
-        .pColorAttachmentFormats = &(VkFormat){VK_FORMAT_R8G8B8A8_UNORM}};
+        .pColorAttachmentFormats = &(VkFormat){VK_FORMAT_R8G8B8A8_UNORM},
+        .depthAttachmentFormat = desc.depth_format};
     const VkStencilOpState stencil = desc.stencil ? *desc.stencil : (VkStencilOpState){0};
     const VkGraphicsPipelineCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
@@ -60,10 +61,10 @@ VkPipeline make_pipeline(gpu *g, pipeline_desc desc) {
                   .depthBiasConstantFactor = desc.depth_bias, .lineWidth = 1),
         .pMultisampleState =
             STATE(Multisample, MULTISAMPLE, .rasterizationSamples = desc.samples ? desc.samples : 1),
-        .pDepthStencilState =
-            STATE(DepthStencil, DEPTH_STENCIL, .depthTestEnable = desc.tests_depth,
-                  .depthWriteEnable = desc.tests_depth, .depthCompareOp = VK_COMPARE_OP_LESS,
-                  .stencilTestEnable = desc.stencil != NULL, .front = stencil, .back = stencil),
+        .pDepthStencilState = STATE(
+            DepthStencil, DEPTH_STENCIL, .depthTestEnable = desc.tests_depth,
+            .depthWriteEnable = desc.tests_depth && !desc.keeps_depth, .depthCompareOp = VK_COMPARE_OP_LESS,
+            .stencilTestEnable = desc.stencil != NULL, .front = stencil, .back = stencil),
         .pColorBlendState =
             STATE(ColorBlend, COLOR_BLEND, .attachmentCount = 1,
                   .pAttachments = &(VkPipelineColorBlendAttachmentState){.colorWriteMask = 15}),

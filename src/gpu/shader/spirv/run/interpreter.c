@@ -101,7 +101,7 @@ void interpret(shader_core *core, tbdr_stage stage, const shader_code *plain, co
                            OBSERVES(core, loop) || OBSERVES(core, access) ||
                            (stage == TBDR_STAGE_COMPUTE && OBSERVES(core, group));
     if (first == 0) m->work = m->stretch_log.count = m->logged_groups = 0;
-    m->logs_stretches = core->observer && end - first == 1;
+    m->logs_stretches = (core->observer || (stage == TBDR_STAGE_FRAGMENT && core->unit)) && end - first == 1;
     if (m->logs_stretches) m->log_starts[m->logged_groups++] = m->stretch_log.count;
     core->counts.tally.groups += end - first;
     begin(m, is_traced ? traced : plain, stage, first, end);

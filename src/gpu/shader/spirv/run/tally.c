@@ -27,7 +27,7 @@ void settle_counts(interpreter *m) {
     m->unsettled = m->unsettled_scalar = 0;
 }
 
-/* ---- When an observer has the groups run one by one ---- */
+/* ---- When the groups run one by one, for an observer or because they store ---- */
 
 void log_stretch(interpreter *m, const step *last) {
     if (ARRAY_RESERVE(m->heap, m->stretch_log, m->stretch_log.count + 1))
