@@ -251,15 +251,16 @@ uint32_t count_texels(const uint32_t *texels, uint32_t value) {
 }
 
 void write_descriptor(gpu *g, uint32_t binding, VkImageView view, VkBuffer buffer) {
+    const VkDescriptorImageInfo image = {NULL, view, VK_IMAGE_LAYOUT_GENERAL};
     const VkWriteDescriptorSet write = {
         VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
         NULL,
         g->set,
         binding,
         0,
-        1,
+        binding == BIND_INPUT0 ? 2 : 1, /* the validation layer wants all of an array written */
         descriptor_types[binding],
-        &(VkDescriptorImageInfo){NULL, view, VK_IMAGE_LAYOUT_GENERAL},
+        (VkDescriptorImageInfo[]){image, image},
         &(VkDescriptorBufferInfo){buffer, 0, binding == BIND_STORAGE ? VK_WHOLE_SIZE : 16},
         NULL};
     vkUpdateDescriptorSets(g->device, 1, &write, 0, NULL);
