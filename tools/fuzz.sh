@@ -36,7 +36,7 @@ describe() {
     spirv)
         sources=(tests/fuzz/exact_arena.c src/gpu/base/!(arena).c src/gpu/!(base)/*.c src/gpu/shader/!(fast)/*.c
             src/gpu/shader/spirv/*/*.c)
-        guides='*spirv*' shortcuts=0 max_bytes=24576
+        guides='*/spirv/*' shortcuts=0 max_bytes=24576
         for seed in tests/fuzz/seeds/spirv/*; do
             glslangValidator --quiet -V --target-env vulkan1.1 -g -o "$out/corpus_spirv/${seed##*/}.spv" "$seed"
         done
