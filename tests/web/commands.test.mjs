@@ -37,7 +37,10 @@ test("render() throws a failed command's message", async () => {
 });
 
 test("a picture too large for the module's memory is refused, and the next is drawn", async () => {
-    await assert.rejects(render(["msaa", "--size", "16384x16384", "--set", "resolve=separate"]), /memory/);
+    await assert.rejects(
+        render(["msaa", "--size", "16384x16384", "--set", "resolve=separate"]),
+        /out of memory.*make the picture or the scene smaller/,
+    );
     assert.equal((await render(["loadstore", ...SMALL])).width, 64);
 });
 

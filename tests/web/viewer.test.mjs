@@ -1,6 +1,7 @@
 /* viewer.html. What the window has done is read from the files that it saves, and from its title and log. */
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 
@@ -99,7 +100,7 @@ test("on a phone, a swipe pans, a tap presses, and fingers on the picture orbit 
     await titled(page, "tbdr: loadstore (paused)");
 });
 
-test("a dropped model takes a material that is dropped later, and a shader is broken and mended", async (t) => {
+test("a model takes a material that is dropped later, a shader is broken and mended, and a folder opens", async (t) => {
     const page = await openViewer(t, "scene=loadstore", "loadstore");
     await drop(page, { "flag.obj": `mtllib paint.mtl\n${TRIANGLE}` });
     await textOnceIt(page, "#log", /warning: .*paint\.mtl/);
@@ -117,6 +118,18 @@ test("a dropped model takes a material that is dropped later, and a shader is br
         buffer: Buffer.from(toy("color = vec4(1);")),
     });
     await titled(page, "tbdr: <b>.frag");
+
+    const folder = mkdtempSync(join(tmpdir(), "tbdr-web-"));
+    t.after(() => rmSync(folder, { recursive: true }));
+    mkdirSync(join(folder, "in"));
+    writeFileSync(join(folder, "in/paint.mtl"), RED);
+    writeFileSync(join(folder, "whole.obj"), `mtllib in/paint.mtl\n${TRIANGLE}`);
+    const device = await page.context().newCDPSession(page);
+    const data = { items: [], files: [folder], dragOperationsMask: 1 };
+    for (const type of ["dragEnter", "dragOver", "drop"])
+        await device.send("Input.dispatchDragEvent", { type, x: 300, y: 300, data });
+    await titled(page, "tbdr: whole.obj");
+    assert.deepEqual(JSON.parse((await save(page)).json).warnings, []);
 });
 
 test("a linked model brings the files that it names", async (t) => {

@@ -24,12 +24,16 @@ export interface Outcome {
     picture?: Picture;
 }
 
+const NO_MEMORY =
+    "out of memory. A browser gives tbdr at most 2 GiB, so make the picture or the scene smaller";
+
 /** A failed command's error, without the warnings before it. */
 export function errorOf(stderr: string): string {
     return stderr
         .replace(/^[^]*?^tbdr: error: /m, "")
         .replace(/^See `tbdr .*--help`\.$/m, "")
-        .trim();
+        .trim()
+        .replace(/(out of memory|the host has no memory left for it.*)$/, NO_MEMORY);
 }
 
 export type ModuleKind = "small" | "full" | "glslang";

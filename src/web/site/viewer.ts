@@ -28,6 +28,7 @@ let session: Session | undefined;
 let launch: Launch | undefined;
 let latest: Update | undefined;
 let isOpening = false;
+let isStuck = false;
 let size: Size = measureCanvas();
 const pointers = listenToInput(canvas, (input) => latest && session?.send(input));
 
@@ -80,6 +81,7 @@ function show(update: Update): void {
     if (!latest) canvas.focus({ preventScroll: true });
     pointers.draggable = update.draggable;
     latest = update;
+    isStuck = false;
 }
 
 /** `prepare` may throw. Files that have been dropped are kept in `launch`, to outlive the session. */
@@ -92,7 +94,10 @@ async function start(prepare: () => Launch): Promise<void> {
             if (totalBytes > 0) progress.value = loadedBytes / totalBytes;
         },
         onLog: (text) => (log.textContent = text.replace(/^tbdr: /gm, "").trim()),
-        onSlow: () => showNotice("busy", "This frame is taking a long time.", ["Stop", () => started.stop()]),
+        onSlow: () => {
+            isStuck = true;
+            showNotice("busy", "This frame is taking a long time.", ["Stop", () => started.stop()]);
+        },
         onUpdate: show,
     });
     session = started;
@@ -125,7 +130,7 @@ async function open(given: Promise<NamedFile[]>): Promise<void> {
         const next = { ...readLink(new URLSearchParams()), scene };
         for (const [path, bytes] of [...(launch?.site.files ?? []), ...files])
             next.site.files.set(path, bytes);
-        if (!session || !latest) return void start(() => next);
+        if (!session || !latest || isStuck) return void start(() => next);
         launch = next;
         notice.hidden = true;
         await session.drop(files, scene);
