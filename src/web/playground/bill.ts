@@ -37,7 +37,7 @@ export function billOf(report: Report, linked: (text: string) => (Node | string)
             `${rate} MiB/s at ${report.fps} frames a second.`,
         ),
         ...tableOf(
-            ["Stream", "Bytes read", "Bytes written", "Share"],
+            ["Stream", "Bytes read", "Written", "Share"],
             streams.map(([name, traffic]) => trafficRow(name, traffic)),
         ),
         ...report.advice.map(({ id, pass, message }) =>
@@ -49,7 +49,7 @@ export function billOf(report: Report, linked: (text: string) => (Node | string)
             ),
         ),
         ...tableOf(
-            ["Pass", "Bytes read", "Bytes written", "Share"],
+            ["Pass", "Bytes read", "Written", "Share"],
             passes.map(({ label, dram }) => trafficRow(label, dram)),
         ),
         ...tableOf(["Shader", "Instructions", "Registers", "Lane use"], shaders),
