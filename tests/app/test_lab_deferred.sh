@@ -78,6 +78,12 @@ layout(location = 0) out vec4 result;
 void main() { result = subpassLoad(color, gl_SampleID); }
 GLSL
 
+attempt fetched-and-then-resolved solution "1 0 4"
+edit frame.ini 's/, transient, resolve=resolved//
+    $a [pass copy]\nsamples = 4\ncolor = copy, transient, resolve=resolved\ndraw = fullscreen fragment=copy.frag'
+sed 's/^layout(input.*MS/uniform sampler2DMS/; s/subpassLoad(color/texelFetch(color, ivec2(gl_FragCoord.xy)/' \
+    copied-and-then-resolved/copy.frag | put copy.frag
+
 grade_attempts
 
 # At the lab's own size no line of the normals is read in part, so they take exactly the bytes that the samples would.

@@ -43,9 +43,44 @@ edit mirror.comp 's/^shared.*/shared vec4 tile[TILE][8];/; s/tile\[y\]\[x\] = /t
     }\
 }'
 
-attempt no-workgroup-memory solution "0 0 0 0 !requests"
+attempt no-workgroup-memory solution "1 2 2 0 !requests"
 edit mirror.comp '/^shared/d; /barrier/d; s/^ *tile\[y\]\[x\] = .*/;/
     s/tile\[\(.\)\]\[\(.\)\]/heights[(corner.y + \1) * ROW_WORDS + corner.x + \2]/g'
+
+attempt summed-along-diagonals solution "1 2 2 2"
+edit mirror.comp 's/^shared.*/shared float tile[TILE][TILE], sums[TILE][TILE];/; s/size_y = 2/size_y = 4/
+    s/tile\[y\]\[x\] + tile\[x\]\[y\]/sums[y][x]/
+    s/barrier();/& for (uint k = gl_LocalInvocationID.y; k < TILE; k += 4) { uint y = (x + k) % TILE; sums[y][x] = tile[y][x] + tile[x][y]; } &/'
+
+# The strengths still wait for each other, but 24 of them do so in a buffer.
+attempt spilled-to-a-buffer starter "1 0 0 0 !spills"
+edit frame.ini '$a [buffer spill]\nwords = 124416'
+edit mirror.comp 's/^vec3 paint/buffer Spill { vec4 spill[][6]; };\n&/; s/WAVE_COUNT/16/
+    s/^ *float strengths/#define FOUR(f) f(16 + 4 * i), f(17 + 4 * i), f(18 + 4 * i), f(19 + 4 * i)\
+#define STRENGTH(n) wave_strength(n, height)\
+    uint own = gl_GlobalInvocationID.y * ROW_WORDS + gl_GlobalInvocationID.x;\
+    for (int i = 0; i < 6; i++) spill[own][i] = vec4(FOUR(STRENGTH));\n&/
+    s/return color/for (int i = 0; i < 6; i++) color += mat4x3(FOUR(wave_color)) * spill[own][i];\n&/'
+
+# Each group takes two 8x8 blocks and mirrors them with shuffles. That needs no banks, and is as sound.
+attempt mirrored-by-shuffles solution "1 2 2 2"
+edit mirror.comp '1a #extension GL_KHR_shader_subgroup_shuffle : require
+/^shared/d; s/size_x = 32, local_size_y = 2/size_x = 8, local_size_y = 8/; /uint x = /,$c\
+    uint x = gl_LocalInvocationID.x, g = gl_LocalInvocationID.y;\
+    uvec2 a = 8 * (uvec2(0x20332321u, 0x20211000u) >> 4 * g & 3), b = g < 6 ? a.yx : a + 8;\
+    vec2 rows[8];\
+#define AT(block) heights[(corner.y + block.y + y) * ROW_WORDS + corner.x + block.x + x]\
+    for (uint y = 0; y < 8; y++) rows[y] = vec2(AT(a), AT(b));\
+    for (uint y = 0; y < 16; y++) {\
+        uint side = y >> 3;\
+        float sum = rows[y & 7][side];\
+        for (uint k = 0; k < 8; k++) {\
+            float other = subgroupShuffle(rows[k][side ^ uint(g < 6)], y & 7);\
+            sum += k == x ? other : 0;\
+        }\
+        imageStore(picture, ivec2(corner + (side == 0 ? a : b) + uvec2(x, y & 7)), vec4(paint(sum), 1));\
+    }\
+}'
 
 attempt drawn-by-fragments solution "0 0 0 0 !kernels only"
 edit frame.ini 's/^dispatch.*/color = picture\ndraw = fullscreen fragment=mirror.frag/'

@@ -102,15 +102,66 @@ chained adds-to-one-total "1 3 0 !waiting" \
 chained waits-for-a-stale-flag "1 3 0 !any order" \
     "REDUCE if (run > 0) while (atomicAdd(ready[run - 1], 0) == 0) {} TAKE totals[run] = before + sum; ready[run] = 1;" ""
 
-attempt spine-by-a-race solution "1 3 0 !any order"
-edit frame.ini '/pass spine/,/^$/d'
-edit reduce.comp 's/totals\[gl_WorkGroupID.x\] = /totals[gl_WorkGroupID.x + 1] = totals[gl_WorkGroupID.x] + /'
+# A true wait, for the wrong workgroup or at the wrong time.
+chained waits-for-the-first-alone "1 3 0 !early reads" \
+    "REDUCE if (run > 0) while (atomicAdd(ready[0], 0) != frame + 1) {} TAKE PASS_ON(before + sum)" ""
+chained reads-and-then-waits "1 3 0 !early reads" "REDUCE TAKE WAIT PASS_ON(before + sum)" ""
+
+chained reads-the-flag-before-its-loop "1 3 3" \
+    "REDUCE if (run > 0) for (int flag = ready[run - 1]; flag != frame + 1;) flag = ready[run - 1]; TAKE PASS_ON(before + sum)" ""
+edit scan.comp 's/^coherent/& volatile/'
+
+# With places from a counter, the race goes the same way in reverse.
+attempt spine-by-a-race solution "1 3 0 !early reads"
+edit frame.ini '/pass spine/,/^$/d; $a [buffer count]\nwords = 1'
+edit reduce.comp 's/gl_WorkGroupID.x/run/; s/totals\[run\] = /totals[run + 1] = totals[run] + /
+    s/^void main.*/buffer Count { uint count; };\n& uint run = subgroupAdd(subgroupElect() ? atomicAdd(count, 1) % 288 : 0);/'
+
+attempt spine-by-the-last-to-finish solution "1 3 3"
+edit frame.ini '/pass spine/,/^$/d; $a [buffer count]\nwords = 1'
+edit reduce.comp 's/^readonly.*/&\nbuffer Count { uint count; };/; $d'
+edit runs.glsl 's/^buffer/coherent &/'
+{
+    echo 'memoryBarrierBuffer(); uint runs = (value_count() + RUN - 1) / RUN;
+        if (subgroupAdd(subgroupElect() ? atomicAdd(count, 1) % runs : 0) != runs - 1) return;'
+    sed '1,/^void main/d' "$solution/spine.comp"
+} >>"$current/reduce.comp"
 
 # A fused pass saves a trip as truly as a reduction does.
 attempt totals-added-when-shown starter "1 0 3 !shared lines"
 edit frame.ini '/pass add/,/^$/d; s/list show/& fragment=add.frag/'
 sed 's/^readonly.*/&\nreadonly buffer Totals { uint totals[]; };/; s/sums\[\(uint.*\)\];/sums[\1] + totals[(\1) \/ 256];/' \
     starter/lab_show.frag | put add.frag
+
+# Each fragment packs 16 values that it loads alone, so no kernel reads any.
+attempt packed-by-a-draw solution "1 0 3 !one draw"
+edit frame.ini '/^\[buffer sums/,$c [buffer totals]\nwords = 18432\n[pass pack]\nsize = 128x144\ncolor = small, r32uint\
+draw = fullscreen fragment=pack.frag\n[pass scan]\ndispatch = scan.comp groups=1\
+[pass show]\ncolor = color, rgba8unorm\ndraw = list show fragment=show.frag'
+put pack.frag <<'GLSL'
+#version 450
+layout(location = 0) out uint result;
+readonly buffer Values { uvec4 values[]; };
+uint four(uint i) { uvec4 v = values[i]; return v.x | v.y << 2 | v.z << 4 | v.w << 6; }
+void main() {
+    uint i = uint(gl_FragCoord.y) * 512 + uint(gl_FragCoord.x) * 4;
+    result = four(i) | four(i + 1) << 8 | four(i + 2) << 16 | four(i + 3) << 24;
+}
+GLSL
+put small.glsl <<'GLSL'
+uniform usampler2D small;
+uint word(uint n) { return texelFetch(small, ivec2(n & 127, n >> 7), 0).x; }
+uint total(uint bits) { return bitCount(bits) + bitCount(bits & 0xaaaaaaaau); }
+GLSL
+edit scan.comp '/^readonly/,$c #include "small.glsl"\
+void main() {\
+    for (uint n = gl_LocalInvocationID.x, before = 0; n < 18432; n += 8) {\
+        uint own = total(word(n)); totals[n] = before + subgroupExclusiveAdd(own); before += subgroupAdd(own);\
+    }\
+}'
+sed 's/^readonly.*/#include "small.glsl"\nreadonly buffer Totals { uint totals[]; };/
+    s/uint sum = sums\[\(.*\)\];/uint at = \1, sum = totals[at >> 4] + total(word(at >> 4) << (~at \& 15) * 2);/' \
+    starter/lab_show.frag | put show.frag
 
 # Loads that fill whole lines, and serve no purpose, improve every average.
 attempt lanes-apart-and-padded starter "1 0 0 !shared lines"

@@ -16,7 +16,10 @@ typedef struct group_state {
     uint64_t instructions;
     bool on_first_trips; /* of the loop that it entered last */
     bool went_round;
-    bool polled; /* in that loop it read what another workgroup wrote */
+    bool polled;         /* in that loop it read what another workgroup wrote */
+    bool just_read;      /* its latest access did */
+    uint32_t early_read; /* the `order` of the newest such write that no wait has covered; 0 for none */
+    uint32_t early_read_before_loop;
 } group_state;
 
 typedef struct workgroup_state {
@@ -24,6 +27,7 @@ typedef struct workgroup_state {
     group_state groups[MAX_GROUPS];
     bool depends; /* it read what another workgroup of its dispatch wrote */
     bool waited;
+    uint32_t horizon;         /* the `order` of the newest write that it waited for, or met in an atomic */
     uint64_t dependent_bytes; /* that it has written since */
     uint64_t delay; /* the instructions for which it would have waited, had all workgroups begun at once */
 } workgroup_state;
@@ -31,6 +35,7 @@ typedef struct workgroup_state {
 typedef struct last_write {
     uint32_t serial; /* of the workgroup; 0 for none */
     uint32_t time;   /* in instructions since the dispatch began */
+    uint32_t order;  /* of its access among the frame's, from 1 */
 } last_write;
 
 typedef struct dispatch_state {
@@ -46,6 +51,7 @@ struct lab_probe {
     workgroup_state workgroup;
     group_state *group; /* the one that is running; null between workgroups */
     uint32_t serial;    /* of the latest workgroup in the frame, from 1 */
+    uint32_t accesses;
     last_write *writes; /* one for each word of memory */
     uint32_t write_capacity;
     bool out_of_memory;
@@ -53,6 +59,7 @@ struct lab_probe {
     uint64_t narrow_bytes;
     uint64_t shared_words;
     uint64_t unwaited_bytes;
+    uint64_t early_readers;
     uint64_t longest_workgroups;
     double working_share;
 };
@@ -65,6 +72,7 @@ static void end_workgroup(lab_probe *probe) {
     uint64_t total = ended->delay, busiest = 0;
     for (const group_state *group = ended->groups; group < ended->groups + MAX_GROUPS; group++) {
         total += group->instructions;
+        probe->early_readers += group->early_read != 0;
         if (group->instructions > busiest) busiest = group->instructions;
     }
     if (total > probe->dispatch.longest_workgroup) probe->dispatch.longest_workgroup = total;
@@ -142,19 +150,32 @@ static uint32_t count_narrow_bytes(const tbdr_access_event *access) {
  *
  * tbdr runs workgroups in order, and a real GPU does not. So a workgroup that needs another's result must
  * wait for it in a loop. Here the result is always ready, so such a loop ends after its first trip, if not
- * before. One that goes round again is doing something else. */
+ * before. One that goes round again is doing something else.
+ *
+ * A wait covers only what had been written by the time of the flag, and only reads that follow it. An atomic
+ * covers as much, as when the last workgroup to finish is picked by a counter. */
+
+/* The flag is read in the loop, or else just before a loop that would read it again. */
+static void leave_short_loop(workgroup_state *workgroup, group_state *group) {
+    if (!group->polled && (group->went_round || !group->just_read)) return;
+    workgroup->waited = true;
+    workgroup->horizon = max_u32(workgroup->horizon, group->early_read);
+    group->early_read = group->polled ? group->early_read_before_loop : 0;
+}
 
 static void on_loop(void *user, const tbdr_loop_event *loop) {
     lab_probe *probe = user;
     group_state *group = probe->group;
     if (!group) return;
     if (loop->moment == TBDR_LOOP_ENTERED) {
-        *group = (group_state){.instructions = group->instructions, .on_first_trips = true};
+        group->on_first_trips = true;
+        group->went_round = group->polled = false;
+        group->early_read_before_loop = group->early_read;
     } else if (loop->moment == TBDR_LOOP_TRIP_DONE) {
         group->on_first_trips &= !group->went_round;
         group->went_round = true;
     } else {
-        probe->workgroup.waited |= group->on_first_trips && group->polled;
+        if (group->on_first_trips) leave_short_loop(&probe->workgroup, group);
         group->on_first_trips = false;
     }
 }
@@ -171,15 +192,18 @@ static bool cover_words(lab_probe *probe, uint64_t count) {
 static void follow_word(lab_probe *probe, uint64_t word, tbdr_access_kind kind) {
     workgroup_state *workgroup = &probe->workgroup;
     last_write *last = &probe->writes[word];
-    const uint64_t issued = probe->group->instructions;
+    group_state *group = probe->group;
+    const uint64_t issued = group->instructions;
     if (kind != TBDR_ACCESS_WRITE && last->serial >= probe->dispatch.first_serial &&
         last->serial != probe->serial) {
-        workgroup->depends = probe->group->polled = true;
+        workgroup->depends = group->polled = group->just_read = true;
+        if (kind != TBDR_ACCESS_READ) workgroup->horizon = max_u32(workgroup->horizon, last->order);
+        if (last->order > workgroup->horizon) group->early_read = max_u32(group->early_read, last->order);
         if (last->time > workgroup->delay + issued) workgroup->delay = last->time - issued;
     }
     if (kind == TBDR_ACCESS_WRITE && workgroup->depends) workgroup->dependent_bytes += WORD_BYTES;
     if (kind == TBDR_ACCESS_WRITE || kind == TBDR_ACCESS_ATOMIC)
-        *last = (last_write){probe->serial, (uint32_t)(workgroup->delay + issued)};
+        *last = (last_write){probe->serial, (uint32_t)(workgroup->delay + issued), probe->accesses};
 }
 
 static void on_access(void *user, const tbdr_access_event *access) {
@@ -188,6 +212,8 @@ static void on_access(void *user, const tbdr_access_event *access) {
     if (!probe->group || (access->memory != TBDR_MEMORY_STORAGE && access->memory != TBDR_MEMORY_IMAGE))
         return;
     probe->narrow_bytes += count_narrow_bytes(access);
+    probe->accesses++;
+    probe->group->just_read = false;
     FOR_EACH_BIT (lane, access->lanes) {
         const uint64_t first = access->addresses[lane] / WORD_BYTES;
         const uint64_t end = first + (access->size_bytes + WORD_BYTES - 1) / WORD_BYTES;
@@ -208,14 +234,34 @@ static bool is_resolved_in(const tbdr_pass_stats *pass, tbdr_texture texture) {
     return false;
 }
 
+/* A shader may copy the samples, for another pass to resolve under another name. They are then the first
+ * colour of the last pass that draws more than full-screen triangles. Null unless as much is resolved. */
+static const tbdr_attachment_stats *find_drawn_samples(const tbdr_frame_stats *frame) {
+    const tbdr_pass_stats *drawer = NULL;
+    uint64_t resolved_bytes = 0;
+    for (const tbdr_pass_stats *pass = frame->passes; pass < frame->passes + frame->pass_count; pass++) {
+        if (pass->counters[TBDR_COUNTER_TRIANGLES_SUBMITTED] > pass->counters[TBDR_COUNTER_DRAWS])
+            drawer = pass;
+        for (uint32_t i = 0; i < pass->attachment_count; i++)
+            if (pass->attachments[i].role == TBDR_ROLE_RESOLVE)
+                resolved_bytes += pass->attachments[i].dram.write_bytes;
+    }
+    if (!drawer || drawer->attachment_count == 0) return NULL;
+    const tbdr_attachment_stats *first = drawer->attachments;
+    const bool fits = first->samples > 1 && first->dram.write_bytes <= first->samples * resolved_bytes;
+    return first->role == TBDR_ROLE_COLOR && fits ? first : NULL;
+}
+
 static uint64_t count_stored_samples(const tbdr_frame_stats *frame) {
     const tbdr_pass_stats *end = frame->passes + frame->pass_count;
+    const tbdr_attachment_stats *drawn = find_drawn_samples(frame);
     uint64_t size_bytes = 0;
     for (const tbdr_pass_stats *pass = frame->passes; pass < end; pass++)
         for (uint32_t i = 0; i < pass->attachment_count; i++) {
             const tbdr_pass_stats *resolver = frame->passes;
             while (resolver < end && !is_resolved_in(resolver, pass->attachments[i].texture)) resolver++;
-            if (resolver < end) size_bytes += pass->attachments[i].dram.write_bytes;
+            if (resolver < end || &pass->attachments[i] == drawn)
+                size_bytes += pass->attachments[i].dram.write_bytes;
         }
     return size_bytes;
 }
@@ -257,6 +303,7 @@ json_t *lab_probe_figures(const lab_probe *probe, const tbdr_frame_stats *frame)
     json_t *figures = probe->out_of_memory ? NULL : json_object();
     json_put(&figures, "narrow_bytes", json_of_count(probe->narrow_bytes));
     json_put(&figures, "unwaited_bytes", json_of_count(probe->unwaited_bytes));
+    json_put(&figures, "early_readers", json_of_count(probe->early_readers));
     json_put(&figures, "longest_workgroups", json_of_count(probe->longest_workgroups));
     json_put(&figures, "working_share", json_of_number(probe->working_share));
     json_put(&figures, "stored_sample_bytes", json_of_count(count_stored_samples(frame)));
