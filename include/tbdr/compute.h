@@ -45,8 +45,8 @@ TBDR_API tbdr_error tbdr_begin_compute_pass(tbdr_device *device, const tbdr_comp
 TBDR_API tbdr_error tbdr_end_compute_pass(tbdr_device *device);
 
 /* Binds one level of a single-sampled, uncompressed colour texture of any kind, for vimage_store() and its
- * kin. A dispatch may not sample that level too. Texture id 0 empties the slot. In a render pass it
- * serves fragment shaders from SPIR-V. */
+ * kin. A dispatch that samples that level too sees it as it was when the dispatch began. Texture id 0 empties
+ * the slot. In a render pass it serves fragment shaders from SPIR-V. */
 TBDR_API tbdr_error tbdr_set_storage_texture(tbdr_device *device, uint32_t slot, tbdr_texture texture,
                                              uint32_t level);
 

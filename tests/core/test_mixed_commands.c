@@ -63,12 +63,12 @@ static void make_textures(world *w) {
 
 static void make_geometry(world *w) {
     float points[POINTS][3];
-    random_floats(&w->random, points[0], 3 * POINTS, -0.2f, 1.2f);
+    random_floats(&w->random, points[0], sizeof points / sizeof(float), -0.2f, 1.2f);
     for (uint32_t i = 0; i < 2 * POINTS; i++) points[i / 2][i % 2] = 2 * points[i / 2][i % 2] - 1;
     w->points = test_buffer(w->device, "points", points, sizeof points);
     w->records = test_buffer(w->device, "records", (uint32_t[8]){9, 1, 3, 0, 60, 2, 30, 0}, 32);
-    w->results = test_buffer(w->device, "results", NULL, 8 * QUERIES);
-    w->staging = test_buffer(w->device, "staging", NULL, 8 * WIDTH * HEIGHT);
+    w->results = test_buffer(w->device, "results", NULL, sizeof(uint64_t) * QUERIES);
+    w->staging = test_buffer(w->device, "staging", NULL, sizeof(uint64_t) * WIDTH * HEIGHT);
     for (uint32_t i = 0; i < TEST_COUNT_OF(w->pipelines); i++) {
         tbdr_render_pipeline_desc desc = {.vertex = &placed,
                                           .fragment = i == 0 ? &holed : &sampled,
@@ -126,7 +126,7 @@ static void record_commands(world *w, tbdr_rect area) {
         clear.value = some_value(w);
         switch (below(w, 5)) {
         case 0: tbdr_clear_rect(w->device, &clear); break;
-        case 1: tbdr_set_occlusion_query(w->device, w->results, 8 * below(w, QUERIES)); break;
+        case 1: tbdr_set_occlusion_query(w->device, w->results, sizeof(uint64_t) * below(w, QUERIES)); break;
         case 2: tbdr_draw_indirect(w->device, &(tbdr_indirect_desc){w->records, .count = 2}); break;
         default: tbdr_draw(w->device, 12, 1, below(w, POINTS - 12), 0);
         }

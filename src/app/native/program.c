@@ -151,7 +151,7 @@ static bool take_message(running_program *program, uint32_t index, program_event
 /* The processes are looked at first, so whatever they sent before they ended is found by the poll. */
 static bool next_event(running_program *program, uint32_t milliseconds, program_event *event,
                        problem *error) {
-    *event = (program_event){PROGRAM_QUIET};
+    *event = (program_event){.kind = PROGRAM_QUIET};
     look_at_processes(program);
     const bool over = is_over(program);
     const int ready =

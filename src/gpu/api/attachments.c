@@ -1,5 +1,6 @@
 /* From a render pass's descriptor to its attachments, views and area, and the rules that they must keep. */
 #include "api/commands.h"
+#include "api/copy_parts.h"
 #include "tile/tile_memory.h"
 
 /* Only a pass that names its render area may have images of several sizes. */
@@ -224,10 +225,6 @@ static tbdr_error add_depth_and_stencil(tbdr_device *device, tbdr_depth_attachme
     return add_plane(device, STENCIL_SLOT, &desc);
 }
 
-static tbdr_format format_of_all_planes(const texture *t) {
-    return t->stencil ? TBDR_FORMAT_DEPTH32FLOAT_STENCIL8 : t->desc.format;
-}
-
 static tbdr_error add_resolve(tbdr_device *device, uint32_t slot, const tbdr_resolve_target *desc) {
     const render_pass *const pass = &device->recorder.pass;
     pass_attachment *const attachment = &device->recorder.pass.attachments[slot];
@@ -248,7 +245,7 @@ static tbdr_error add_resolve(tbdr_device *device, uint32_t slot, const tbdr_res
                       "resolve target \"%s\" must have 1 sample, and the attachment that it resolves 2 or 4; "
                       "change the samples, or drop the resolve",
                       label);
-    const tbdr_format given = format_of_all_planes(to), needed = format_of_all_planes(from);
+    const tbdr_format given = format_of_planes(to), needed = format_of_planes(from);
     if (given != needed || has_wrong_size(pass, rect))
         return refuse(
             device, who, TBDR_ERROR_RESOLVE,

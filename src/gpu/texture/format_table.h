@@ -1,6 +1,6 @@
 /* The table of texture formats: where each keeps its channels, and what their bits mean.
- *
- * It is in a header so that a loop specialised for one format folds it away. */
+ * It is in a header so that a loop specialised for one format folds it away. So each file has a copy of its
+ * own, and two rows must never be compared by their addresses. */
 #ifndef TBDR_TEXTURE_FORMAT_TABLE_H
 #define TBDR_TEXTURE_FORMAT_TABLE_H
 
