@@ -136,6 +136,7 @@ if(TARGET tbdr_dependency_EGL AND TARGET tbdr_dependency_GL)
     tbdr_compile_as_ours(tbdr-peer-bench)
     set_target_properties(tbdr-peer-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
     target_link_libraries(tbdr-peer-bench PRIVATE peer_support)
+    target_compile_definitions(tbdr-peer-bench PRIVATE TBDR_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
     target_link_options(tbdr-peer-bench PRIVATE LINKER:--wrap=thread_pool_run) # see tools/bench/timing.c
   endif()
 endif()

@@ -73,8 +73,9 @@ static void draw_and_present(gpu *g, const window *w, uint32_t index) {
         VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO, .imageView = w->views[index],
         .imageLayout = VK_IMAGE_LAYOUT_GENERAL, .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR};
     CALL(g, vkCmdBeginRenderingKHR)
-    (g->commands, &(VkRenderingInfo){VK_STRUCTURE_TYPE_RENDERING_INFO, .renderArea.extent = w->size,
-                                     .layerCount = 1, .colorAttachmentCount = 1, .pColorAttachments = &color});
+    (g->commands,
+     &(VkRenderingInfo){VK_STRUCTURE_TYPE_RENDERING_INFO, .renderArea.extent = w->size, .layerCount = 1,
+                        .colorAttachmentCount = 1, .pColorAttachments = &color});
     draw_triangle(g, w->pipeline, 1);
     CALL(g, vkCmdEndRenderingKHR)(g->commands);
     CHECK(gpu_finish(g));

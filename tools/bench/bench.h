@@ -10,7 +10,9 @@ typedef struct bench_options {
     uint32_t height;
     uint32_t frames;
     uint32_t threads;
-    uint32_t workloads;   /* bit n: workload n */
+    uint32_t workloads; /* bit n: workload n */
+    bool in_glsl;
+    const char *shader;   /* a Shadertoy shader to time as the last workload, or null */
     const char *mesa;     /* where a second Mesa is installed, or null */
     const char *sponza;   /* or null */
     const char *pictures; /* a directory for both sides' pictures, or null */
@@ -26,6 +28,9 @@ bool bench_compute(const bench_options *options);
 
 /* Null if the options leave it out. */
 workload *bench_workload(const bench_options *options, int number);
+
+/* Its number and name, until the next call. */
+const char *bench_row_name(const bench_options *options, int number);
 
 /* Prints the message and exits with status 1. */
 _Noreturn void bench_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
@@ -46,9 +51,8 @@ struct side {
 side *tbdr_side(const workload *work, uint32_t threads, counting_heap *heap);
 side *llvmpipe_side(const workload *work);
 
-/* The ray-marching workload, in both languages. */
-void march_shaders(tbdr_render_pipeline_desc *desc);
-extern const char march_glsl_vertex[], march_glsl_fragment[];
+/* c_shaders.c */
+extern const tbdr_shader screen_vertex, march_fragment, branches_fragment;
 
 /* ---- Timing ---- */
 

@@ -41,9 +41,19 @@ void *bench_allocate(size_t count, size_t size_bytes) {
 
 workload *bench_workload(const bench_options *options, int number) {
     if (!(options->workloads >> number & 1)) return NULL;
-    workload *work = workload_numbered(number, options->width, options->height, options->sponza);
-    if (!work) printf("%d %-25s left out: give its file with --sponza\n", number, workload_name(number));
+    workload *work =
+        options->shader
+            ? workload_screen(options->width, options->height, (screen_shader){options->shader, NULL})
+            : workload_numbered(number, options->width, options->height, options->sponza);
+    if (work) work->in_glsl |= options->in_glsl;
+    if (!work) printf("%-28s left out: give its file with --sponza\n", bench_row_name(options, number));
     return work;
+}
+
+const char *bench_row_name(const bench_options *options, int number) {
+    static char name[64];
+    snprintf(name, sizeof name, "%2d %.25s", number, options->shader ? "--shader" : workload_name(number));
+    return name;
 }
 
 static void print_help(void) {
@@ -51,6 +61,8 @@ static void print_help(void) {
     for (size_t i = 0; i < MODE_COUNT; i++) printf("  %-8s %s\n", modes[i].name, modes[i].help);
     puts("\nOptions:\n"
          "  --workloads 1,4,7   which to run [all]\n"
+         "  --language c|glsl   of tbdr's shaders [c, where a workload has both]\n"
+         "  --shader FILE       a shader in Shadertoy's form, in place of the workloads\n"
          "  --frames N          timed frames of each side [15]\n"
          "  --threads N         of each side [all cores]\n"
          "  --size WxH          [1920x1080]\n"
@@ -63,17 +75,19 @@ static void print_help(void) {
 
 static bool parse_workloads(const char *text, uint32_t *workloads, problem *error) {
     *workloads = 0;
-    for (const char *at = text;; at += 2) {
-        if (*at < '1' || *at > '0' + WORKLOAD_COUNT || (at[1] && at[1] != ','))
-            return problem_usage(error, "\"%s\" is not a list of numbers from 1 to %d", text, WORKLOAD_COUNT);
-        *workloads |= 1u << (*at - '0');
-        if (!at[1]) return true;
+    for (char *end;; text = end + 1) {
+        const long number = strtol(text, &end, 10);
+        if (number < 1 || number > WORKLOAD_COUNT || (*end && *end != ','))
+            return problem_usage(error, "give a list of numbers from 1 to %d", WORKLOAD_COUNT);
+        *workloads |= 1u << number;
+        if (!*end) return true;
     }
 }
 
 static bool set_option(bench_options *options, const char *name, const char *value, problem *error) {
     const char **path = !strcmp(name, "--mesa")       ? &options->mesa
                         : !strcmp(name, "--sponza")   ? &options->sponza
+                        : !strcmp(name, "--shader")   ? &options->shader
                         : !strcmp(name, "--pictures") ? &options->pictures
                                                       : NULL;
     if (!value) return problem_usage(error, "not a mode, nor an option with its value; see --help");
@@ -81,6 +95,10 @@ static bool set_option(bench_options *options, const char *name, const char *val
     if (!strcmp(name, "--frames")) return parse_uint32(value, 1, 100000, &options->frames, error);
     if (!strcmp(name, "--threads")) return parse_uint32(value, 1, TBDR_MAX_THREADS, &options->threads, error);
     if (!strcmp(name, "--size")) return parse_size(value, &options->width, &options->height, error);
+    if (!strcmp(name, "--language")) {
+        options->in_glsl = !strcmp(value, "glsl");
+        return options->in_glsl || !strcmp(value, "c") || problem_usage(error, "choose c or glsl");
+    }
     if (!path) return problem_usage(error, "no such option; see --help");
     *path = *value ? value : NULL;
     return true;
@@ -119,6 +137,7 @@ int main(int argc, char **argv) {
             return 2;
         }
     }
+    if (options.shader) options.workloads = 1u << WORKLOAD_COUNT;
     setvbuf(stdout, NULL, _IOLBF, 0);
     printf("%ux%u, %u thread%s, %s back end; times are medians in milliseconds a frame\n", options.width,
            options.height, options.threads, options.threads == 1 ? "" : "s", tbdr_simd_name());

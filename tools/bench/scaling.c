@@ -10,7 +10,7 @@
 static const double MIB = 1024 * 1024;
 
 bool bench_alone(const bench_options *options) {
-    printf("%-27s %10s %10s %10s %11s %12s\n", "workload", "median ms", "least ms", "CPU ms", "memory MiB",
+    printf("%-28s %10s %10s %10s %11s %12s\n", "workload", "median ms", "least ms", "CPU ms", "memory MiB",
            "allocations");
     for (int number = 1; number <= WORKLOAD_COUNT; number++) {
         workload *work = bench_workload(options, number);
@@ -21,7 +21,7 @@ bool bench_alone(const bench_options *options) {
         time_alternately(&ours, 1, options->frames, &time);
         size_t requests = heap.requests;
         ours->draw(ours);
-        printf("%d %-25s %10.2f %10.2f %10.2f %11.1f %12zu\n", number, workload_name(number), time.median_ms,
+        printf("%-28s %10.2f %10.2f %10.2f %11.1f %12zu\n", bench_row_name(options, number), time.median_ms,
                time.min_ms, time.cpu_ms, (double)heap.peak_bytes / MIB, heap.requests - requests);
         ours->destroy(ours);
         workload_free(work);

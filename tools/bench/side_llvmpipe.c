@@ -19,41 +19,14 @@ typedef struct peer_side {
     GLuint textures[];
 } peer_side;
 
-/* The stock unlit and Lambert shaders. The flip of y is folded into the matrix on the host. */
-static const char STOCK_VERTEX[] = "layout(location = 0) uniform mat4 clip_from_object;\n"
-                                   "layout(location = 1) uniform mat4 normal_from_object;\n"
-                                   "layout(location = 0) in vec3 position;\n"
-                                   "layout(location = 1) in vec3 vertex_normal;\n"
-                                   "layout(location = 2) in vec4 vertex_color;\n"
-                                   "layout(location = 3) in vec2 vertex_uv;\n"
-                                   "out vec3 normal; out vec4 color; out vec2 uv;\n"
-                                   "void main() {\n"
-                                   "    gl_Position = clip_from_object * vec4(position, 1);\n"
-                                   "    if (LIT) normal = mat3(normal_from_object) * vertex_normal;\n"
-                                   "    if (COLORED) color = vertex_color;\n"
-                                   "    if (TEXTURED) uv = vertex_uv;\n"
-                                   "}\n";
-
-static const char STOCK_FRAGMENT[] =
-    "layout(location = 2) uniform vec4 base_color;\n"
-    "uniform sampler2D base_map;\n"
-    "in vec3 normal; in vec4 color; in vec2 uv;\n"
-    "out vec4 result;\n"
-    "void main() {\n"
-    "    vec4 base = base_color;\n"
-    "    if (COLORED) base *= color;\n"
-    "    if (TEXTURED) base *= texture(base_map, uv);\n"
-    "    if (LIT) base.rgb *= 0.2 + 0.8 * max(0, dot(normalize(normal), normalize(vec3(1, 3, 2))));\n"
-    "    result = vec4(base.rgb, BLENDED ? base.a : 1);\n"
-    "}\n";
-
+/* The flip of y is folded into the matrix. */
 static void set_uniforms(const workload *work, const workload_draw *draw) {
     tbdr_matrix flipped = draw->object.clip_from_object;
     for (int column = 0; column < 4; column++) flipped.columns[column][1] *= -1;
     glUniformMatrix4fv(0, 1, GL_FALSE, flipped.columns[0]);
     if (work->stock.shading != TBDR_SHADING_UNLIT)
         glUniformMatrix4fv(1, 1, GL_FALSE, draw->object.normal_from_object.columns[0]);
-    glUniform4fv(2, 1, draw->base_color);
+    if (!work->screen.twin) glUniform4fv(2, 1, draw->base_color);
 }
 
 static void draw_frame(side *self) {
@@ -64,7 +37,7 @@ static void draw_frame(side *self) {
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     glDepthMask(peer->state.depth.write);
     for (const workload_draw *draw = work->draws; draw < work->draws + work->draw_count; draw++) {
-        if (!work->marches) set_uniforms(work, draw);
+        set_uniforms(work, draw);
         if (work->image_count) glBindTextureUnit(0, peer->textures[draw->image]);
         glDrawElements(GL_TRIANGLES, (GLsizei)draw->index_count, GL_UNSIGNED_INT,
                        llvmpipe_offset(draw->first_index * sizeof(uint32_t)));
@@ -150,7 +123,6 @@ static void bind_geometry_and_shaders(peer_side *peer) {
     bool lit = work->stock.shading != TBDR_SHADING_UNLIT;
     bool colored = work->stock.features & TBDR_STOCK_VERTEX_COLOR;
     bool textured = work->stock.features & TBDR_STOCK_BASE_MAP;
-    bool blended = work->stock.features & TBDR_STOCK_ALPHA_BLEND;
     const tbdr_mesh *mesh = &work->mesh;
     glCreateVertexArrays(1, &peer->vertex_array);
     glBindVertexArray(peer->vertex_array);
@@ -164,14 +136,13 @@ static void bind_geometry_and_shaders(peer_side *peer) {
            work->stride_bytes);
     if (lit) add_attribute(1, 3, GL_FLOAT, work->stride_bytes, 0);
     if (colored) add_attribute(2, 4, GL_UNSIGNED_SHORT, work->stride_bytes, work->color_offset_bytes);
-    if (textured) add_attribute(3, 2, GL_FLOAT, work->stride_bytes, work->uv_offset_bytes);
+    if (textured) add_attribute(4, 2, GL_FLOAT, work->stride_bytes, work->uv_offset_bytes);
 
-    char head[256];
-    snprintf(head, sizeof head,
-             "const bool LIT = %d > 0, COLORED = %d > 0, TEXTURED = %d > 0, BLENDED = %d > 0;\n", lit,
-             colored, textured, blended);
-    peer->program = work->marches ? llvmpipe_program("", march_glsl_vertex, march_glsl_fragment)
-                                  : llvmpipe_program(head, STOCK_VERTEX, STOCK_FRAGMENT);
+    char *const vertex = workload_glsl(work, TBDR_STAGE_VERTEX);
+    char *const fragment = workload_glsl(work, TBDR_STAGE_FRAGMENT);
+    peer->program = llvmpipe_program("", vertex, fragment);
+    free(vertex);
+    free(fragment);
     if (!peer->program) bench_fail("llvmpipe refused the shaders");
     glUseProgram(peer->program);
 }
@@ -180,7 +151,7 @@ side *llvmpipe_side(const workload *work) {
     peer_side *peer = bench_allocate(1, sizeof *peer + work->image_count * sizeof *peer->textures);
     peer->base = (side){draw_frame, read_picture, destroy};
     peer->work = work;
-    peer->state = tbdr_stock_pipeline(&work->stock);
+    peer->state = workload_pipeline(work);
     upload_textures(peer);
     bind_attachments(peer);
     bind_geometry_and_shaders(peer);

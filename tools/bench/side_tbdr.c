@@ -1,8 +1,11 @@
-/* Our side: the public API and the stock shaders, on the lesson device, with every counter running. */
+/* Our side: the public API, with shaders in C or in GLSL, on the lesson device, with every counter running.
+ */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "bench.h"
+#include "support/glsl.h"
 
 typedef struct our_side {
     side base;
@@ -102,6 +105,19 @@ static tbdr_buffer upload(tbdr_device *device, const void *data, uint64_t count,
     return buffer;
 }
 
+static const tbdr_shader *compile(const our_side *ours, const char *name, tbdr_stage stage) {
+    char *const body = workload_glsl(ours->work, stage);
+    const size_t size_bytes = strlen(body) + 16;
+    char *const text = bench_allocate(size_bytes, 1);
+    snprintf(text, size_bytes, "#version 450\n%s", body);
+    const tbdr_shader *shader;
+    test_try_glsl(ours->device, name, text, &shader);
+    check(ours->device);
+    free(text);
+    free(body);
+    return shader;
+}
+
 side *tbdr_side(const workload *work, uint32_t threads, counting_heap *heap) {
     our_side *ours = bench_allocate(1, sizeof *ours + work->image_count * sizeof *ours->textures);
     ours->base = (side){draw_frame, read_picture, destroy};
@@ -117,8 +133,12 @@ side *tbdr_side(const workload *work, uint32_t threads, counting_heap *heap) {
     ours->positions = upload(ours->device, work->positions, mesh->vertex_count, sizeof *work->positions);
     ours->attributes = upload(ours->device, work->attributes, mesh->vertex_count, work->stride_bytes);
     ours->indices = upload(ours->device, mesh->indices, mesh->index_count, sizeof *mesh->indices);
-    tbdr_render_pipeline_desc pipeline = tbdr_stock_pipeline(&work->stock);
-    if (work->marches) march_shaders(&pipeline);
+    tbdr_render_pipeline_desc pipeline = workload_pipeline(work);
+    if (work->in_glsl) {
+        pipeline.vertex = compile(ours, "bench.vert", TBDR_STAGE_VERTEX);
+        pipeline.fragment = compile(ours, "bench.frag", TBDR_STAGE_FRAGMENT);
+        memset(pipeline.varyings, 0, sizeof pipeline.varyings);
+    }
     tbdr_create_render_pipeline(ours->device, &ours->pipeline, &pipeline);
     check(ours->device);
     return &ours->base;

@@ -98,7 +98,7 @@ static void end_contest(const contest *self, int number, size_t rounds) {
         row[i] = sort_for_median(self->columns[i], rounds);
         free(self->columns[i]);
     }
-    printf("%d %-25s %12.2f %12.2f %8.2fx %7.2fx %12.1f%%\n", number, workload_name(number), row[SINGLE_MS],
+    printf("%2d %-25s %12.2f %12.2f %8.2fx %7.2fx %12.1f%%\n", number, workload_name(number), row[SINGLE_MS],
            row[SHARED_MS], row[SPEED_UP], row[MACHINE], 100 * row[SERIAL_SHARE]);
     self->single->destroy(self->single);
     self->shared->destroy(self->shared);
@@ -114,7 +114,7 @@ bool bench_threads(const bench_options *options) {
     for (size_t round = 0, core = 0; round < options->frames; round++)
         for (int i = 0; i < WORKLOAD_COUNT; i++)
             if (contests[i].work) run_round(&contests[i], options->threads, round, &core);
-    printf("%-27s %12s %12s %9s %8s %13s\n", "workload", "1 thread ms", "threads ms", "speed-up", "machine",
+    printf("%-28s %12s %12s %9s %8s %13s\n", "workload", "1 thread ms", "threads ms", "speed-up", "machine",
            "serial share");
     for (int i = 0; i < WORKLOAD_COUNT; i++)
         if (contests[i].work) end_contest(&contests[i], i + 1, options->frames);

@@ -89,7 +89,7 @@ static match play_fastest_peer(const bench_options *options, int number, const w
 }
 
 bool bench_against_llvmpipe(const bench_options *options) {
-    printf("%-27s %8s %12s %8s %9s %13s %8s  %s\n", "workload", "tbdr ms", "llvmpipe ms", "ratio", "tbdr CPU",
+    printf("%-28s %8s %12s %8s %9s %13s %8s  %s\n", "workload", "tbdr ms", "llvmpipe ms", "ratio", "tbdr CPU",
            "llvmpipe CPU", "agree", "peer");
     double log_sum = 0, least = INFINITY;
     int rows = 0;
@@ -102,14 +102,17 @@ bool bench_against_llvmpipe(const bench_options *options) {
         const timing *ours = &best.times[OURS], *theirs = &best.times[THEIRS];
         double ratio = theirs->median_ms / ours->median_ms;
         bool agrees = best.agreement >= LEAST_AGREEMENT;
-        printf("%d %-25s %8.2f %12.2f %7.2fx %9.2f %13.2f %7.2f%%  %s%s\n", number, workload_name(number),
+        printf("%-28s %8.2f %12.2f %7.2fx %9.2f %13.2f %7.2f%%  %s%s\n", bench_row_name(options, number),
                ours->median_ms, theirs->median_ms, ratio, ours->cpu_ms, theirs->cpu_ms, 100 * best.agreement,
                best.peer, agrees ? "" : "  THE PICTURES DIFFER");
-        log_sum += log(ratio);
         least = fmin(least, ratio);
         all_agree &= agrees;
+        if (number > MEAN_WORKLOADS) continue;
+        log_sum += log(ratio);
         rows++;
     }
-    if (rows) printf("geometric mean of %d: %.2fx; least: %.2fx\n", rows, exp(log_sum / rows), least);
+    if (rows)
+        printf("geometric mean of the first %d: %.2fx; least of all: %.2fx\n", rows, exp(log_sum / rows),
+               least);
     return all_agree;
 }

@@ -233,21 +233,35 @@ static workload *sponza(uint32_t width, uint32_t height, const char *path) {
     return finish(work);
 }
 
-static workload *march(uint32_t width, uint32_t height) {
+/* The blend that paint programs call exclusion. */
+static workload *excluding_layers(uint32_t width, uint32_t height) {
+    static const tbdr_blend exclusion = {{TBDR_FACTOR_ONE_MINUS_DST, TBDR_FACTOR_ONE_MINUS_SRC, TBDR_BLEND_ADD},
+                                    {TBDR_FACTOR_ONE, TBDR_FACTOR_ONE, TBDR_BLEND_MAX}};
+    workload *work = layers(width, height, LAYERS, TBDR_STOCK_ALPHA_BLEND);
+    work->blend = &exclusion;
+    return work;
+}
+
+/* A shader in Shadertoy's form finds the size and the time in the base colour. */
+workload *workload_screen(uint32_t width, uint32_t height, screen_shader shader) {
     workload *work = layers(width, height, 1, 0);
-    work->marches = true;
+    work->screen = shader;
+    work->in_glsl = !shader.twin;
+    memcpy(work->draws[0].base_color, (float[4]){(float)width, (float)height, 1, 0}, sizeof(float[4]));
     return work;
 }
 
 const char *workload_name(int number) {
     static const char *const names[WORKLOAD_COUNT] = {
-        "8 opaque layers", "8 blended layers",         "1M-triangle lit mesh",
-        "trilinear plane", "120k scattered triangles", "the same at 4x",
-        "Sponza",          "divergent ray march"};
+        "8 opaque layers",  "8 blended layers",         "1M-triangle lit mesh",
+        "trilinear plane",  "120k scattered triangles", "the same at 4x",
+        "Sponza",           "divergent ray march",      "random branches",
+        "8 layers, exclusion", "Shadertoy: ray march",     "Shadertoy: clouds"};
     return names[number - 1];
 }
 
 workload *workload_numbered(int number, uint32_t width, uint32_t height, const char *sponza_path) {
+#define SCREEN(path, twin) workload_screen(width, height, (screen_shader){TBDR_SOURCE_DIR path, twin})
     switch (number) {
     case 1: return layers(width, height, LAYERS, 0);
     case 2: return layers(width, height, LAYERS, TBDR_STOCK_ALPHA_BLEND);
@@ -256,8 +270,25 @@ workload *workload_numbered(int number, uint32_t width, uint32_t height, const c
     case 5: return scattered(width, height, 1);
     case 6: return scattered(width, height, 4);
     case 7: return sponza_path ? sponza(width, height, sponza_path) : NULL;
-    default: return march(width, height);
+    case 8: return SCREEN("/tools/bench/glsl/march.frag", &march_fragment);
+    case 9: return SCREEN("/tools/bench/glsl/branches.frag", &branches_fragment);
+    case 10: return excluding_layers(width, height);
+    case 11: return SCREEN("/examples/ray_march.frag", NULL);
+    default: return SCREEN("/examples/clouds.frag", NULL);
     }
+}
+
+tbdr_render_pipeline_desc workload_pipeline(const workload *work) {
+    tbdr_render_pipeline_desc desc = tbdr_stock_pipeline(&work->stock);
+    if (work->blend) desc.colors[0].blend = *work->blend;
+    if (!work->screen.file) return desc;
+    return (tbdr_render_pipeline_desc){.label = "screen",
+                                       .vertex = &screen_vertex,
+                                       .fragment = work->screen.twin,
+                                       .attributes[0].format = TBDR_VERTEX_FLOAT32X3,
+                                       .varyings[0].components = 2,
+                                       .cull = desc.cull,
+                                       .depth = desc.depth};
 }
 
 workload *workload_small_draws(uint32_t width, uint32_t height, uint32_t draws) {

@@ -3,9 +3,17 @@
 #ifndef BENCH_WORKLOAD_H
 #define BENCH_WORKLOAD_H
 
+#include <tbdr/spirv.h>
 #include <tbdr/stock.h>
 
-enum { WORKLOAD_COUNT = 8 };
+/* The mean is that of the first eight. */
+enum { MEAN_WORKLOADS = 8, WORKLOAD_COUNT = 12 };
+
+/* A fragment shader that fills the screen, in place of the stock ones. */
+typedef struct screen_shader {
+    const char *file;        /* GLSL; without a twin, in Shadertoy's form */
+    const tbdr_shader *twin; /* in C */
+} screen_shader;
 
 typedef struct workload_image {
     uint32_t width;
@@ -26,7 +34,9 @@ typedef struct workload {
     uint32_t height;
     uint32_t samples;
     tbdr_stock_desc stock;
-    bool marches; /* the ray-marching shader stands in for the stock ones */
+    screen_shader screen;
+    const tbdr_blend *blend; /* in place of the stock one, or null */
+    bool in_glsl;            /* on tbdr too */
     tbdr_mesh mesh;
     workload_image *images;
     uint32_t image_count;
@@ -49,6 +59,14 @@ const char *workload_name(int number);
 
 /* Null for Sponza without a path. */
 workload *workload_numbered(int number, uint32_t width, uint32_t height, const char *sponza_path);
+
+workload *workload_screen(uint32_t width, uint32_t height, screen_shader shader);
+
+/* The pipeline with its shaders in C. llvmpipe takes its other state. */
+tbdr_render_pipeline_desc workload_pipeline(const workload *work);
+
+/* A stage's shader in GLSL, to follow a #version line. Release it with free(). */
+char *workload_glsl(const workload *work, tbdr_stage stage);
 
 /* The inputs of the scaling checks. */
 workload *workload_mesh(uint32_t width, uint32_t height, uint32_t triangles);
