@@ -11,6 +11,7 @@ typedef struct emitter {
     bool traced;
     shader_code *code;
     uint32_t *first_steps; /* by block */
+    step_facts *facts;     /* by step */
     stretch_end stretch;   /* the open one */
     bool reading_uniforms; /* the last step is one that more words may join */
     LIST_OF(step) steps;   /* these two are long, so they are made where they are kept, with room for all */
@@ -28,8 +29,10 @@ static operand operand_of(emitter *e, ir_value value) {
     return *given;
 }
 
-static void add_step(emitter *e, step s) {
-    LIST_ADD(e->ir->t, e->steps, s);
+/* `value` is the step's node, if it has just one. */
+static void add_step(emitter *e, step s, operation op, ir_value value) {
+    const time_span live = e->plan->live[value];
+    e->facts[LIST_ADD(e->ir->t, e->steps, s)] = (step_facts){op, live.first, live.last};
     e->reading_uniforms = false;
 }
 
@@ -119,7 +122,8 @@ static void emit_uniform_word(emitter *e, ir_value value) {
     const uint32_t slot = binding_of(e->ir, node->details.subject)->slot;
     if (!e->reading_uniforms || e->details.items[e->details.count - 1].of.subject != slot) {
         const step_details details = {.op = OP_UNIFORM, .of.subject = slot, .first_operand = e->lists.count};
-        add_step(e, (step){.run = read_uniform_words, .details = LIST_ADD(e->ir->t, e->details, details)});
+        add_step(e, (step){.run = read_uniform_words, .details = LIST_ADD(e->ir->t, e->details, details)},
+                 OP_UNIFORM, 0);
         e->reading_uniforms = true;
     }
     LIST_ADD(e->ir->t, e->lists, node->details.offset_bytes);
@@ -135,9 +139,9 @@ static void note_rows(const emitter *e, const ir_node *node) {
     e->code->reads_built_ins |= loads_attachment(e->ir, node); /* it needs its pixel's place */
 }
 
-static step_function *choose_function(const shader_ir *ir, const ir_node *node, const operand operands[3]) {
+static step_function *choose_function(const shader_ir *ir, const ir_node *node, const step *s) {
     step_function *function = NULL;
-    if (SHORTCUT(ir->t->shortcuts, fast_choose_function(node->op, operands, &function))) return function;
+    if (SHORTCUT(ir->t->shortcuts, fast_choose_function(node->op, s, &function))) return function;
     return loads_attachment(ir, node) ? load_input_attachment : function_of(node->op);
 }
 
@@ -163,9 +167,9 @@ static void emit_node(emitter *e, ir_value value) {
     const bool moves_nothing = (node->op == OP_INPUT || node->op == OP_OUTPUT) && s.operands[0] == s.result;
     if (moves_nothing && !e->traced) return;
     if (e->traced || !is_arithmetic(node->op)) s.details = add_details(e, value, in_lanes ? cost : 0);
-    s.run = choose_function(e->ir, node, s.operands);
+    s.run = choose_function(e->ir, node, &s);
     if (node->op == OP_DISCARD) s.end = end_stretch(e);
-    add_step(e, s);
+    add_step(e, s, node->op, value);
 }
 
 /* ---- Blocks ---- */
@@ -206,7 +210,7 @@ static void emit_branch(emitter *e, uint32_t index) {
     const source_place place = (block->loop ? block_of(e->ir, block->loop) : block)->place;
     s.details = LIST_ADD(e->ir->t, e->details, (step_details){.op = OP_NOTHING, .place = place});
     s.end = end_stretch(e);
-    add_step(e, s);
+    add_step(e, s, OP_NOTHING, 0);
 }
 
 static void keep_code(emitter *e) {
@@ -234,6 +238,7 @@ void emit_code(shader_ir *ir, const register_plan *plan, bool traced, shader_cod
     translation *const t = ir->t;
     emitter e = {.ir = ir, .plan = plan, .traced = traced, .code = code};
     e.first_steps = TAKE(t, uint32_t, ir->blocks.count);
+    e.facts = TAKE(t, step_facts, plan->most_steps);
     e.steps.items = KEEP(t, step, plan->most_steps);
     e.details.items = KEEP(t, step_details, plan->most_steps);
     e.steps.count = e.details.count = 1;
@@ -248,4 +253,6 @@ void emit_code(shader_ir *ir, const register_plan *plan, bool traced, shader_cod
     }
     assert(e.steps.capacity == plan->most_steps && e.details.capacity == plan->most_steps);
     keep_code(&e);
+    TELL_SHORTCUT(t->shortcuts && !traced && !failed(t),
+                  fast_make_chains(t, e.steps.items, e.facts, e.steps.count, code));
 }

@@ -57,7 +57,13 @@ void describe_interface(shader_ir *ir);
 
 /* ---- registers.c ---- */
 
+typedef struct time_span {
+    uint32_t first;
+    uint32_t last;
+} time_span;
+
 typedef struct register_plan {
+    time_span *live;    /* by value: from when it is set to when it is last read */
     operand *registers; /* by value; constants get theirs as they are emitted */
     uint32_t rows;
     uint32_t scalars;

@@ -5,11 +5,6 @@
  * free. */
 #include "shader/spirv/lower/passes.h"
 
-typedef struct time_span {
-    uint32_t first;
-    uint32_t last;
-} time_span;
-
 typedef struct lifetime {
     time_span live;
     /* The register is held for longer if it is a phi's, since edges write to that while other code runs. */
@@ -36,6 +31,8 @@ typedef struct planner {
 } planner;
 
 /* ---- Lifetimes ---- */
+
+enum { SCALAR_REST = 256 };
 
 /* A step reads at an even time and writes just after, so its result may take an operand's register. */
 static void time_nodes(planner *p, ir_value first) {
@@ -84,7 +81,10 @@ static void find_lifetimes(planner *p) {
         const ir_node *const node = node_of(p->ir, value);
         lifetime *const life = &p->values[value];
         if (has_trait(node->op, NO_VALUE | RESULTS)) life->live = (time_span){0};
-        life->held = life->live;
+        life->held = p->plan.live[value] = life->live;
+        /* A scalar's register is small, so it rests before it is used again. That leaves a shortcut free to
+         * move scalar steps ahead of the others. */
+        if (!node->varies) life->held.last = min_u32(life->held.last + SCALAR_REST, p->now + 1);
         if (node->op == OP_PHI && life->live.first) hold_phi(p, value, node->block);
     }
 }
@@ -206,8 +206,10 @@ register_plan plan_registers(shader_ir *ir, bool traced) {
                  .traced = traced,
                  .values = TAKE(ir->t, lifetime, ir->nodes.count),
                  .blocks = TAKE(ir->t, time_span, ir->blocks.count),
-                 .plan = {.registers = TAKE(ir->t, operand, ir->nodes.count), .rows = 1}};
-    if (!p.values || !p.blocks || !p.plan.registers) return p.plan;
+                 .plan = {.live = TAKE(ir->t, time_span, ir->nodes.count),
+                          .registers = TAKE(ir->t, operand, ir->nodes.count),
+                          .rows = 1}};
+    if (!p.values || !p.blocks || !p.plan.live || !p.plan.registers) return p.plan;
     find_lifetimes(&p);
     p.plan.most_steps = p.now / 2 + 1;
     place_variables(&p);

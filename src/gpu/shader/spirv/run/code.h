@@ -86,6 +86,7 @@ typedef struct shader_code {
     const uint32_t *table_words;
     const ir_word_name *word_names;
     const tbdr_shader_source *sources;
+    const struct chain *chains; /* a shortcut's */
     i32x8 *constants;
     uint32_t rows;
     uint32_t scalars;

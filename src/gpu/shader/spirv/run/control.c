@@ -1,11 +1,13 @@
 /* The steps that change which lanes are active: branches, discards and barriers. */
 #include "shader/spirv/run/interpreter.h"
+#include "shader/spirv/run/shortcuts.h"
 
 /* `loop_limit` bounds the trips of one loop, but loops within loops would multiply it. So a run also has a
  * budget of work: WORK_A_TRIP times the greater of `loop_limit` and LEAST_TRIPS, which is a second or so. */
 enum { WORK_A_TRIP = 256, LEAST_TRIPS = 1 << 20 };
 
-void list_groups(group_list *list, uint32_t groups) {
+void list_groups(const interpreter *m, group_list *list, uint32_t groups) {
+    if (SHORTCUT(m->core->shortcuts, fast_list_groups(list, groups))) return;
     uint32_t count = 0, offset = 0;
     FOR_EACH_BIT (group, groups) list->offsets[count++] = offset = (uint32_t)group * GROUP_BYTES;
     UNROLLED for (uint32_t n = 0; n < GROUPS_AT_ONCE; n++) list->offsets[count + n] = offset;
@@ -15,7 +17,7 @@ void list_groups(group_list *list, uint32_t groups) {
 void set_active(interpreter *m, run_mask lanes) {
     const uint32_t groups = groups_of(lanes);
     m->active = lanes;
-    if (groups != m->active_groups) list_groups(&m->groups, groups);
+    if (groups != m->active_groups) list_groups(m, &m->groups, groups);
     m->active_groups = groups;
 }
 
@@ -33,6 +35,7 @@ HOT_INLINE run_mask lanes_where(const interpreter *m, operand condition) {
     const lanes_ref values = refer_to(m, condition);
     run_mask lanes = {{0}};
     if (!is_row(condition)) return lanes_at(values, 0)[0] < 0 ? m->active : lanes;
+    if (SHORTCUT(m->core->shortcuts, fast_find_true_lanes(m, values.bytes, &lanes))) return lanes;
     FOR_EACH_GROUP (at, &m->groups)
         lanes.groups[at / GROUP_BYTES] = (uint8_t)i32x8_sign_bits(i32x8_load(values.bytes + at));
     return mask_and(lanes, m->active);
@@ -42,23 +45,13 @@ HOT_INLINE run_mask lanes_where(const interpreter *m, operand condition) {
 
 /* Lanes that are not `spared` may be written, active or not. Most copies thus need no mask, and no lane is
  * left with what an earlier run put there. */
-HOT_INLINE void copy_lanes(const interpreter *m, edge_copy copy, const group_list *groups,
-                           const run_mask *spared) {
+static void copy_lanes(const interpreter *m, edge_copy copy, const group_list *groups,
+                       const run_mask *spared) {
     const lanes_ref from = refer_to(m, copy.from);
     uint8_t *const to = refer_to(m, copy.to).bytes;
-    const uint32_t *next = groups->offsets, *const end = next + groups->count;
-    if (!is_row(copy.to)) {
-        i32x8_store(to, lanes_at(from, 0));
-        return;
-    }
-    while (next < end) {
-        UNROLLED for (uint32_t n = 0; n < GROUPS_AT_ONCE; n++) {
-            const uint32_t at = *next++;
-            const i32x8 value = lanes_at(from, at);
-            i32x8_store(to + at, spared ? i32x8_select(i32x8_mask_of(spared->groups[at / GROUP_BYTES]),
-                                                       i32x8_load(to + at), value)
-                                        : value);
-        }
+    FOR_EACH_GROUP (at, is_row(copy.to) ? groups : &m->one_group) {
+        const i32x8 kept = i32x8_mask_of(spared && is_row(copy.to) ? spared->groups[at / GROUP_BYTES] : 0);
+        i32x8_store(to + at, i32x8_select(kept, i32x8_load(to + at), lanes_at(from, at)));
     }
 }
 
@@ -66,17 +59,11 @@ HOT_INLINE void copy_lanes(const interpreter *m, edge_copy copy, const group_lis
  * null. */
 static void set_phis(const interpreter *m, const edge *e, const run_mask *lanes, const group_list *groups,
                      const run_mask *settled) {
+    if (SHORTCUT(m->core->shortcuts, fast_set_phis(m, e, lanes, groups, settled))) return;
     const edge_copy *const copies = &m->code->copies[e->first_copy];
-    for (uint32_t n = 0; n < e->copy_count; n++) {
-        if (copies[n].masked) {
-            const run_mask others = mask_without(m->present, *lanes);
-            copy_lanes(m, copies[n], groups, &others);
-        } else if (settled) {
-            copy_lanes(m, copies[n], groups, settled);
-        } else {
-            copy_lanes(m, copies[n], groups, NULL);
-        }
-    }
+    const run_mask others = mask_without(m->present, *lanes);
+    for (uint32_t n = 0; n < e->copy_count; n++)
+        copy_lanes(m, copies[n], groups, copies[n].masked ? &others : settled);
 }
 
 /* Those that have arrived keep their values, and so does all of a quad that now sends no other. */
@@ -92,7 +79,7 @@ static void wait_at_target(interpreter *m, const edge *e, run_mask lanes) {
         place > 0 && m->waiting[place - 1].at == target ? &m->waiting[place - 1].lanes : NULL;
     if (e->copy_count) {
         group_list groups;
-        list_groups(&groups, groups_of(lanes));
+        list_groups(m, &groups, groups_of(lanes));
         const run_mask settled = arrived ? settled_lanes(*arrived, lanes) : (run_mask){{0}};
         set_phis(m, e, &lanes, &groups, arrived ? &settled : NULL);
     }

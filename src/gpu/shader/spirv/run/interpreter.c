@@ -51,7 +51,7 @@ bool interpreter_reserve(shader_core *core, const tbdr_allocator *heap, const sh
     m->core = core;
     m->run = &core->run;
     m->heap = heap;
-    list_groups(&m->one_group, 1);
+    list_groups(m, &m->one_group, 1);
     return ARRAY_RESERVE(heap, m->rows, code->rows) && ARRAY_RESERVE(heap, m->scalars, code->scalars);
 }
 
@@ -83,6 +83,7 @@ static void begin(interpreter *m, const shader_code *code, tbdr_stage stage, uin
     m->banks[BANK_OUTPUTS] = (uint8_t *)run->outputs;
     m->banks[BANK_SCALARS] = (uint8_t *)m->scalars.items;
     m->banks[BANK_CONSTANTS] = (uint8_t *)code->constants;
+    m->first_group = first;
     m->waiting_count = 0;
     m->unsettled = m->unsettled_scalar = 0;
     m->killed = m->present = (run_mask){{0}};

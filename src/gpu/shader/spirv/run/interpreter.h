@@ -39,7 +39,14 @@ typedef struct loop_state {
     const step *latch;
 } loop_state;
 
-enum { TEXTURE_BATCH = 8 };
+/* For a shortcut. */
+typedef struct known_result {
+    operation op;
+    uint32_t operand;
+    int32_t result;
+} known_result;
+
+enum { TEXTURE_BATCH = 8, KNOWN_RESULTS = 256 };
 
 struct interpreter {
     uint8_t *banks[BANK_COUNT];
@@ -51,6 +58,7 @@ struct interpreter {
     tbdr_run *run;
     const shader_code *code;
 
+    uint32_t first_group; /* of this call */
     run_mask present;
     run_mask killed;                       /* discarded, and not needed as helpers */
     waiting_lanes waiting[TBDR_RUN_LANES]; /* the earliest is last */
@@ -69,6 +77,7 @@ struct interpreter {
     uint32_t logged_groups;
     uint32_t announced_group;
 
+    known_result known_results[KNOWN_RESULTS];
     const tbdr_allocator *heap;
     ARRAY_OF(tbdr_lane_row) rows;
     ARRAY_OF(i32x8) scalars;
@@ -127,7 +136,7 @@ HOT_INLINE run_mask whole_quads(run_mask a) {
     return a;
 }
 
-void list_groups(group_list *list, uint32_t groups);
+void list_groups(const interpreter *m, group_list *list, uint32_t groups);
 
 /* ---- Registers ---- */
 

@@ -56,10 +56,10 @@ static const step *serve_group_by_group(interpreter *m, tbdr_stage stage, const 
     const step *next = s + 1;
     for (uint32_t groups = m->active_groups; groups && next; groups &= groups - 1) {
         report_instructions(m, stage, details_of(m, s), lowest_bit(groups));
-        list_groups(&m->groups, 1u << lowest_bit(groups));
+        list_groups(m, &m->groups, 1u << lowest_bit(groups));
         next = s->run(m, s);
     }
-    list_groups(&m->groups, m->active_groups);
+    list_groups(m, &m->groups, m->active_groups);
     return next;
 }
 
