@@ -9,15 +9,16 @@
 #include "support/full_screen.h"
 #include "support/glsl.h"
 
-/* In the picture, each program has a band of WIDTH x LANES / WIDTH pixels. */
-enum { PROGRAMS = 6, LANES = 64, WIDTH = 16, RESULTS = PROGRAMS * LANES, UNIFORM_SETS = 8 };
+/* In the picture, each program has a band of WIDTH x LANES / WIDTH pixels. The lanes fill more than two
+ * of the strips in which the interpreter's shortcut takes them. */
+enum { PROGRAMS = 6, LANES = 160, WIDTH = 16, RESULTS = PROGRAMS * LANES, UNIFORM_SETS = 8 };
 
 /* A lane that is dropped gives 0, as a discarded pixel does. */
 static const char as_compute[] = "#version 450\n"
                                  "#define DROP dropped = true\n"
                                  "bool dropped = false;\n"
                                  "%s"
-                                 "layout(local_size_x = 64) in;\n"
+                                 "layout(local_size_x = 160) in;\n"
                                  "layout(binding = 0, std430) buffer data { int results[]; };\n"
                                  "void main() {\n"
                                  " int result = run(int(gl_WorkGroupID.x), int(gl_LocalInvocationIndex));\n"
@@ -30,7 +31,7 @@ static const char as_fragment[] = "#version 450\n"
                                   "layout(location = 0) out uint result;\n"
                                   "void main() {\n"
                                   " int pixel = int(gl_FragCoord.y) * 16 + int(gl_FragCoord.x);\n"
-                                  " result = uint(run(pixel / 64, pixel %% 64));\n"
+                                  " result = uint(run(pixel / 160, pixel %% 160));\n"
                                   "}\n";
 
 static char *wrap_programs(const char *form, const char *programs) {
