@@ -13,3 +13,10 @@ build_examples "$work/root/usr" ring
 expect_ring examples/ring render
 quietly root/usr/bin/tbdr lab new overdraw lab --language c
 quietly root/usr/bin/tbdr render lab/scene.c --size 32x32
+quietly root/usr/bin/tbdr render root/usr/share/tbdr/examples/clouds.frag --size 32x32
+
+# Its `tbdr run` finds its own driver, which lies nowhere that Vulkan's loader looks.
+[ -x "$TBDR_BUILD_DIR/tests/vulkan_draw_frame" ] || exit 0
+[ -z "$(find root -path '*vulkan/icd.d*')" ] || fail "the driver would be offered to every program"
+quietly root/usr/bin/tbdr run --json run.json -- "$TBDR_BUILD_DIR/tests/vulkan_draw_frame" dont-care
+[ "$(jq .dram.streams.attachment.write_bytes run.json)" = $((64 * 48 * 4)) ] || fail "the installed driver gave no bill"

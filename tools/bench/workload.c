@@ -235,8 +235,9 @@ static workload *sponza(uint32_t width, uint32_t height, const char *path) {
 
 /* The blend that paint programs call exclusion. */
 static workload *excluding_layers(uint32_t width, uint32_t height) {
-    static const tbdr_blend exclusion = {{TBDR_FACTOR_ONE_MINUS_DST, TBDR_FACTOR_ONE_MINUS_SRC, TBDR_BLEND_ADD},
-                                    {TBDR_FACTOR_ONE, TBDR_FACTOR_ONE, TBDR_BLEND_MAX}};
+    static const tbdr_blend exclusion = {
+        {TBDR_FACTOR_ONE_MINUS_DST, TBDR_FACTOR_ONE_MINUS_SRC, TBDR_BLEND_ADD},
+        {TBDR_FACTOR_ONE, TBDR_FACTOR_ONE, TBDR_BLEND_MAX}};
     workload *work = layers(width, height, LAYERS, TBDR_STOCK_ALPHA_BLEND);
     work->blend = &exclusion;
     return work;
@@ -252,11 +253,18 @@ workload *workload_screen(uint32_t width, uint32_t height, screen_shader shader)
 }
 
 const char *workload_name(int number) {
-    static const char *const names[WORKLOAD_COUNT] = {
-        "8 opaque layers",  "8 blended layers",         "1M-triangle lit mesh",
-        "trilinear plane",  "120k scattered triangles", "the same at 4x",
-        "Sponza",           "divergent ray march",      "random branches",
-        "8 layers, exclusion", "Shadertoy: ray march",     "Shadertoy: clouds"};
+    static const char *const names[WORKLOAD_COUNT] = {"8 opaque layers",
+                                                      "8 blended layers",
+                                                      "1M-triangle lit mesh",
+                                                      "trilinear plane",
+                                                      "120k scattered triangles",
+                                                      "the same at 4x",
+                                                      "Sponza",
+                                                      "divergent ray march",
+                                                      "random branches",
+                                                      "8 layers, exclusion",
+                                                      "Shadertoy: ray march",
+                                                      "Shadertoy: clouds"};
     return names[number - 1];
 }
 
