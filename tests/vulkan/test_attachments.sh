@@ -16,6 +16,8 @@ expect clear-and-discard "main screen 0 12288" "main z 0 0"
 holds clear-and-discard '.passes[1].attachments[1].transient'
 expect load-and-store "main screen 12288 12288" "main z 0 6144"
 expect dont-care "main screen 0 12288"
+expect query-alone "main no-attachment 0 0" "main screen 0 12288"
+holds query-alone 'all(.advice[]; .id != "untouched-attachment")'
 expect lazy-but-stored "main screen 0 12288" "main z 0 6144"
 holds lazy-but-stored 'any(.warnings[]; test("\"z\" is lazily allocated"))'
 expect render-area "main screen 0 $((32 * 16 * 4))"

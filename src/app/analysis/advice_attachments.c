@@ -200,14 +200,24 @@ static bool has_culled_primitives(const tbdr_pass_stats *pass) {
            counters[TBDR_COUNTER_POINTS_BINNED] < counters[TBDR_COUNTER_POINTS_SUBMITTED];
 }
 
+/* By a fragment shader's stores, or an occlusion query's count. */
+static bool writes_storage(const tbdr_pass_stats *pass) {
+    for (uint32_t i = 0; i < pass->resource_count; i++)
+        if (pass->resources[i].streams_written & 1u << TBDR_STREAM_STORAGE) return true;
+    return false;
+}
+
 static void untouched_attachment(adviser *review, const tbdr_attachment_stats *attachment) {
     const tbdr_pass_stats *pass = review->pass;
     if (!can_be_left_out(review, attachment) || follows_its_depth(pass, attachment)) return;
     const tbdr_attachment_stats *stencil = other_plane(pass, attachment);
+    const uint32_t planes = stencil ? 2 : 1;
+    const bool is_last = review->omitted + planes == pass->attachment_count;
+    if (is_last && writes_storage(pass)) return; /* the pass is needed, and so needs an attachment */
     advice *item = give_advice(review, ADVICE_UNTOUCHED_ATTACHMENT, attachment);
     say(item->cause, "No fragment tests, reads or writes attachment \"%s\".", attachment->label);
-    review->omitted += stencil ? 2 : 1;
-    if (review->omitted == pass->attachment_count) {
+    review->omitted += planes;
+    if (is_last) {
         say(item->mend, "The pass changes nothing that is used, so leave all of it out.");
         item->stake_bytes = traffic_bytes(pass->dram.total);
         return;

@@ -95,6 +95,20 @@ static void dont_care(gpu *g, const gpu_image *screen) {
                      FULL_SCREEN);
 }
 
+/* A first pass has no attachment, and runs for its count. */
+static void query_alone(gpu *g, const gpu_image *screen) {
+    VkQueryPool pool;
+    MAKE(g, QueryPool, QUERY_POOL, &pool, .queryType = VK_QUERY_TYPE_OCCLUSION, .queryCount = 1);
+    vkCmdResetQueryPool(g->commands, pool, 0, 1);
+    VkRenderPass pass = begin_pass(g, (pass_desc){0});
+    VkPipeline pipeline = make_pipeline(g, (pipeline_desc){"void main() {}\n", .pass = pass});
+    vkCmdBeginQuery(g->commands, pool, 0, 0);
+    draw_triangle(g, pipeline, 1);
+    vkCmdEndQuery(g->commands, pool, 0);
+    vkCmdEndRenderPass(g->commands);
+    dont_care(g, screen);
+}
+
 static void lazy_but_stored(gpu *g, const gpu_image *screen) {
     const gpu_image z = make_depth(g, true);
     draw_one_subpass(g,
@@ -241,6 +255,7 @@ static void resolve_in_shader(gpu *g, const gpu_image *screen) {
 const test_frame test_frames[] = {{"clear-and-discard", clear_and_discard},
                                   {"load-and-store", load_and_store},
                                   {"dont-care", dont_care},
+                                  {"query-alone", query_alone},
                                   {"lazy-but-stored", lazy_but_stored},
                                   {"render-area", render_area},
                                   {"suspended", suspended},
