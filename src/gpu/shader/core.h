@@ -37,7 +37,6 @@ struct shader_core {
     request_log log;
     binding_table bindings;
     const char *pipeline;            /* its label */
-    uint32_t work_item;              /* the number, within the running wave, that orders faults */
     work_fault fault;                /* this core's first */
     atomic_uint *first_faulty_item;  /* of all cores: later work need not run */
     const tbdr_observer *observer;   /* null while no one listens */
@@ -47,6 +46,7 @@ struct shader_core {
     uint32_t base_vertex;            /* of the draw whose vertices it shades: gl_BaseVertex */
     uint32_t base_instance;
     uint32_t draw_index;
+    uint32_t work_item;  /* the number, within the running wave, that orders faults */
     uint64_t work_limit; /* the most instructions that it may issue in a pass; or 0 */
     uint32_t number;
     bool shortcuts;
