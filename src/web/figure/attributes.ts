@@ -1,4 +1,5 @@
 /* Reads the element's attributes. Values that the command line takes are left for it to judge. */
+import { wordsOf } from "../common/words.ts";
 
 export const ATTRIBUTES = [
     ...["scene", "explain", "controls", "show", "size", "set", "ops", "device", "arch", "samples"],
@@ -31,8 +32,7 @@ export class Attributes {
 
     /** Split at spaces, except within quotes. */
     words(name: string): string[] {
-        const words = this.text(name)?.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
-        return words.map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"));
+        return wordsOf(this.text(name) ?? "");
     }
 
     /** Each is one of `choices`, or a parameter's "set.NAME" if "parameters" is among those. */

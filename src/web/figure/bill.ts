@@ -1,7 +1,7 @@
 /* The figures of a frame, as text. */
+import { fill, make, note, row, scroller, table } from "../common/dom.ts";
+import { bytesOf, count, percent, plural, roundBytes, threeDigits } from "../common/numbers.ts";
 import type { Dram, Report } from "../engine/report.ts";
-import { fill, make, note, row, scroller, table } from "./dom.ts";
-import { bytesOf, count, percent, plural, roundBytes, threeDigits } from "./numbers.ts";
 
 /** figure.css has each stream's colour. */
 function inColourOf(stream: string, className: string): HTMLElement {

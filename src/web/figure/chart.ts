@@ -1,5 +1,5 @@
 /* One of the program's SVG figures. As an image it can run nothing, and its words become its description. */
-import { button, make, scroller } from "./dom.ts";
+import { button, make, scroller } from "../common/dom.ts";
 
 export class Chart {
     readonly #image = make("img", { alt: "" });

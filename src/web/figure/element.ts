@@ -1,7 +1,8 @@
 /* <tbdr-figure>, which docs/web.md describes. This file decides when one draws, and says how that went. */
+import { make, themeOf } from "../common/dom.ts";
+import { messageOf } from "../common/words.ts";
 import { ATTRIBUTES, Attributes } from "./attributes.ts";
 import type { Content, Drawn } from "./content.ts";
-import { make, themeOf } from "./dom.ts";
 import { Lesson } from "./lesson.ts";
 import { Runner, type Turn } from "./runner.ts";
 import { Scene } from "./scene.ts";
@@ -154,7 +155,7 @@ class Figure extends HTMLElement {
             if (error instanceof Unwanted || signal.aborted) {
                 this.#outdated = true;
                 this.dataset["state"] = "waiting";
-            } else if (!this.#outdated) this.#fail(error instanceof Error ? error.message : String(error));
+            } else if (!this.#outdated) this.#fail(messageOf(error));
         }
     }
 

@@ -1,6 +1,6 @@
 /* The kinds of control. Each is made of the browser's own inputs, for keys, touch and screen readers. */
-import { make } from "./dom.ts";
-import { count } from "./numbers.ts";
+import { make } from "../common/dom.ts";
+import { count } from "../common/numbers.ts";
 
 /** Values are text, as they are on the command line. */
 export interface Input {

@@ -1,7 +1,7 @@
 /* A group's lanes, as a table with a row for each instruction or step and a column for each lane. */
+import { make, note, row, scroller, table } from "../common/dom.ts";
+import { count, percent, plural } from "../common/numbers.ts";
 import type { Slots } from "../engine/report.ts";
-import { make, note, row, scroller, table } from "./dom.ts";
-import { count, percent, plural } from "./numbers.ts";
 
 /** In a mask, "#" is a lane that is used, "h" a helper, and "." one that idles. */
 export interface Group extends Slots {

@@ -1,9 +1,9 @@
 /* A figure of `tbdr explain`: a small model, with a control for each of its numbers. */
+import { fill, make } from "../common/dom.ts";
 import type { Slots } from "../engine/report.ts";
 import { type Attributes, refuseChoice } from "./attributes.ts";
 import { Chart } from "./chart.ts";
 import type { Content, Drawn, Redraw } from "./content.ts";
-import { fill, make } from "./dom.ts";
 import { choice, type Input, numbers, slider } from "./inputs.ts";
 import { describeSlots, type Group, instructionTable, laneKey } from "./lanes.ts";
 import { deviceInput, listDevices, parametersNamed } from "./parameters.ts";

@@ -1,9 +1,9 @@
 /* The attachments of each pass, with their load and store ops to flip and the bytes that those move. */
+import { fill, make, row, scroller, table } from "../common/dom.ts";
+import { bytesOf, count } from "../common/numbers.ts";
 import type { Attachment, Report } from "../engine/report.ts";
 import type { Redraw } from "./content.ts";
-import { fill, make, row, scroller, table } from "./dom.ts";
 import { choice, type Input } from "./inputs.ts";
-import { bytesOf, count } from "./numbers.ts";
 import type { Settings } from "./settings.ts";
 
 interface Entry {

@@ -1,8 +1,8 @@
 /* A frame's picture, with the legend of its overlay and a mark on the chosen pixel. */
+import { fill, make, note } from "../common/dom.ts";
 import type { Picture } from "../engine/engine.ts";
 import type { Dram } from "../engine/report.ts";
 import type { Pair } from "./attributes.ts";
-import { fill, make, note } from "./dom.ts";
 
 /** What `tbdr render --legend-json` writes. */
 export interface Legend {

@@ -1,11 +1,11 @@
 /* A figure of a scene. It asks the command line for each part that it shows, and lays the answers out. */
+import { fill, make, note } from "../common/dom.ts";
 import { CommandError, type Outcome, PICTURE_PATH } from "../engine/engine.ts";
 import type { Report } from "../engine/report.ts";
 import type { Attributes } from "./attributes.ts";
 import { adviceList, Bill, commandLine, passTable, workTable } from "./bill.ts";
 import { Chart } from "./chart.ts";
 import type { Content, Drawn, Redraw } from "./content.ts";
-import { fill, make, note } from "./dom.ts";
 import { pixelLanes, type Trace } from "./lanes.ts";
 import { OpsTable } from "./ops.ts";
 import { list } from "./parameters.ts";

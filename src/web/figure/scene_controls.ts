@@ -1,8 +1,8 @@
 /* The row of controls over a scene: one for each word of the attribute `controls`, in its order. */
+import { button, make } from "../common/dom.ts";
 import type { Report } from "../engine/report.ts";
 import type { Pair } from "./attributes.ts";
 import type { Redraw } from "./content.ts";
-import { button, make } from "./dom.ts";
 import { choice, type Input, numbers, slider } from "./inputs.ts";
 import { deviceInput, type Listing, parameterInput, parametersNamed } from "./parameters.ts";
 import type { Settings } from "./settings.ts";
@@ -30,10 +30,18 @@ interface Control {
     value: (report: Report | undefined) => string | number | undefined;
 }
 
-function mostSamples(report: Report | undefined): number | undefined {
-    const attachments = report?.passes.flatMap((pass) => pass.attachments);
-    return attachments && Math.max(1, ...attachments.map(({ samples }) => samples));
-}
+const mostSamples = ({ passes }: Report): number =>
+    Math.max(1, ...passes.flatMap((pass) => pass.attachments).map(({ samples }) => samples));
+
+const firstTileWidth = ({ passes }: Report): number | undefined =>
+    passes.map((pass) => pass["tile_width"] as number | undefined).find(Boolean);
+
+/** The controls that give one option and touch nothing else. */
+const PLAIN_CHOICES = {
+    arch: { label: "Architecture", choices: ["tbdr", "tbr", "imr"], drawn: ({ arch }: Report) => arch },
+    samples: { label: "Samples", choices: ["1", "2", "4"], drawn: mostSamples },
+    tile: { label: "Tile size", choices: ["8", "16", "32"], drawn: firstTileWidth },
+};
 
 function playButton(settings: Settings, redraw: Redraw): Input {
     const node = button("", () => {
@@ -52,39 +60,17 @@ function controlsFor(word: string, settings: Settings, listing: Listing, redraw:
         };
     const one = (input: Input, value: Control["value"]): Control[] => [{ input, value }];
     switch (word) {
-        case "arch": {
-            const input = choice(
-                "Architecture",
-                ["tbdr", "tbr", "imr"],
-                change((arch) => ({ arch })),
-            );
-            return one(input, (report) => settings.arch ?? report?.arch);
+        case "arch":
+        case "samples":
+        case "tile": {
+            const { label, choices, drawn } = PLAIN_CHOICES[word];
+            const onChange = change((value) => ({ [word]: value }));
+            return one(choice(label, choices, onChange), (report) => settings[word] ?? (report && drawn(report)));
         }
         case "device": {
             const onChange = change((device) => ({ device, arch: undefined, tile: undefined }));
-
-            return one(
-                deviceInput(listing.devices, settings.device, onChange),
-                (report) => settings.device ?? report?.device,
-            );
-        }
-        case "samples": {
-            const input = choice(
-                "Samples",
-                ["1", "2", "4"],
-                change((samples) => ({ samples })),
-            );
-            return one(input, (report) => settings.samples ?? mostSamples(report));
-        }
-        case "tile": {
-            const input = choice(
-                "Tile size",
-                ["8", "16", "32"],
-                change((tile) => ({ tile })),
-            );
-            const drawn = (report: Report | undefined): unknown =>
-                report?.passes.find((pass) => pass["tile_width"])?.["tile_width"];
-            return one(input, (report) => settings.tile ?? (drawn(report) as number | undefined));
+            const input = deviceInput(listing.devices, settings.device, onChange);
+            return one(input, (report) => settings.device ?? report?.device);
         }
         case "overlay": {
             const onChange = change((name) => ({
@@ -100,11 +86,8 @@ function controlsFor(word: string, settings: Settings, listing: Listing, redraw:
             return one(numbers("Pixel", ["x", "y"], { min: 0 }, onChange), () => settings.pixel?.join(","));
         }
         case "orbit": {
-            const input = slider(
-                "Turn, in degrees",
-                [-180, 180, 5],
-                change((yaw) => ({ orbit: `${yaw},0,0` })),
-            );
+            const onChange = change((yaw) => ({ orbit: `${yaw},0,0` }));
+            const input = slider("Turn, in degrees", [-180, 180, 5], onChange);
             return one(input, () => settings.orbit?.split(",")[0] ?? 0);
         }
         case "play":

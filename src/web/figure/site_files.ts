@@ -119,14 +119,9 @@ export class SiteFiles {
             throw new Error(
                 `The scene looks for over ${MOST_REQUESTS} files, which is too many for a figure.`,
             );
+        const likelyFolders = fresh.filter((path) => !namesFile(path));
         if (await this.#fetchAny(fresh.filter(namesFile), onBytes)) return true;
-        if (
-            await this.#fetchAny(
-                fresh.filter((path) => !namesFile(path)),
-                onBytes,
-            )
-        )
-            return true;
+        if (await this.#fetchAny(likelyFolders, onBytes)) return true;
 
         const untried = [...paths].filter((path) => this.#absent.get(path) === "untried");
         for (const path of untried) {

@@ -1,7 +1,7 @@
 /* The control that stops a pass part of the way, or plays it from its first tile to its last. */
+import { button, make } from "../common/dom.ts";
+import { count } from "../common/numbers.ts";
 import type { Redraw } from "./content.ts";
-import { button, make } from "./dom.ts";
-import { count } from "./numbers.ts";
 import type { Legend } from "./picture.ts";
 import type { Settings } from "./settings.ts";
 

@@ -1,6 +1,6 @@
 /* The foot of a figure: progress, warnings and errors. */
-import { button, fill, make } from "./dom.ts";
-import { roundBytes } from "./numbers.ts";
+import { button, fill, make } from "../common/dom.ts";
+import { roundBytes } from "../common/numbers.ts";
 import { withShortPaths } from "./site_files.ts";
 
 export class Status {

@@ -1,16 +1,7 @@
 /* A project's files as a ZIP archive, and back. */
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 
-import {
-    checkAmount,
-    choicesOf,
-    type Contents,
-    gatherFiles,
-    newProject,
-    type Project,
-    type ProjectFiles,
-    withChoices,
-} from "./project.ts";
+import { checkAmount, choicesOf, type Contents, gatherFiles, newProject, type Project, type ProjectFiles, withChoices } from "./project.ts";
 import { contentsOf } from "./text.ts";
 
 /** Folders, and what a Mac or Git leaves in one. */

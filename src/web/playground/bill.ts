@@ -1,8 +1,7 @@
 /* A frame's bill: its total, its advice, and its bytes by stream and by pass. */
+import { make, row, scroller, table } from "../common/dom.ts";
+import { bytesOf, count, percent } from "../common/numbers.ts";
 import type { Report, Traffic } from "../engine/report.ts";
-import { row, scroller, table } from "../figure/dom.ts";
-import { bytesOf, count, percent } from "../figure/numbers.ts";
-import { make } from "./dom.ts";
 
 function tableOf(headings: [string, ...string[]], rows: string[][]): HTMLElement[] {
     const body = rows.map(([name, ...figures]) => row(name, ...figures));
@@ -31,7 +30,7 @@ export function billOf(report: Report, linked: (text: string) => (Node | string)
     return [
         make(
             "p",
-            { className: "total" },
+            { class: "total" },
             make("strong", { id: "total" }, `${count(total)} bytes`),
             ` to and from DRAM in frame ${report.frame}, on ${report.device} (${report.arch}): `,
             `${rate} MiB/s at ${report.fps} frames a second.`,
@@ -43,7 +42,7 @@ export function billOf(report: Report, linked: (text: string) => (Node | string)
         ...report.advice.map(({ id, pass, message }) =>
             make(
                 "p",
-                { className: "message advice" },
+                { class: "message advice" },
                 make("strong", {}, `${id} in ${pass}\n`),
                 ...linked(message),
             ),

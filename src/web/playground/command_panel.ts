@@ -1,8 +1,10 @@
 /* Runs any `tbdr` command on the project's files, as the handouts ask. It changes none of them. */
+import { button, make } from "../common/dom.ts";
+import { messageOf, wordsOf } from "../common/words.ts";
 import type { Outcome } from "../engine/engine.ts";
-import { button, byId, download, imageOf, make, messageOf } from "./dom.ts";
+import { byId, download, imageOf } from "./elements.ts";
 import { Job, Stale } from "./job.ts";
-import { baseName, wordsOf } from "./project.ts";
+import { baseName } from "./project.ts";
 import type { Workspace } from "./workspace.ts";
 
 function viewOf({ status, stdout, stderr, files }: Outcome): HTMLElement[] {
@@ -16,9 +18,9 @@ function viewOf({ status, stdout, stderr, files }: Outcome): HTMLElement[] {
     ]);
     return [
         ...(stderr
-            ? [make("p", { className: `message ${status ? "error" : "warning"}` }, stderr.trim())]
+            ? [make("p", { class: `message ${status ? "error" : "warning"}` }, stderr.trim())]
             : []),
-        ...(stdout ? [make("pre", { tabIndex: 0 }, stdout)] : []),
+        ...(stdout ? [make("pre", { tabindex: 0 }, stdout)] : []),
         ...written,
     ];
 }
@@ -57,7 +59,7 @@ export class CommandPanel {
             this.#output.append(...viewOf(outcome));
         } catch (error) {
             if (error instanceof Stale) return;
-            this.#output.append(make("p", { className: "message error" }, messageOf(error)));
+            this.#output.append(make("p", { class: "message error" }, messageOf(error)));
         }
     }
 }

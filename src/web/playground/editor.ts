@@ -6,7 +6,7 @@ import { search, searchKeymap } from "@codemirror/search";
 import { Compartment, EditorState, type Extension, type TransactionSpec } from "@codemirror/state";
 import { EditorView, highlightActiveLineGutter, keymap, lineNumbers } from "@codemirror/view";
 
-import { byId } from "./dom.ts";
+import { byId } from "./elements.ts";
 import { describeLaneUse, laneGutter, type LaneUse, setLaneUse } from "./lane_gutter.ts";
 import { languageOf } from "./languages.ts";
 import type { Place } from "./places.ts";

@@ -1,20 +1,11 @@
 /* The project's files in tabs, over the editor: showing, adding, renaming and deleting them. */
-import { plural } from "../figure/numbers.ts";
-import { addTabKeys, button, byId, imageOf, make, selectTab } from "./dom.ts";
+import { button, make } from "../common/dom.ts";
+import { plural } from "../common/numbers.ts";
 import { Editor } from "./editor.ts";
+import { addTabKeys, byId, imageOf, selectTab } from "./elements.ts";
 import { ANSWERS, belongsToLab, isHandout } from "./lab.ts";
 import { mentionsIn, type Place } from "./places.ts";
-import {
-    checkAmount,
-    checkName,
-    gatherFiles,
-    isFrameFile,
-    isPicture,
-    type Project,
-    type ProjectFiles,
-    scenesAmong,
-    textOf,
-} from "./project.ts";
+import { checkAmount, checkName, gatherFiles, isFrameFile, isPicture, type Project, type ProjectFiles, scenesAmong, textOf } from "./project.ts";
 import { ask, notify } from "./prompts.ts";
 import { MAX_TEXT_BYTES } from "./text.ts";
 import type { Workspace } from "./workspace.ts";
@@ -123,7 +114,7 @@ export class FilePanel {
         this.#tabs = new Map(
             names.map((name) => [
                 name,
-                button(name, () => this.#show(name), this.#isLabs(name) ? "given" : ""),
+                button(name, () => this.#show(name), this.#isLabs(name) ? { class: "given" } : {}),
             ]),
         );
         byId("file-tabs").replaceChildren(...this.#tabs.values());
@@ -195,6 +186,6 @@ export class FilePanel {
 function describe(name: string, bytes: Uint8Array): HTMLElement[] {
     const size = `${name} has ${plural(bytes.length, "byte")}.`;
     const limit = `The editor opens shaders and other text, up to ${MAX_TEXT_BYTES / 2 ** 20} MiB.`;
-    const note = make("p", { className: "muted" }, isPicture(name) ? size : `${size} ${limit}`);
+    const note = make("p", { class: "muted" }, isPicture(name) ? size : `${size} ${limit}`);
     return isPicture(name) ? [imageOf(bytes, name), note] : [note];
 }

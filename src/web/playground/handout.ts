@@ -1,7 +1,8 @@
 /* Shows a lab's README.md. It is always the program's own: no link or file can supply one. */
 import { marked } from "marked";
 
-import { button, imageOf, make } from "./dom.ts";
+import { button, make } from "../common/dom.ts";
+import { imageOf } from "./elements.ts";
 import { HANDOUT } from "./lab.ts";
 import { type ProjectFiles, textOf } from "./project.ts";
 
@@ -11,7 +12,7 @@ const HERE =
 
 export function handoutOf(files: ProjectFiles, run: (command: string) => void): DocumentFragment {
     const markdown = textOf(files, HANDOUT).replace(/^## In C$[^]*/m, "");
-    const { content } = make("template", { innerHTML: marked.parse(markdown, { async: false }) });
+    const { content } = Object.assign(make("template"), { innerHTML: marked.parse(markdown, { async: false }) });
     for (const image of content.querySelectorAll("img")) {
         const bytes = files.get(image.getAttribute("src") ?? "");
         image.replaceWith(bytes instanceof Uint8Array ? imageOf(bytes, image.alt) : image.alt);
@@ -21,12 +22,11 @@ export function handoutOf(files: ProjectFiles, run: (command: string) => void): 
             .trim()
             .split("\n")
             .map((command) => {
-                const runner = button("Run", () => run(command));
-                runner.ariaLabel = `Run ${command}`;
-                return make("div", { className: "command" }, make("code", {}, command), runner);
+                const runner = button("Run", () => run(command), { "aria-label": `Run ${command}` });
+                return make("div", { class: "command" }, make("code", {}, command), runner);
             });
         code.parentElement?.replaceWith(...rows);
     }
-    content.querySelector("h1")?.after(make("p", { className: "message" }, HERE));
+    content.querySelector("h1")?.after(make("p", { class: "message" }, HERE));
     return content;
 }

@@ -1,6 +1,6 @@
 /* Runs commands in a worker of its own, one at a time, under a line that shows progress and can stop them. */
+import { button, make } from "../common/dom.ts";
 import { Engine, type Progress, type RunOptions } from "../engine/engine.ts";
-import { button, make } from "./dom.ts";
 import type { ProjectFiles } from "./project.ts";
 
 /** The work was given up for newer work, so there is nothing to tell. */
@@ -13,8 +13,8 @@ export type Work<Result> = (engine: Engine, options: RunOptions) => Promise<Resu
 
 export class Job {
     readonly #engine = new Engine();
-    readonly #text = make("span", {});
-    readonly #bar = make("progress", { hidden: true, ariaLabel: "Download" });
+    readonly #text = make("span");
+    readonly #bar = make("progress", { hidden: "", "aria-label": "Download" });
     readonly #line: HTMLElement;
     #running: AbortController | undefined;
 

@@ -1,5 +1,7 @@
 /* The Check panel of a lab: whose sheet it is, and the result of each budget and prediction. */
-import { button, byId, make, messageOf } from "./dom.ts";
+import { button, make } from "../common/dom.ts";
+import { messageOf } from "../common/words.ts";
+import { byId } from "./elements.ts";
 import { Job, Stale } from "./job.ts";
 import { ANSWERS, type Grade, grade, handOut } from "./lab.ts";
 import { linkPlaces, type Place } from "./places.ts";
@@ -47,7 +49,7 @@ export class LabPanel {
             this.#show(await this.#job.run("Checking", files, (...run) => grade(lab, seed, ...run), 120));
         } catch (error) {
             if (error instanceof Stale) return;
-            this.#results.append(make("p", { className: "message error" }, messageOf(error)));
+            this.#results.append(make("p", { class: "message error" }, messageOf(error)));
         }
     }
 
@@ -66,24 +68,24 @@ export class LabPanel {
         const score = `${verdict}: ${result.score} of ${result.max_score} points`;
         const scene = `\nChecked at ${result.width}x${result.height}, with scene seed ${result.scene_seed}.`;
         const className = `message ${passed ? "success" : "warning"}`;
-        this.#results.append(make("p", { className }, make("strong", { id: "score" }, score), scene));
+        this.#results.append(make("p", { class: className }, make("strong", { id: "score" }, score), scene));
         if (result.output)
-            this.#results.append(make("p", { className: "message warning" }, ...this.#linked(result.output)));
+            this.#results.append(make("p", { class: "message warning" }, ...this.#linked(result.output)));
         for (const [kind, title] of Object.entries(KINDS)) {
             const rows = result.tests.filter((test) => test.kind === kind).map((test) => this.#rowOf(test));
-            this.#results.append(make("h3", {}, title), make("ul", { className: "checks" }, ...rows));
+            this.#results.append(make("h3", {}, title), make("ul", { class: "checks" }, ...rows));
         }
     }
 
     #rowOf({ name, status, score, max_score, output }: Grade["tests"][number]): HTMLElement {
         const [text = "", command] = output.split(/(?<=: )(tbdr render .*)$/);
-        const runner = command ? [button(command, () => this.#run(command), "link")] : [];
+        const runner = command ? [button(command, () => this.#run(command), { class: "link" })] : [];
         return make(
             "li",
-            { className: status },
-            make("span", { className: "verdict" }, status === "passed" ? "pass" : "fail"),
+            { class: status },
+            make("span", { class: "verdict" }, status === "passed" ? "pass" : "fail"),
             make("strong", {}, name),
-            make("span", { className: "number" }, max_score ? `${score} of ${max_score}` : ""),
+            make("span", { class: "number" }, max_score ? `${score} of ${max_score}` : ""),
             make("p", {}, ...this.#linked(text), ...runner),
         );
     }

@@ -2,9 +2,9 @@
 import { type EditorState, RangeSet, StateEffect, StateField } from "@codemirror/state";
 import { gutter, GutterMarker } from "@codemirror/view";
 
+import { make } from "../common/dom.ts";
+import { count } from "../common/numbers.ts";
 import type { Slots } from "../engine/report.ts";
-import { count } from "../figure/numbers.ts";
-import { make } from "./dom.ts";
 
 /** One file's counts, by line. */
 export type LaneUse = Map<number, Slots>;
@@ -23,7 +23,7 @@ class LaneMarker extends GutterMarker {
 
     override toDOM(): Node {
         const className = `lane-use ${this.share < 60 ? "poor" : this.share < 90 ? "fair" : "good"}`;
-        const marker = make("div", { className, title: this.description }, `${Math.floor(this.share)}%`);
+        const marker = make("div", { class: className, title: this.description }, `${Math.floor(this.share)}%`);
         marker.style.setProperty("--share", `${this.share}%`);
         return marker;
     }

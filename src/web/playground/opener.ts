@@ -1,18 +1,12 @@
 /* The ways into a project: the Open dialog, the address, and files from the user's computer. */
+import { button, make } from "../common/dom.ts";
 import { projectIn, unpack } from "./archive.ts";
 import { type Entry, fetchExample, findEntry, getCatalog } from "./catalog.ts";
-import { button, byId, make } from "./dom.ts";
+import { byId } from "./elements.ts";
 import { Job, Stale } from "./job.ts";
 import { handOut, labOf, withOwnFiles } from "./lab.ts";
 import { decodeProject } from "./link.ts";
-import {
-    checkAmount,
-    type Contents,
-    gatherFiles,
-    type Lab,
-    type Project,
-    type ProjectFiles,
-} from "./project.ts";
+import { checkAmount, type Contents, gatherFiles, type Lab, type Project, type ProjectFiles } from "./project.ts";
 import { ask, attempt } from "./prompts.ts";
 import { listSaved, readSaved, removeSaved, type SavedProject } from "./store.ts";
 import { contentsOf } from "./text.ts";
@@ -142,8 +136,8 @@ export class Opener {
     }
 
     #choice(title: string, detail: string, open: () => Promise<void>): HTMLElement {
-        const choice = button("", () => (this.#dialog.close(), attempt(open)), "choice");
-        choice.append(make("strong", {}, title), make("span", { className: "muted" }, detail));
+        const choice = button("", () => (this.#dialog.close(), attempt(open)), { class: "choice" });
+        choice.append(make("strong", {}, title), make("span", { class: "muted" }, detail));
         return make("li", {}, choice);
     }
 
@@ -157,9 +151,8 @@ export class Opener {
             const row = this.#choice(title, when, () =>
                 this.#workspace.openSaved(readSaved(saved.id) ?? saved),
             );
-            const remove = button("Delete", () => attempt(() => this.#remove(saved)));
-            remove.ariaLabel = `Delete ${title}`;
-            row.append(remove);
+            const remove = (): unknown => attempt(() => this.#remove(saved));
+            row.append(button("Delete", remove, { "aria-label": `Delete ${title}` }));
             return row;
         });
         byId("saved-list").replaceChildren(...rows);
@@ -167,13 +160,8 @@ export class Opener {
     }
 
     async #remove({ id, title }: SavedProject): Promise<void> {
-        if (
-            !(await ask({
-                text: `Delete "${title}" and all its files? This cannot be undone.`,
-                verb: "Delete",
-            }))
-        )
-            return;
+        const text = `Delete "${title}" and all its files? This cannot be undone.`;
+        if (!(await ask({ text, verb: "Delete" }))) return;
         await removeSaved(id);
         this.#showSaved();
         if (id === this.#workspace.id) await this.#openUsual();

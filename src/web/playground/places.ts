@@ -1,5 +1,5 @@
 /* Finds the lines that a message names, as in "frame.ini:7: weave.frag:10: 'x' : undeclared identifier". */
-import { button } from "./dom.ts";
+import { button } from "../common/dom.ts";
 import { baseName, type ProjectFiles } from "./project.ts";
 
 export interface Place {
@@ -43,7 +43,7 @@ export function linkPlaces(
     let at = 0;
     const parts = mentionsIn(message, files).flatMap((mention) => [
         message.slice(at, mention.start),
-        button(message.slice(mention.start, (at = mention.end)), () => go(mention), "link"),
+        button(message.slice(mention.start, (at = mention.end)), () => go(mention), { class: "link" }),
     ]);
     return [...parts, message.slice(at)];
 }

@@ -1,8 +1,10 @@
 /* Draws the project whenever it changes: first the picture and its bill, then the slower count by line. */
+import { button, make } from "../common/dom.ts";
+import { messageOf } from "../common/words.ts";
 import { CommandError, type Rendering } from "../engine/engine.ts";
 import type { Slots } from "../engine/report.ts";
 import { billOf } from "./bill.ts";
-import { button, byId, make, messageOf } from "./dom.ts";
+import { byId } from "./elements.ts";
 import type { FilePanel } from "./file_panel.ts";
 import { Job, Stale, Stopped, type Work } from "./job.ts";
 import type { LaneUse } from "./lane_gutter.ts";
@@ -61,7 +63,7 @@ export class Preview {
         const turn = ++this.#turn;
         this.#job.cancel();
         this.#drawing = true;
-        byId("panel-result").ariaBusy = "true";
+        byId("panel-result").setAttribute("aria-busy", "true");
         clearTimeout(this.#timer);
         this.#timer = window.setTimeout(() => void this.#draw(turn, limitSeconds), delayMs);
     }
@@ -140,7 +142,7 @@ export class Preview {
             this.#drawing = false;
             this.#fail(error, drawn);
         }
-        byId("panel-result").ariaBusy = "false";
+        byId("panel-result").setAttribute("aria-busy", "false");
     }
 
     #frameNow(): number {
@@ -208,7 +210,7 @@ export class Preview {
     #tell(messages: string[], severity: "error" | "warning"): void {
         const problems = byId("problems");
         const shown = messages.map((text) =>
-            make("p", { className: `message ${severity}` }, ...this.#linked(text)),
+            make("p", { class: `message ${severity}` }, ...this.#linked(text)),
         );
         if (problems.textContent !== messages.join("")) problems.replaceChildren(...shown);
         this.#files.markProblems(messages, severity);

@@ -115,9 +115,3 @@ export function gatherFiles(entries: [string, Contents][]): ProjectFiles {
     }
     return files;
 }
-
-/** Splits a command line at spaces that are not in quotes. */
-export function wordsOf(line: string): string[] {
-    const words = line.replace(/[“”]/g, '"').match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
-    return words.map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"));
-}

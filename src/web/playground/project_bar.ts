@@ -1,6 +1,6 @@
 /* The project's title, and the ways out of the page: a link, and a download. */
 import { pack } from "./archive.ts";
-import { byId, download } from "./dom.ts";
+import { byId, download } from "./elements.ts";
 import { folderOf, withoutStudent } from "./lab.ts";
 import { encodeProject } from "./link.ts";
 import type { Project } from "./project.ts";

@@ -1,5 +1,6 @@
 /* The notice at the top of the page, and questions that wait for an answer. */
-import { byId, messageOf } from "./dom.ts";
+import { messageOf } from "../common/words.ts";
+import { byId } from "./elements.ts";
 
 export function notify(text: string, tone: "error" | "warning" | "success" = "warning"): void {
     byId("notice").className = `message ${tone}`;
@@ -55,7 +56,8 @@ export function ask({ text, verb, value, accept }: Question): Promise<boolean> {
                 dialog.close();
             } catch (error) {
                 byId("question-error").textContent = messageOf(error);
-                byId("question-error").hidden = yes.disabled = false;
+                byId("question-error").hidden = false;
+                yes.disabled = false;
                 input.focus();
             }
         };

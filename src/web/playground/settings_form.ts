@@ -1,6 +1,7 @@
 /* The controls that say what to draw and how, and the words that they give `tbdr render`. */
-import { byId } from "./dom.ts";
-import { type Project, scenesAmong, type Settings, wordsOf } from "./project.ts";
+import { wordsOf } from "../common/words.ts";
+import { byId } from "./elements.ts";
+import { type Project, scenesAmong, type Settings } from "./project.ts";
 import type { Workspace } from "./workspace.ts";
 
 const MAX_SIDE = 4096;

@@ -1,5 +1,5 @@
 /* The project that this tab has open. Every change is saved at once, and told to the panels. */
-import { byId } from "./dom.ts";
+import { byId } from "./elements.ts";
 import { newProject, type Project } from "./project.ts";
 import { ask, clearNotice, notify } from "./prompts.ts";
 import { readSaved, type SavedProject, Slot } from "./store.ts";

@@ -1,7 +1,7 @@
 /* Joins the playground's parts, which are in ../playground. workspace.ts has the project that they share. */
 import { getCatalog } from "../playground/catalog.ts";
 import { CommandPanel } from "../playground/command_panel.ts";
-import { addTabKeys, byId, selectTab } from "../playground/dom.ts";
+import { addTabKeys, byId, selectTab } from "../playground/elements.ts";
 import { FilePanel } from "../playground/file_panel.ts";
 import { handoutOf } from "../playground/handout.ts";
 import { LabPanel } from "../playground/lab_panel.ts";

@@ -1,27 +1,10 @@
-/* Finds and makes the page's elements. A string always becomes text, never markup. */
+/* Finds the page's elements, and makes its downloads, pictures and tabs. */
+import { make } from "../common/dom.ts";
 
 export function byId<Kind extends HTMLElement = HTMLElement>(id: string): Kind {
     const found = document.getElementById(id);
     if (!found) throw new Error(`playground.html has no #${id}`);
     return found as Kind;
-}
-
-export function make<Tag extends keyof HTMLElementTagNameMap>(
-    tag: Tag,
-    properties: Partial<HTMLElementTagNameMap[Tag]>,
-    ...children: (Node | string)[]
-): HTMLElementTagNameMap[Tag] {
-    const element = Object.assign(document.createElement(tag), properties);
-    element.append(...children);
-    return element;
-}
-
-export function button(label: string, onclick: () => unknown, className = ""): HTMLButtonElement {
-    return make("button", { type: "button", className, onclick }, label);
-}
-
-export function messageOf(error: unknown): string {
-    return error instanceof Error ? error.message : String(error);
 }
 
 export function download(name: string, bytes: Uint8Array): void {

@@ -1,12 +1,13 @@
 /* Makes elements. Strings become text nodes, so no text from a file or an attribute can become markup. */
 
+type Attributes = Record<string, string | number>;
 export type Child = Node | string | false | undefined;
 
 const isPresent = (child: Child): child is Node | string => child !== false && child !== undefined;
 
 export function make<Tag extends keyof HTMLElementTagNameMap>(
     tag: Tag,
-    attributes: Record<string, string | number> = {},
+    attributes: Attributes = {},
     ...children: Child[]
 ): HTMLElementTagNameMap[Tag] {
     const element = document.createElement(tag);
@@ -19,8 +20,8 @@ export function fill(element: Element, ...children: Child[]): void {
     element.replaceChildren(...children.filter(isPresent));
 }
 
-export function button(label: string, press: () => void): HTMLButtonElement {
-    const element = make("button", { type: "button" }, label);
+export function button(label: string, press: () => unknown, attributes: Attributes = {}): HTMLButtonElement {
+    const element = make("button", { type: "button", ...attributes }, label);
     element.addEventListener("click", press);
     return element;
 }
