@@ -5,8 +5,8 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 
-import { PHONE, useBrowser } from "./support/browser.mjs";
-import { become, choose, colorAt, numbersOf, openFigure, settled } from "./support/figures.mjs";
+import { DESKTOP, PHONE, useBrowser } from "./support/browser.mjs";
+import { become, choose, colorAt, errorOf, numbersOf, openFigure, settled } from "./support/figures.mjs";
 import { site } from "./support/site.mjs";
 
 const browser = useBrowser();
@@ -130,6 +130,11 @@ test("a pixel's lanes are picked by a click or by the arrow keys", async (t) => 
     await page.keyboard.press("Shift+ArrowRight");
     await settled(figure);
     assert.equal(await figure.locator("[data-part=lanes]").textContent(), "No shader ran at pixel 20,20.");
+
+    await figure.getByRole("spinbutton", { name: "Pixel x" }).fill("480");
+    await page.keyboard.press("Enter");
+    assert.match(await errorOf(figure), /outside the picture/);
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), DESKTOP.width);
 });
 
 test("the small models follow their controls, and their charts the page's theme", async (t) => {

@@ -6,6 +6,7 @@ import { test } from "node:test";
 
 import { useBrowser } from "./support/browser.mjs";
 import { become, colorAt, errorOf, numbersOf, openFigure, settled } from "./support/figures.mjs";
+import { COUNTER } from "./support/scenes.mjs";
 import { root } from "./support/site.mjs";
 
 const browser = useBrowser();
@@ -70,6 +71,15 @@ test("a model's texture is found in a folder, even by a path from another machin
         assert.deepEqual(await figure.locator(".tbdr-warning").allTextContents(), []);
         assert.ok((await numbersOf(figure, "texture"))[0] > 0);
     }
+});
+
+test("a simulation runs on while its figure plays", async (t) => {
+    const { page, figure } = await open(t, 'scene="count.ini" controls="play"', { files: { ...COUNTER } });
+    await figure.getByRole("button", { name: "Play" }).click();
+    await page.waitForFunction(() => document.querySelector("tbdr-figure").report.frame >= 3);
+    await figure.getByRole("button", { name: "Pause" }).click();
+    const [red] = await colorAt(figure, 3, 3);
+    assert.equal(red, 2 + (await figure.evaluate((element) => element.report.frame)));
 });
 
 test("a wrong attribute is named, and the figure draws once it is mended", async (t) => {

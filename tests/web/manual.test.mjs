@@ -35,13 +35,12 @@ test("source is shown as text, and no lab's solution is in the site", () => {
 });
 
 test("every figure of the front page draws on a phone, and the example has the page's bill", async (t) => {
-    const page = await browser.open(t, "index.html", { viewport: PHONE, colorScheme: "dark" });
+    const patient = read(join(site, "index.html")).replaceAll("<tbdr-figure", '<tbdr-figure timeout="600"');
+    const files = { "index.html": patient };
+    const page = await browser.open(t, "index.html", { files, viewport: PHONE, colorScheme: "dark" });
     const figures = await page.locator("tbdr-figure").all();
     assert.equal(figures.length, read(join(root, "docs/how-a-tiler-works.md")).match(/<tbdr-figure/g).length);
-    for (const figure of figures) {
-        await figure.evaluate((element) => element.setAttribute("timeout", "600"));
-        assert.equal(await errorOf(figure), "(no error)");
-    }
+    for (const figure of figures) assert.equal(await errorOf(figure), "(no error)");
     assert.equal(await page.locator(".tbdr-warning, tbdr-figure > img:visible").count(), 0);
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.width);
     assert.deepEqual(

@@ -13,12 +13,14 @@ import {
     fileTab,
     firstPixel,
     flat,
+    pick,
     press,
     setField,
     settled,
     shownText,
     write,
 } from "./support/playground.mjs";
+import { COUNTER } from "./support/scenes.mjs";
 import { site } from "./support/site.mjs";
 
 const browser = useBrowser();
@@ -82,6 +84,19 @@ test("the gutter has each line's lane use, and time and the pointer reach the sh
     assert.deepEqual(await firstPixel(page), [255, 255, 0, 255]);
 });
 
+test("a simulation runs on from frame to frame, unless the options give its warm-up", async (t) => {
+    const page = await openSmall(t);
+    await pick(page, COUNTER);
+    await fileTab(page, "count.ini").waitFor();
+    await press(page, "Play");
+    await page.waitForFunction(() => document.getElementById("frame").valueAsNumber >= 3);
+    await press(page, "Pause");
+    const [red] = await firstPixel(page);
+    assert.equal(red, 2 + Number(await page.locator("#frame").inputValue()));
+    await setField(page, "#options", "--warmup 1");
+    assert.equal((await firstPixel(page))[0], 2);
+});
+
 test("a frame file's mistakes lead to their files, which are added, renamed and deleted", async (t) => {
     const page = await openSmall(t);
     await press(page, "New file");
@@ -117,7 +132,10 @@ test("an endless shader, a slow one and too large a picture are stopped, and los
     assert.match(await problems(page), /toy\.frag:2: this loop passed the device's loop limit/);
     assert.equal(await shownText(page), endless);
 
+    await setField(page, "#options", "--size=15000x15000");
+    assert.match(await problems(page), /15000x15000 is too large/);
     await setField(page, "#size", "16000x16000");
+    await setField(page, "#options", "");
     assert.match(await problems(page), /16000x16000 is too large/);
 
     /* It keeps within the loop limit, and would take hours. */

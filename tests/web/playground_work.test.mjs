@@ -124,6 +124,44 @@ test("work that cannot be saved says so, and can be downloaded", async (t) => {
     assert.equal(Buffer.from(files.get("A-first-shader/toy.frag")).toString(), "// precious");
 });
 
+test("work that found the storage full is saved once another project is deleted", async (t) => {
+    const page = await open(t);
+    await write(page, "// old ".repeat(100));
+    await page.goto("playground.html#example=stripes");
+    await fileTab(page, "stripes.frag").waitFor();
+    await page.evaluate(() => {
+        for (let size = 2 ** 23; size >= 1; size /= 2) {
+            try {
+                localStorage.setItem(`another page's ${size}`, "x".repeat(size));
+            } catch {
+                /* A smaller one may still fit. */
+            }
+        }
+    });
+    await write(page, "// new");
+    await notice(page, "Your work is not being saved");
+    await press(page, "Open…");
+    await press(page, "Delete A first shader");
+    await answer(page);
+    await page.getByText("Saved in this browser").waitFor();
+    await page.reload();
+    assert.equal(await shownText(page), "// new");
+});
+
+test("a browser that forbids storage can still edit", async (t) => {
+    const script = () => {
+        const get = () => {
+            throw new DOMException("forbidden", "SecurityError");
+        };
+        for (const name of ["localStorage", "indexedDB"]) Object.defineProperty(globalThis, name, { get });
+    };
+    const page = await open(t, { files: NO_MODULES, script });
+    await write(page, "// mine");
+    await notice(page, "Your work is not being saved");
+    assert.deepEqual(await savedTitles(page), []);
+    assert.equal(await shownText(page), "// mine");
+});
+
 test("a damaged or huge link is refused, and the saved work opens", async (t) => {
     const page = await open(t);
     await write(page, "// mine");
@@ -190,4 +228,17 @@ test("a file reads the same however it was saved, and replaces another only when
     await pick(page, { "cut.zip": zipSync({ "a.frag": Buffer.from(clean) }).slice(0, 40) });
     await notice(page, "cut.zip is damaged");
     assert.equal(await shownText(page), "// dropped");
+
+    for (const [folder, slash, name] of [
+        ["./week", "/", "tar.frag"],
+        ["week", "\\", "shell.frag"],
+    ]) {
+        const empty = new Uint8Array();
+        const entries = {
+            [`${folder}${slash}parts${slash}`]: empty,
+            [folder + slash + name]: Buffer.from(clean),
+        };
+        await pick(page, { "week.zip": zipSync(entries) });
+        await fileTab(page, name).waitFor();
+    }
 });

@@ -61,7 +61,7 @@ export class PictureView {
 
     mark(pixel: Pair | undefined): void {
         this.#pixel = pixel;
-        this.#mark.hidden = !pixel;
+        this.#mark.hidden = !pixel?.every((at, axis) => at >= 0 && at < (this.#size[axis] ?? 0));
         if (!pixel) return;
         this.#mark.style.left = `${(100 * (pixel[0] + 0.5)) / this.#size[0]}%`;
         this.#mark.style.top = `${(100 * (pixel[1] + 0.5)) / this.#size[1]}%`;

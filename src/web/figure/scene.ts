@@ -1,5 +1,6 @@
 /* A figure of a scene. It asks the command line for each part that it shows, and lays the answers out. */
 import { fill, make, note } from "../common/dom.ts";
+import { needsWholePast } from "../common/past.ts";
 import { CommandError, type Outcome, PICTURE_PATH } from "../engine/engine.ts";
 import type { Report } from "../engine/report.ts";
 import type { Attributes } from "./attributes.ts";
@@ -241,8 +242,10 @@ export class Scene implements Content {
     }
 
     #advance(): void {
-        const { playing, frame = this.#report?.frame ?? 0 } = this.#settings;
-        if (playing === "time") this.#settings.frame = frame + FRAMES_A_STEP;
+        const { playing, scene, options, frame = this.#report?.frame ?? 0 } = this.#settings;
         if (playing === "slow") this.#slowMotion.advance();
+        if (playing !== "time") return;
+        this.#settings.needsWholePast = needsWholePast(this.#runner.site.frameFileAt(scene), options);
+        this.#settings.frame = frame + (this.#settings.needsWholePast ? 1 : FRAMES_A_STEP);
     }
 }

@@ -65,7 +65,10 @@ function controlsFor(word: string, settings: Settings, listing: Listing, redraw:
         case "tile": {
             const { label, choices, drawn } = PLAIN_CHOICES[word];
             const onChange = change((value) => ({ [word]: value }));
-            return one(choice(label, choices, onChange), (report) => settings[word] ?? (report && drawn(report)));
+            return one(
+                choice(label, choices, onChange),
+                (report) => settings[word] ?? (report && drawn(report)),
+            );
         }
         case "device": {
             const onChange = change((device) => ({ device, arch: undefined, tile: undefined }));

@@ -1,4 +1,5 @@
 /* What a scene's figure is set to. It begins as the attributes say, and the controls change it. */
+import { wholePastOf } from "../common/past.ts";
 import type { Attributes, Pair } from "./attributes.ts";
 import type { SiteFiles } from "./site_files.ts";
 
@@ -16,6 +17,7 @@ export class Settings {
     tile: string | undefined;
     orbit: string | undefined;
     frame: number | undefined;
+    needsWholePast = false;
     overlay: string | undefined;
     /** How much of the pass is drawn, from 0 to 1. */
     stop: number;
@@ -50,6 +52,7 @@ export class Settings {
         const ops = [...this.firstOps, ...[...this.flippedOps].map((entry) => entry.join("="))];
         return [
             ...[word(this.scene), "--size", this.size.join("x"), ...this.options, ...given],
+            ...(frame && this.needsWholePast ? wholePastOf(frame) : []),
             ...[...this.parameters].flatMap(([name, value]) => ["--set", `${name}=${word(value)}`]),
             ...ops.flatMap((op) => ["--ops", op]),
         ];

@@ -1,5 +1,6 @@
 /* The files of one figure. The program sees each under its path on the site, so that a file finds its
  * neighbours, and the command line's rules on what a model or a shader may read hold as they do on a disk. */
+import { decodeText } from "../common/encodings.ts";
 import type { Files, Outcome } from "../engine/engine.ts";
 
 const MOST_REQUESTS = 1024;
@@ -99,6 +100,13 @@ export class SiteFiles {
         const path = namesAlong(decode(url.pathname))?.join("/") ?? "";
         this.#named.set(path, url);
         return `./${path}`;
+    }
+
+    /** The text of the frame file that has been fetched from this URL. It is empty for any other scene. */
+    frameFileAt(url: string): string {
+        const path = this.word(url).replace("./", "");
+        const bytes = this.files.get(path);
+        return /\.ini$/i.test(path) && bytes instanceof Uint8Array ? decodeText(bytes) : "";
     }
 
     /** Fetches those that word() was given. */

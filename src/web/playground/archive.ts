@@ -1,11 +1,23 @@
 /* A project's files as a ZIP archive, and back. */
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 
-import { checkAmount, choicesOf, type Contents, gatherFiles, newProject, type Project, type ProjectFiles, withChoices } from "./project.ts";
+import {
+    checkAmount,
+    choicesOf,
+    type Contents,
+    gatherFiles,
+    newProject,
+    type Project,
+    type ProjectFiles,
+    withChoices,
+} from "./project.ts";
 import { contentsOf } from "./text.ts";
 
 /** Folders, and what a Mac or Git leaves in one. */
 const CLUTTER = /\/$|(^|\/)(\.|__MACOSX\/)/;
+
+/** Windows' own tools write "week\a.frag" or "./week/a.frag". */
+const pathOf = (entry: string): string => entry.replaceAll("\\", "/").replace(/^\.\/(?=.)/, "");
 
 /** Holds the title, the scene's name and the settings. A lab has no need of it. */
 const CHOICES_FILE = "playground.json";
@@ -26,7 +38,7 @@ function unzip(name: string, archive: Uint8Array): [string, Uint8Array][] {
     let bytes = 0;
     try {
         const filter = (file: { name: string; originalSize: number }): boolean => {
-            if (CLUTTER.test(file.name)) return false;
+            if (CLUTTER.test(pathOf(file.name))) return false;
             checkAmount(++count, (bytes += file.originalSize));
             return true;
         };
@@ -39,7 +51,7 @@ function unzip(name: string, archive: Uint8Array): [string, Uint8Array][] {
 
 /** A folder that holds all the files is left out of their names. */
 export function unpack(name: string, archive: Uint8Array): ProjectFiles {
-    const entries = unzip(name, archive).map(([path, bytes]) => [path.replaceAll("\\", "/"), bytes] as const);
+    const entries = unzip(name, archive).map(([entry, bytes]) => [pathOf(entry), bytes] as const);
     if (!entries[0]) throw new Error(`${name} holds no files.`);
     let folder = entries[0][0].replace(/[^/]*$/, "");
     while (!entries.every(([path]) => path.startsWith(folder))) folder = folder.replace(/[^/]*\/$/, "");

@@ -17,9 +17,7 @@ function viewOf({ status, stdout, stderr, files }: Outcome): HTMLElement[] {
         ),
     ]);
     return [
-        ...(stderr
-            ? [make("p", { class: `message ${status ? "error" : "warning"}` }, stderr.trim())]
-            : []),
+        ...(stderr ? [make("p", { class: `message ${status ? "error" : "warning"}` }, stderr.trim())] : []),
         ...(stdout ? [make("pre", { tabindex: 0 }, stdout)] : []),
         ...written,
     ];

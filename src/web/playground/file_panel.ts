@@ -5,7 +5,17 @@ import { Editor } from "./editor.ts";
 import { addTabKeys, byId, imageOf, selectTab } from "./elements.ts";
 import { ANSWERS, belongsToLab, isHandout } from "./lab.ts";
 import { mentionsIn, type Place } from "./places.ts";
-import { checkAmount, checkName, gatherFiles, isFrameFile, isPicture, type Project, type ProjectFiles, scenesAmong, textOf } from "./project.ts";
+import {
+    checkAmount,
+    checkName,
+    gatherFiles,
+    isFrameFile,
+    isPicture,
+    type Project,
+    type ProjectFiles,
+    scenesAmong,
+    textOf,
+} from "./project.ts";
 import { ask, notify } from "./prompts.ts";
 import { MAX_TEXT_BYTES } from "./text.ts";
 import type { Workspace } from "./workspace.ts";

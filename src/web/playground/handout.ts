@@ -12,7 +12,9 @@ const HERE =
 
 export function handoutOf(files: ProjectFiles, run: (command: string) => void): DocumentFragment {
     const markdown = textOf(files, HANDOUT).replace(/^## In C$[^]*/m, "");
-    const { content } = Object.assign(make("template"), { innerHTML: marked.parse(markdown, { async: false }) });
+    const { content } = Object.assign(make("template"), {
+        innerHTML: marked.parse(markdown, { async: false }),
+    });
     for (const image of content.querySelectorAll("img")) {
         const bytes = files.get(image.getAttribute("src") ?? "");
         image.replaceWith(bytes instanceof Uint8Array ? imageOf(bytes, image.alt) : image.alt);

@@ -23,7 +23,11 @@ class LaneMarker extends GutterMarker {
 
     override toDOM(): Node {
         const className = `lane-use ${this.share < 60 ? "poor" : this.share < 90 ? "fair" : "good"}`;
-        const marker = make("div", { class: className, title: this.description }, `${Math.floor(this.share)}%`);
+        const marker = make(
+            "div",
+            { class: className, title: this.description },
+            `${Math.floor(this.share)}%`,
+        );
         marker.style.setProperty("--share", `${this.share}%`);
         return marker;
     }

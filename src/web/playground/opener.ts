@@ -6,7 +6,14 @@ import { byId } from "./elements.ts";
 import { Job, Stale } from "./job.ts";
 import { handOut, labOf, withOwnFiles } from "./lab.ts";
 import { decodeProject } from "./link.ts";
-import { checkAmount, type Contents, gatherFiles, type Lab, type Project, type ProjectFiles } from "./project.ts";
+import {
+    checkAmount,
+    type Contents,
+    gatherFiles,
+    type Lab,
+    type Project,
+    type ProjectFiles,
+} from "./project.ts";
 import { ask, attempt } from "./prompts.ts";
 import { listSaved, readSaved, removeSaved, type SavedProject } from "./store.ts";
 import { contentsOf } from "./text.ts";
@@ -163,8 +170,8 @@ export class Opener {
         const text = `Delete "${title}" and all its files? This cannot be undone.`;
         if (!(await ask({ text, verb: "Delete" }))) return;
         await removeSaved(id);
+        await (id === this.#workspace.id ? this.#openUsual() : this.#workspace.saveIfFailed());
         this.#showSaved();
-        if (id === this.#workspace.id) await this.#openUsual();
     }
 
     async #showDialog(): Promise<void> {

@@ -1,6 +1,7 @@
 /* Draws the project whenever it changes: first the picture and its bill, then the slower count by line. */
 import { button, make } from "../common/dom.ts";
-import { messageOf } from "../common/words.ts";
+import { needsWholePast, wholePastOf } from "../common/past.ts";
+import { messageOf, wordsOf } from "../common/words.ts";
 import { CommandError, type Rendering } from "../engine/engine.ts";
 import type { Slots } from "../engine/report.ts";
 import { billOf } from "./bill.ts";
@@ -9,7 +10,7 @@ import type { FilePanel } from "./file_panel.ts";
 import { Job, Stale, Stopped, type Work } from "./job.ts";
 import type { LaneUse } from "./lane_gutter.ts";
 import { fileCalled, linkPlaces } from "./places.ts";
-import { isFrameFile } from "./project.ts";
+import { isFrameFile, textOf } from "./project.ts";
 import { argumentsOf, checkSize, forTrace } from "./settings_form.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -145,8 +146,15 @@ export class Preview {
         byId("panel-result").setAttribute("aria-busy", "false");
     }
 
+    get #needsWholePast(): boolean {
+        const { files, scene, settings } = this.#workspace.project;
+        return isFrameFile(scene) && needsWholePast(textOf(files, scene), wordsOf(settings.options));
+    }
+
+    /** Playing keeps to the clock, except in a simulation, where a frame that is skipped saves no time. */
     #frameNow(): number {
         if (this.#playedFrom === undefined) return this.#frame;
+        if (this.#needsWholePast) return this.#frame + 1;
         return Math.floor(((performance.now() - this.#playedFrom) * FPS) / 1000);
     }
 
@@ -154,6 +162,7 @@ export class Preview {
         return [
             ...argumentsOf(this.#workspace.project),
             ...(frame ? ["--frame", String(frame)] : []),
+            ...(frame && this.#needsWholePast ? wholePastOf(frame) : []),
             ...(this.#mouse ? ["--mouse", this.#mouse.join()] : []),
         ];
     }

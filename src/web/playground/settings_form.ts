@@ -26,7 +26,7 @@ export function argumentsOf({ scene, files, settings }: Project): string[] {
     const size = settings.size.replace(/^\s*(\d+)\s*[xX×*, ]\s*(\d+)\s*$/, "$1x$2").trim();
     const chosen = Object.entries({ "--device": settings.device, "--arch": settings.arch, "--size": size });
     const args = [scene, ...chosen.filter(([key, value]) => value && !typed.includes(key)).flat(), ...typed];
-    const [, width = 0, height = 0] = /--size[ =](\d+)x(\d+)/i.exec(args.join(" ")) ?? [];
+    const [, width = 0, height = 0] = [...args.join(" ").matchAll(/--size[ =](\d+)x(\d+)/gi)].at(-1) ?? [];
     checkSize(Number(width), Number(height));
     return args;
 }
@@ -39,7 +39,8 @@ export function forTrace(args: string[]): string[] {
 
 function offer(id: string, choices: string[], chosen: string): void {
     const options = [...new Set([...choices, chosen])].filter(Boolean).map((name) => new Option(name, name));
-    byId<HTMLSelectElement>(id).replaceChildren(...options);
+    byId(id).replaceChildren(...options);
+    byId<HTMLSelectElement>(id).value = chosen;
 }
 
 export class SettingsForm {
@@ -61,7 +62,7 @@ export class SettingsForm {
 
     setDevices(devices: string[]): void {
         this.#devices = devices;
-        this.#show();
+        offer("device", devices, this.#workspace.project.settings.device);
     }
 
     #show(): void {
@@ -70,7 +71,6 @@ export class SettingsForm {
         offer("scene", scenes, scene);
         offer("device", this.#devices, settings.device);
         byId("scene-field").hidden = Boolean(lab) || scenes.every((name) => name === scene);
-        byId<HTMLSelectElement>("scene").value = scene;
         for (const key of KEYS) byId<HTMLInputElement>(key).value = settings[key];
     }
 }

@@ -62,6 +62,11 @@ export class Workspace {
         if (lost.length) notify(`This browser no longer has ${lost.join(", ")}. Add the files again.`);
     }
 
+    /** For when room has been made. */
+    async saveIfFailed(): Promise<void> {
+        if (this.#state === "failed") await this.#save();
+    }
+
     #open(project: Project, slot: Slot, state: keyof typeof STATES): void {
         this.#project = project;
         this.#slot = slot;

@@ -35,7 +35,9 @@ function frameExample(path) {
     for (const [named] of source.replace(/;.*/g, "").matchAll(/[\w./]+\.(frag|vert|comp|glb|png)\b/g))
         files[basename(named)] = readFileSync(join(dirname(path), named));
     const title = name.charAt(0).toUpperCase() + name.slice(1).replaceAll("-", " ");
-    return { name, title, summary: valueOf(source, "description"), settings: {}, files };
+    /* These use their last frame only to smooth edges, which is not worth drawing every frame before. */
+    const settings = source.includes("previous:") ? { options: "--warmup 1" } : {};
+    return { name, title, summary: valueOf(source, "description"), settings, files };
 }
 
 /** @type {(root: string) => Example[]} */
