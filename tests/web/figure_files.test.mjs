@@ -6,13 +6,13 @@ import { test } from "node:test";
 
 import { useBrowser } from "./support/browser.mjs";
 import { become, colorAt, errorOf, numbersOf, openFigure, settled } from "./support/figures.mjs";
-import { COUNTER } from "./support/scenes.mjs";
+import { COUNTER, toy } from "./support/scenes.mjs";
 import { root } from "./support/site.mjs";
 
 const browser = useBrowser();
 /* A TGA file of one pixel. */
 const GREEN = Buffer.from([0, 0, 2, ...Array(9).fill(0), 1, 0, 1, 0, 24, 0, 0, 255, 0]);
-const shader = (body, top = "") => `${top}\nvoid mainImage(out vec4 color, in vec2 at) {\n${body}\n}\n`;
+const shader = (body, top = "") => `${top}\n${toy(body)}`;
 const open = (t, attributes, options) =>
     openFigure(browser, t, `<tbdr-figure size="32x16" ${attributes}></tbdr-figure>`, options);
 

@@ -174,11 +174,14 @@ test("a damaged or huge link is refused, and the saved work opens", async (t) =>
         [codeOf(Buffer.alloc(2 ** 26, " ")), "This link is too large"],
         ["A".repeat(1_100_000), "This link is too large"],
     ]) {
-        const tab = await newTab(page, `playground.html#share=${code}`);
-        await notice(tab, message);
-        assert.equal(await shownText(tab), "// mine");
-        await tab.close();
+        await page.evaluate((hash) => (location.hash = hash), `share=${code}`);
+        await notice(page, message);
+        assert.equal(await shownText(page), "// mine");
+        await press(page, "Dismiss");
     }
+    const tab = await newTab(page, `playground.html#share=${good.slice(0, -12)}`);
+    await notice(tab, "This link is damaged");
+    assert.equal(await shownText(tab), "// mine");
 });
 
 test("markup in a link stays text", async (t) => {
