@@ -15,7 +15,7 @@
 /* A capture begins with these bytes, its version and a frame_origin. A release that adds a command, a field
  * or an enum's value raises the version, and reads the addition only where `version` is high enough. */
 #define CAPTURE_MAGIC "tbdr capture\n"
-enum { CAPTURE_VERSION = 2 };
+enum { CAPTURE_VERSION = 1 };
 
 enum { CAPTURE_MAX_BYTES = 0x7fffffff, CAPTURE_MAX_OBJECTS = 1 << 20, CAPTURE_MAX_TEXT_BYTES = 2048 };
 

@@ -216,7 +216,6 @@ void code_tbdr_render_pipeline_desc(codec *c, tbdr_render_pipeline_desc *v) {
     code_bool(c, &v->sample_shading);
     code_uint32_t(c, &v->masked_samples);
     code_bool(c, &v->never_restarts);
-    if (c->version < 2) return;
     CODE_UP_TO(c, v->polygon_mode, TBDR_POLYGON_POINT);
     code_float(c, &v->line_width);
 }
@@ -276,7 +275,7 @@ static void code_tbdr_depth_attachment(codec *c, tbdr_depth_attachment *v) {
     code_tbdr_resolve_target(c, &v->resolve);
     CODE_UP_TO(c, v->resolve_mode, TBDR_DEPTH_RESOLVE_MAX);
     code_bool(c, &v->skips_stencil_resolve);
-    if (c->version >= 2) code_bool(c, &v->skips_stencil);
+    code_bool(c, &v->skips_stencil);
 }
 
 void code_tbdr_render_pass_desc(codec *c, tbdr_render_pass_desc *v) {

@@ -48,7 +48,7 @@ static tbdr_pipeline pipeline_of(const rig *r, const char *fragment, bool draws_
         r->device, &(tbdr_render_pipeline_desc){.vertex = shader_of(r->device, &sheets),
                                                 .fragment = shader_of(r->device, &last),
                                                 .topology = TBDR_TRIANGLE_STRIP,
-                                                .depth = {TBDR_COMPARE_LESS, true},
+                                                .depth = {.compare = TBDR_COMPARE_LESS, .write = true},
                                                 .colors[0].write_mask = draws_color ? 0 : TBDR_WRITE_NONE});
 }
 

@@ -351,7 +351,7 @@ TEST(depth_clamp_keeps_what_lies_past_the_planes_and_clamps_each_sample) {
             test_image colors = test_read_image(device, pass.colors[0].texture, 0, 0),
                        depths = test_read_image(device, pass.depth.texture, 0, 0);
             for (size_t i = 0; i < (size_t)SIDE * SIDE; i++) {
-                const double x = ((double)(i % SIDE) + 0.5) / SIDE * 2 - 1,
+                const double x = ((double)(i % SIDE) + 0.5) / (double)SIDE * 2 - 1,
                              depth = 0.25 + (1.5 * x + 0.5) / 2;
                 assert_near(depths.rgba[4 * i], fmin(fmax(depth, 0.25), 0.75), 2e-4);
                 assert_near(colors.rgba[4 * i + 1], 1, 0);

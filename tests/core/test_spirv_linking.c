@@ -162,7 +162,8 @@ TEST(a_fragment_shader_reads_the_distances_interpolated) {
         assert_int_equal(full_screen_end(device), TBDR_OK);
         test_image image = test_read_image(device, target, 0, 0);
         for (size_t n = 0; n < PIXELS; n++) {
-            const double x = ((double)(n % WIDTH) + 0.5) / WIDTH * 2 - 1, expected[4] = {x, 3 + x, -2 * x, 7};
+            const double x = ((double)(n % WIDTH) + 0.5) / (double)WIDTH * 2 - 1,
+                         expected[4] = {x, 3 + x, -2 * x, 7};
             for (size_t c = 0; c < 4; c++) assert_near(image.rgba[4 * n + c], x < 0 ? 0 : expected[c], 1e-5);
         }
         test_free_image(&image);
