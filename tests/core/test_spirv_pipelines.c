@@ -90,6 +90,25 @@ TEST(varyings_of_every_shape_reach_the_fragment_shader_in_each_view) {
     tbdr_destroy_device(device);
 }
 
+TEST(what_the_vertex_shader_lacks_of_a_listed_varying_is_zero) {
+    tbdr_device *const device = test_device(NULL);
+    const tbdr_render_pipeline_desc desc = {
+        .vertex = test_glsl(device, "a.vert",
+                            VERSION "layout(location = 0) out vec2 uv;\n"
+                                    "void main() { " COVER " uv = vec2(3, 4); }\n"),
+        .fragment =
+            test_glsl(device, "a.frag",
+                      VERSION "layout(location = 0) in vec3 uvw; layout(location = 1) in float more;\n"
+                              "layout(location = 0) out vec4 color;\n"
+                              "void main() { color = vec4(uvw, more) + 1; }\n"),
+        .varyings = {{.components = 3}, {.components = 1}}};
+    const tbdr_texture target = target_of(device, TBDR_FORMAT_RGBA32FLOAT);
+    full_screen_begin(device, test_pipeline(device, &desc), target);
+    full_screen_end(device);
+    ASSERT_PIXEL(target, 0, 1, 1, 4, 5, 1, 1);
+    tbdr_destroy_device(device);
+}
+
 /* 1 + 2^-12 needs more than 16 bits. */
 TEST(in_es_a_varying_has_16_bits_only_if_both_stages_say_mediump) {
     tbdr_device *const device = test_device(NULL);
@@ -353,6 +372,7 @@ TEST(any_allocation_may_fail_while_a_shader_is_made) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(varyings_of_every_shape_reach_the_fragment_shader_in_each_view),
+        cmocka_unit_test(what_the_vertex_shader_lacks_of_a_listed_varying_is_zero),
         cmocka_unit_test(in_es_a_varying_has_16_bits_only_if_both_stages_say_mediump),
         cmocka_unit_test(a_loop_over_clip_distances_writes_no_other_built_in),
         cmocka_unit_test(lanes_that_are_discarded_or_demoted_write_nothing_and_still_help),

@@ -122,11 +122,15 @@ static tbdr_error link_attributes(tbdr_device *device, subject who, const tbdr_s
     return TBDR_OK;
 }
 
+static bool lists_varyings(const tbdr_render_pipeline_desc *desc) {
+    for (uint32_t location = 0; location < TBDR_MAX_VARYINGS; location++)
+        if (desc->varyings[location].components != 0) return true;
+    return false;
+}
+
 /* The fragment shader says how a varying is interpolated. It has 16 bits only if both stages allow that. */
 static void infer_varyings(const tbdr_shader_info *vertex, const tbdr_shader_info *fragment,
                            tbdr_varying varyings[TBDR_MAX_VARYINGS]) {
-    for (uint32_t location = 0; location < TBDR_MAX_VARYINGS; location++)
-        if (varyings[location].components != 0) return;
     for (uint32_t location = 0; (vertex || fragment) && location < TBDR_MAX_VARYINGS; location++) {
         varyings[location] =
             fragment ? fragment->inputs[location].varying : vertex->outputs[location].varying;
@@ -134,16 +138,20 @@ static void infer_varyings(const tbdr_shader_info *vertex, const tbdr_shader_inf
     }
 }
 
+/* Where the pipeline lists a varying, what the vertex shader lacks of it is zero. */
+static bool feeds(const tbdr_shader_location *output, const tbdr_shader_location *input, bool is_listed) {
+    if (output->varying.components < input->varying.components && !is_listed) return false;
+    return output->varying.components == 0 || is_integer(output->type) == is_integer(input->type);
+}
+
 static tbdr_error check_varying(tbdr_device *device, subject who, const tbdr_render_pipeline_desc *desc,
-                                uint32_t location) {
+                                uint32_t location, bool is_listed) {
     const tbdr_shader_info *const vertex = spirv_info(desc->vertex);
     const tbdr_shader_info *const fragment = spirv_info(desc->fragment);
     const tbdr_shader_location *const input = &fragment->inputs[location];
     if (input->varying.components == 0) return TBDR_OK;
     const bool is_distance = spirv_distance_varyings(desc->fragment) >> location & 1;
-    if (vertex && !is_distance &&
-        (vertex->outputs[location].varying.components < input->varying.components ||
-         is_integer(vertex->outputs[location].type) != is_integer(input->type)))
+    if (vertex && !is_distance && !feeds(&vertex->outputs[location], input, is_listed))
         return refuse(
             device, who, TBDR_ERROR_SHADER,
             "\"%s\" reads \"%.64s\" at location %u, but \"%s\" has no output there of that type; declare "
@@ -161,9 +169,10 @@ static tbdr_error check_varying(tbdr_device *device, subject who, const tbdr_ren
 tbdr_error link_render_shaders(tbdr_device *device, subject who, tbdr_render_pipeline_desc *desc) {
     RETURN_IF_ERROR(link_attributes(device, who, spirv_info(desc->vertex), false, desc->attributes));
     RETURN_IF_ERROR(link_attributes(device, who, spirv_info(desc->position), true, desc->attributes));
-    infer_varyings(spirv_info(desc->vertex), spirv_info(desc->fragment), desc->varyings);
+    const bool are_listed = lists_varyings(desc);
+    if (!are_listed) infer_varyings(spirv_info(desc->vertex), spirv_info(desc->fragment), desc->varyings);
     for (uint32_t location = 0; spirv_info(desc->fragment) && location < TBDR_MAX_VARYINGS; location++)
-        RETURN_IF_ERROR(check_varying(device, who, desc, location));
+        RETURN_IF_ERROR(check_varying(device, who, desc, location, are_listed));
     return TBDR_OK;
 }
 
