@@ -180,9 +180,11 @@ bool check_program_status(const char *name, int status, problem *error) {
 bool explain_no_device(const char *name, bool opengl, problem *error) {
     void *const loader = dlopen("libvulkan.so.1", RTLD_LAZY);
     if (loader) dlclose(loader);
-    return problem_set(error, "\"%s\" made no Vulkan device, so there is no bill; %s", name,
-                       !loader  ? "the Vulkan loader is missing: install libvulkan1"
-                       : opengl ? "--opengl needs a display, and Mesa's Zink (libgl1-mesa-dri)"
-                                : "if it draws with OpenGL, add --opengl");
+    return problem_set(
+        error, "\"%s\" made no Vulkan device, so there is no bill; %s", name,
+        !loader ? "the Vulkan loader is missing: install libvulkan1"
+        : opengl
+            ? "--opengl needs a display, and Mesa's Zink (libgl1-mesa-dri)"
+            : "it may need more than the driver's Vulkan 1.1 offers. If it draws with OpenGL, add --opengl");
 }
 #endif

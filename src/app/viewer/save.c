@@ -109,8 +109,9 @@ void save_frame(viewer *self, int32_t unused) {
     if (!session_device(self->session)) session_render(self->session, self->frame, NULL, &ignored);
     session_configure(self->session, &before, &ignored);
     if (saved)
-        notify(self, NOTICE_INFO, "Saved %s, with its report (.json) and its command (.sh)",
-               save.paths[SAVED_PICTURE]);
+        notify(self, NOTICE_INFO, "Saved %s, with its report (.json)%s and its command (.sh)",
+               save.paths[SAVED_PICTURE],
+               path_exists(save.paths[SAVED_CAPTURE]) ? ", its capture (.tbdr)" : "");
     else
         notify(self, NOTICE_ERROR, "the frame was not saved: %s", error.message);
 }
