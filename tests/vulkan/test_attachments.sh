@@ -27,6 +27,7 @@ expect store-none "main screen 0 12288" "main z 0 12288" "main screen 12288 1228
 
 expect merged "main albedo 0 0" "main screen 0 12288" "main z 0 0"
 holds merged '.dram.streams.texture.read_bytes == 0'
+holds merged '[.passes[1].shaders[].name] | sort == ["lighting.frag", "lighting.vert", "pipeline.frag", "pipeline.vert"]'
 expect split "main albedo 0 12288" "main z 0 6144" "main/subpass1 screen 0 12288"
 holds split '.dram.streams.texture.read_bytes == 12288 + 6144 and any(.warnings[]; test("BY_REGION"))'
 
@@ -36,3 +37,6 @@ expect resolve-apart "main samples 0 49152"
 holds resolve-apart '.passes[2] | .label == "vkCmdResolveImage" and .dram.read_bytes == 49152 and .dram.write_bytes == 12288'
 expect resolve-in-shader "main samples 0 49152" "main/subpass1 screen 0 12288"
 holds resolve-in-shader 'any(.warnings[]; test("another number of samples"))'
+
+quietly "$TBDR" run --json windows.json -- "$TBDR_BUILD_DIR/tests/vulkan_test_swapchain" 'two_windows*'
+holds windows '.frame == 2 and .dram.streams.attachment.write_bytes == 2 * 12288'

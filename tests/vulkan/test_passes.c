@@ -168,6 +168,61 @@ static void an_array_of_inputs_that_lie_apart_in_the_tile_fails_its_pipeline(voi
                            pass, .subpass = 1, .expected = VK_ERROR_UNKNOWN});
 }
 
+/* The validation layer is off, since it objects to the missing output. */
+static void a_varying_that_the_vertex_shader_lacks_is_zero(void **state) {
+    (void)state;
+    gpu *const g = gpu_open("tbdr", false);
+    const gpu_image screen = make_image(g, (gpu_image){.name = "screen"});
+    fill_screen(
+        g, begin_pass(g, (pass_desc){.attachments = {{&screen, CLEAR, STORE}}, .subpasses = {{.color = 1}}}),
+        RESULT "layout(location = 0) in vec4 color;\n"
+               "layout(location = 3) in vec2 lacking;\n"
+               "layout(location = 4) flat in int whole;\n"
+               "void main() { result = vec4(lacking, whole + 1, color.a); }\n");
+    vkCmdEndRenderPass(g->commands);
+    assert_int_equal(count_texels(read_back(g, &screen, 0), 0xffff0000), PIXELS);
+    gpu_close(g);
+}
+
+static void blend_constants_that_nothing_uses_may_be_any_bits(void **state) {
+    gpu *const g = *state;
+    const gpu_image screen = make_image(g, (gpu_image){.name = "screen"});
+    begin_clearing(g, &screen, (VkExtent2D){WIDTH, HEIGHT}, (VkClearValue){0});
+    vkCmdSetBlendConstants(g->commands, (float[4]){NAN, INFINITY});
+    draw_triangle(
+        g,
+        make_pipeline(g, (pipeline_desc){WHITE_SHADER,
+                                         .dynamic = &(VkDynamicState){VK_DYNAMIC_STATE_BLEND_CONSTANTS},
+                                         .dynamic_count = 1}),
+        FULL_SCREEN);
+    CALL(g, vkCmdEndRenderingKHR)(g->commands);
+    assert_int_equal(count_texels(read_back(g, &screen, 0), UINT32_MAX), PIXELS);
+}
+
+/* Each pixel counts itself, and then reads the count. The validation layer is off, since the device has not
+ * asked for stores in fragment shaders. */
+static void a_subpass_that_depends_on_all_memory_sees_the_stores_of_every_tile(void **state) {
+    (void)state;
+    gpu *const g = gpu_open("tbdr", false);
+    const gpu_image screen = make_image(g, (gpu_image){.name = "screen"});
+    write_descriptor(g, BIND_STORAGE, NULL, make_buffer(g, 4).handle);
+    VkRenderPass pass = begin_pass(g, (pass_desc){.attachments = {{&screen, CLEAR, STORE}},
+                                                  .subpasses = {{.color = 1}, {.color = 1}},
+                                                  .reads_any_pixel = true,
+                                                  .access = VK_ACCESS_MEMORY_READ_BIT});
+#define COUNT "layout(binding = 3) buffer Count { uint count; };\n"
+    fill_screen(g, pass, COUNT "void main() { atomicAdd(count, 1); }\n");
+    vkCmdNextSubpass(g->commands, VK_SUBPASS_CONTENTS_INLINE);
+    draw_triangle(
+        g,
+        make_pipeline(g, (pipeline_desc){COUNT RESULT "void main() { result = vec4(count == 64 * 48); }\n",
+                                         pass, .subpass = 1}),
+        FULL_SCREEN);
+    vkCmdEndRenderPass(g->commands);
+    assert_int_equal(count_texels(read_back(g, &screen, 0), UINT32_MAX), PIXELS);
+    gpu_close(g);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_draw_samples_what_its_own_pass_drew_before_a_barrier),
@@ -178,6 +233,9 @@ int main(int argc, char **argv) {
         WITH_GPU(a_depth_bias_of_one_always_parts_two_depths),
         WITH_GPU(a_comparison_with_a_plain_sampler_does_not_lose_the_device),
         WITH_GPU(an_array_of_inputs_that_lie_apart_in_the_tile_fails_its_pipeline),
+        cmocka_unit_test(a_varying_that_the_vertex_shader_lacks_is_zero),
+        WITH_GPU(blend_constants_that_nothing_uses_may_be_any_bits),
+        cmocka_unit_test(a_subpass_that_depends_on_all_memory_sees_the_stores_of_every_tile),
     };
     return RUN_TESTS(tests, argc, argv);
 }

@@ -1,5 +1,4 @@
-/* The queue and the device as a whole: waiting, threads, failures, and a long run. */
-#include <malloc.h>
+/* The queue and the device as a whole: waiting, threads, and failures. */
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
@@ -174,61 +173,59 @@ TEST(a_shader_fault_loses_the_device_and_names_its_line) {
     gpu_close(g);
 }
 
-/* ---- A long run ---- */
-
-static void present_frames(gpu *g, VkSwapchainKHR chain, VkExtent2D size, VkPipeline pipeline,
-                           uint32_t frames) {
-    VkImage images[2];
-    CHECK(vkGetSwapchainImagesKHR(g->device, chain, &(uint32_t){2}, images));
-    for (uint32_t frame = 0; frame < frames; frame++) {
-        uint32_t index;
-        CHECK(vkAcquireNextImageKHR(g->device, chain, 0, NULL, NULL, &index));
-        VkRenderingAttachmentInfo color = {VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO, .loadOp = CLEAR};
-        CHECK(vkCreateImageView(
-            g->device,
-            &(VkImageViewCreateInfo){VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO, .image = images[index],
-                                     VK_IMAGE_VIEW_TYPE_2D, VK_FORMAT_R8G8B8A8_UNORM,
-                                     .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}},
-            NULL, &color.imageView));
-        CALL(g, vkCmdBeginRenderingKHR)
-        (g->commands,
-         &(VkRenderingInfo){VK_STRUCTURE_TYPE_RENDERING_INFO, .renderArea.extent = size, 1, 0, 1, &color});
-        draw_triangle(g, pipeline, 1);
-        CALL(g, vkCmdEndRenderingKHR)(g->commands);
-        CHECK(gpu_finish(g));
-        CHECK(vkQueuePresentKHR(g->queue, &(VkPresentInfoKHR){VK_STRUCTURE_TYPE_PRESENT_INFO_KHR,
-                                                              .swapchainCount = 1, &chain, &index}));
-        vkDestroyImageView(g->device, color.imageView, NULL);
-    }
+/* The validation layer is off, since the layout is past the device's limit. */
+TEST(a_pipeline_with_more_descriptors_than_slots_fails_and_names_the_limit) {
+    gpu *const g = gpu_open("tbdr", false);
+    const VkDescriptorSetLayoutBinding nine = {2, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 9, VK_SHADER_STAGE_ALL,
+                                               NULL};
+    VkDescriptorSetLayout set_layout;
+    MAKE(g, DescriptorSetLayout, DESCRIPTOR_SET_LAYOUT, &set_layout, .bindingCount = 1, &nine);
+    MAKE(g, PipelineLayout, PIPELINE_LAYOUT, &g->layout, .setLayoutCount = 1, &set_layout);
+    VkPipeline pipeline;
+    listen_to_stderr();
+    const VkResult result = try_compute_pipeline(
+        g, "layout(binding = 2) buffer B { uint n; } all[9];\nvoid main() { all[gl_WorkGroupID.x].n = 1; }\n",
+        NULL, &pipeline);
+    assert_heard("binding 2 of set 0, but a pipeline's stages share 8 slots for storage buffers");
+    assert_int_equal(result, VK_ERROR_UNKNOWN);
+    gpu_close(g);
 }
 
-/* The core's arrays grow to fit the largest frame so far, so the first 1,000 frames meet every size. */
-TEST(memory_stays_flat_over_ten_thousand_frames_with_resizes) {
-    if (mallinfo2().uordblks == 0) skip(); /* a sanitizer has replaced the allocator */
+static VkResult try_device(const gpu *g, const void *chain, const VkPhysicalDeviceFeatures *features,
+                           VkDevice *device) {
+    const VkDeviceQueueCreateInfo queue = {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, .queueCount = 1,
+                                           .pQueuePriorities = &(float){1}};
+    const VkDeviceCreateInfo info = {VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, chain, 0, 1, &queue,
+                                     .pEnabledFeatures = features};
+    return vkCreateDevice(g->physical, &info, NULL, device);
+}
+
+TEST(a_feature_that_is_not_offered_is_refused_by_name) {
     gpu *const g = gpu_open("tbdr", false);
-    VkSurfaceKHR surface;
-    CHECK(CALL(g, vkCreateHeadlessSurfaceEXT)(
-        g->instance,
-        &(VkHeadlessSurfaceCreateInfoEXT){.sType = VK_STRUCTURE_TYPE_HEADLESS_SURFACE_CREATE_INFO_EXT}, NULL,
-        &surface));
-    VkPipeline pipeline = make_pipeline(g, (pipeline_desc){0});
-    size_t settled_bytes = 0, last_bytes = 0;
-    for (uint32_t round = 0; round < 1000; round++) {
-        const VkExtent2D size = {8 + round % 5 * 7, 8 + round % 4 * 5};
-        VkSwapchainKHR chain;
-        CHECK(vkCreateSwapchainKHR(g->device,
-                                   &(VkSwapchainCreateInfoKHR){VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR,
-                                                               .surface = surface, 2,
-                                                               VK_FORMAT_R8G8B8A8_UNORM, .imageExtent = size,
-                                                               1, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT},
-                                   NULL, &chain));
-        present_frames(g, chain, size, pipeline, 10);
-        vkDestroySwapchainKHR(g->device, chain, NULL);
-        last_bytes = mallinfo2().uordblks + mallinfo2().hblkhd;
-        if (round == 99) settled_bytes = last_bytes;
-    }
-    assert_in_range(last_bytes, 1, settled_bytes + 9000); /* under a byte a frame */
-    vkDestroySurfaceKHR(g->instance, surface, NULL);
+    VkDevice device;
+    listen_to_stderr();
+    VkResult result = try_device(g, NULL, &(VkPhysicalDeviceFeatures){.geometryShader = VK_TRUE}, &device);
+    assert_heard("geometryShader");
+    assert_int_equal(result, VK_ERROR_FEATURE_NOT_PRESENT);
+    const VkPhysicalDeviceVulkan12Features later = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
+                                                    .bufferDeviceAddress = VK_TRUE};
+    listen_to_stderr();
+    result = try_device(g, &later, NULL, &device);
+    assert_heard("bufferDeviceAddress");
+    assert_int_equal(result, VK_ERROR_FEATURE_NOT_PRESENT);
+    gpu_close(g);
+}
+
+TEST(a_program_that_takes_vulkan_1_3_for_granted_gets_what_the_extensions_have) {
+    gpu *const g = gpu_open("tbdr", false);
+    const VkPhysicalDeviceVulkan13Features later = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
+                                                    .synchronization2 = VK_TRUE, .dynamicRendering = VK_TRUE};
+    VkDevice device;
+    VkQueue queue;
+    CHECK(try_device(g, &later, NULL, &device));
+    vkGetDeviceQueue(device, 0, 0, &queue);
+    CHECK(vkQueueSubmit2(queue, 0, NULL, NULL));
+    vkDestroyDevice(device, NULL);
     gpu_close(g);
 }
 
@@ -238,7 +235,9 @@ int main(int argc, char **argv) {
         cmocka_unit_test(threads_signal_and_create_while_another_submits),
         cmocka_unit_test(an_unsupported_shader_fails_its_pipeline_and_names_the_cause),
         cmocka_unit_test(a_shader_fault_loses_the_device_and_names_its_line),
-        cmocka_unit_test(memory_stays_flat_over_ten_thousand_frames_with_resizes),
+        cmocka_unit_test(a_pipeline_with_more_descriptors_than_slots_fails_and_names_the_limit),
+        cmocka_unit_test(a_feature_that_is_not_offered_is_refused_by_name),
+        cmocka_unit_test(a_program_that_takes_vulkan_1_3_for_granted_gets_what_the_extensions_have),
     };
     return RUN_TESTS(tests, argc, argv);
 }

@@ -68,7 +68,7 @@ static VkResult acquire(gpu *g, const window *w, uint32_t *index) {
     return result ? result : vkWaitForFences(g->device, 1, &w->acquired, VK_TRUE, UINT64_MAX);
 }
 
-static void draw_and_present(gpu *g, const window *w, uint32_t index) {
+static void draw(gpu *g, const window *w, uint32_t index) {
     const VkRenderingAttachmentInfo color = {
         VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO, .imageView = w->views[index],
         .imageLayout = VK_IMAGE_LAYOUT_GENERAL, .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR};
@@ -79,6 +79,9 @@ static void draw_and_present(gpu *g, const window *w, uint32_t index) {
     draw_triangle(g, w->pipeline, 1);
     CALL(g, vkCmdEndRenderingKHR)(g->commands);
     CHECK(gpu_finish(g));
+}
+
+static void present(gpu *g, const window *w, uint32_t index) {
     CHECK(vkQueuePresentKHR(g->queue,
                             &(VkPresentInfoKHR){VK_STRUCTURE_TYPE_PRESENT_INFO_KHR, .swapchainCount = 1,
                                                 .pSwapchains = &w->chain, .pImageIndices = &index}));
@@ -95,10 +98,29 @@ TEST(an_image_is_handed_out_again_only_once_it_has_been_presented) {
     }
     assert_int_equal(seen, 7);
     assert_int_equal(acquire(g, &w, &index), VK_NOT_READY);
-    draw_and_present(g, &w, 1);
+    draw(g, &w, 1);
+    present(g, &w, 1);
     CHECK(acquire(g, &w, &index));
     assert_int_equal(index, 1);
     close_window(g, &w);
+    gpu_close(g);
+}
+
+/* test_attachments.sh reads the bills of these frames. */
+TEST(two_windows_are_drawn_and_then_presented) {
+    gpu *const g = gpu_open("tbdr", false);
+    window windows[2] = {open_window(g), open_window(g)};
+    for (uint32_t n = 0; n < 2; n++) resize(g, &windows[n], (VkExtent2D){WIDTH, HEIGHT});
+    for (uint32_t frame = 0; frame < IMAGES; frame++) {
+        for (uint32_t n = 0; n < 2; n++) {
+            uint32_t index;
+            CHECK(acquire(g, &windows[n], &index));
+            assert_int_equal(index, frame);
+            draw(g, &windows[n], index);
+        }
+        for (uint32_t n = 0; n < 2; n++) present(g, &windows[n], frame);
+    }
+    for (uint32_t n = 0; n < 2; n++) close_window(g, &windows[n]);
     gpu_close(g);
 }
 
@@ -112,13 +134,14 @@ TEST(memory_stays_flat_over_ten_thousand_frames_with_resizes) {
         if (frame % 10 == 0) resize(g, &w, (VkExtent2D){8 + frame % 100 / 4, 32 - frame % 100 / 5});
         uint32_t index;
         CHECK(acquire(g, &w, &index));
-        draw_and_present(g, &w, index);
+        draw(g, &w, index);
+        present(g, &w, index);
         if (frame % 1000 != 999) continue;
         const struct mallinfo2 heap = mallinfo2();
         last_bytes = heap.uordblks + heap.hblkhd;
         if (frame == 999) settled_bytes = last_bytes;
     }
-    assert_in_range(last_bytes, 0, settled_bytes + 16384);
+    assert_in_range(last_bytes, 0, settled_bytes + 9000); /* under a byte a frame */
     close_window(g, &w);
     gpu_close(g);
 }
@@ -126,6 +149,7 @@ TEST(memory_stays_flat_over_ten_thousand_frames_with_resizes) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_image_is_handed_out_again_only_once_it_has_been_presented),
+        cmocka_unit_test(two_windows_are_drawn_and_then_presented),
         cmocka_unit_test(memory_stays_flat_over_ten_thousand_frames_with_resizes),
     };
     return RUN_TESTS(tests, argc, argv);

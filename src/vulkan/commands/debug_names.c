@@ -13,6 +13,8 @@ static debug_name name_from(const char *text) {
 
 VkResult vkSetDebugUtilsObjectNameEXT(VkDevice device, const VkDebugUtilsObjectNameInfoEXT *info) {
     const debug_name name = name_from(info->pObjectName);
+    void *const object = (void *)(uintptr_t)info->objectHandle; /* NOLINT(performance-no-int-to-ptr) */
+    if (!name.given || !object) return VK_SUCCESS;
     switch (info->objectType) {
     case VK_OBJECT_TYPE_BUFFER:
     case VK_OBJECT_TYPE_IMAGE:
@@ -22,8 +24,8 @@ VkResult vkSetDebugUtilsObjectNameEXT(VkDevice device, const VkDebugUtilsObjectN
     case VK_OBJECT_TYPE_RENDER_PASS:
     case VK_OBJECT_TYPE_FRAMEBUFFER:
         lock_device(device);
-        if (name.given && info->objectHandle)
-            *(debug_name *)(uintptr_t)info->objectHandle = name; /* NOLINT(performance-no-int-to-ptr) */
+        *(debug_name *)object = name;
+        if (info->objectType == VK_OBJECT_TYPE_PIPELINE) rename_shaders(device, object);
         unlock_device(device);
         break;
     default: break;

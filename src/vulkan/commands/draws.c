@@ -1,4 +1,6 @@
 /* Draws and dispatches. */
+#include <math.h>
+
 #include "vulkan/commands/executor.h"
 
 /* ---- A draw's state ---- */
@@ -50,7 +52,11 @@ static void send_graphics_state(executor *e, const work_state *state) {
     const VkViewport *const v = &graphics->viewport;
     tbdr_set_viewport(e->core, v->x, v->y + v->height, v->width, -v->height, v->minDepth, v->maxDepth);
     send_scissor(e, state);
-    tbdr_set_blend_constant(e->core, graphics->blend_constants);
+    /* A pipeline that does not blend with them may leave them as any bits, and the core wants numbers. */
+    float constants[4];
+    for (uint32_t c = 0; c < 4; c++)
+        constants[c] = isfinite(graphics->blend_constants[c]) ? graphics->blend_constants[c] : 0;
+    tbdr_set_blend_constant(e->core, constants);
     tbdr_set_stencil_references(e->core, (uint8_t)graphics->references[FRONT],
                                 (uint8_t)graphics->references[BACK]);
 }

@@ -80,7 +80,7 @@ void end_merged_pass(executor *e);
 /* Goes on with a merged pass in a new pass of the core, after the last one was ended early. */
 void resume_merged_pass(executor *e);
 
-/* A subpass with no attachments has as many samples as its pipelines say, which only a query can tell. */
+/* A subpass with no attachments has as many samples as its pipelines say. */
 void fit_stand_in(executor *e, uint32_t samples);
 
 /* For an attachment or image with this format. */

@@ -186,7 +186,7 @@ static void commit_sampled_inputs(executor *e, const merged_pass *merged) {
                 commit_image(e->device, e->instance->views[*input]->image);
 }
 
-/* The core needs an attachment, though a pass may run only for an occlusion query. */
+/* The core needs an attachment, though a pass may run only for a query, or its shaders' stores. */
 static tbdr_color_attachment stand_in_attachment(executor *e, const tbdr_render_pass_desc *desc) {
     if (!e->stand_in.id)
         tbdr_create_texture(e->core, &e->stand_in,
@@ -267,7 +267,7 @@ void resume_merged_pass(executor *e) {
 }
 
 void fit_stand_in(executor *e, uint32_t samples) {
-    if (!e->stand_in.id || !e->query_buffer.id || samples == max_u32(e->stand_in_samples, 1)) return;
+    if (!e->stand_in.id || samples == max_u32(e->stand_in_samples, 1)) return;
     tbdr_end_render_pass(e->core);
     e->stand_in_samples = samples;
     resume_merged_pass(e);

@@ -9,7 +9,8 @@
 
 VkResult vkCreateDevice(VkPhysicalDevice gpu, const VkDeviceCreateInfo *info,
                         const VkAllocationCallbacks *allocator, VkDevice *created) {
-    const VkResult refusal = check_device_request(info);
+    VkResult refusal = check_device_extensions(info);
+    if (!refusal) refusal = check_device_features(info);
     if (refusal) return refusal;
     VkDevice device = calloc(1, sizeof *device);
     if (!device) return VK_ERROR_OUT_OF_HOST_MEMORY;

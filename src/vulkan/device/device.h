@@ -69,7 +69,7 @@ struct VkDevice_T {
 
     /* See frames.h. */
     bool has_presented;
-    bool has_ended_a_frame;
+    uint64_t frames_ended;
     uint32_t passes_sent; /* of the first frame, while it has not ended */
     tbdr_region read_back;
 

@@ -1,7 +1,5 @@
 #include "vulkan/device/extensions.h"
 
-/* ---- Extensions ---- */
-
 #define EXTENSION(name) \
     { VK_##name##_EXTENSION_NAME, VK_##name##_SPEC_VERSION }
 
@@ -86,99 +84,7 @@ VkResult check_instance_request(const VkInstanceCreateInfo *info) {
                             COUNT_OF(instance_extensions));
 }
 
-/* ---- Features ---- */
-
-static const VkPhysicalDeviceFeatures basic_features = {
-    .robustBufferAccess = VK_TRUE,
-    .fullDrawIndexUint32 = VK_TRUE,
-    .imageCubeArray = VK_TRUE,
-    .independentBlend = VK_TRUE,
-    .sampleRateShading = VK_TRUE,
-    .dualSrcBlend = VK_TRUE,
-    .multiDrawIndirect = VK_TRUE,
-    .drawIndirectFirstInstance = VK_TRUE,
-    .depthClamp = VK_TRUE,
-    .depthBiasClamp = VK_TRUE,
-    .fillModeNonSolid = VK_TRUE,
-    .wideLines = VK_TRUE,
-    .largePoints = VK_TRUE,
-    .samplerAnisotropy = VK_TRUE,
-    .textureCompressionBC = VK_TRUE,
-    .occlusionQueryPrecise = VK_TRUE,
-    .fragmentStoresAndAtomics = VK_TRUE,
-    .shaderImageGatherExtended = VK_TRUE,
-    .shaderStorageImageExtendedFormats = VK_TRUE,
-    .shaderStorageImageReadWithoutFormat = VK_TRUE,
-    .shaderStorageImageWriteWithoutFormat = VK_TRUE,
-    .shaderUniformBufferArrayDynamicIndexing = VK_TRUE,
-    .shaderSampledImageArrayDynamicIndexing = VK_TRUE,
-    .shaderStorageBufferArrayDynamicIndexing = VK_TRUE,
-    .shaderStorageImageArrayDynamicIndexing = VK_TRUE,
-    .shaderClipDistance = VK_TRUE,
-    .shaderCullDistance = VK_TRUE,
-    .inheritedQueries = VK_TRUE,
-};
-
-/* Every other struct of features is a header and then a few flags. */
-typedef struct feature_struct {
-    VkStructureType type;
-    uint32_t count;
-    VkBool32 offered[4];
-} feature_struct;
-
-#define FEATURES(name) VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_##name
-
-static const feature_struct feature_structs[] = {
-    {FEATURES(16BIT_STORAGE_FEATURES), 4, {VK_FALSE}},
-    {FEATURES(MULTIVIEW_FEATURES), 3, {VK_TRUE}}, /* but not with geometry or tessellation shaders */
-    {FEATURES(VARIABLE_POINTERS_FEATURES), 2, {VK_FALSE}},
-    {FEATURES(PROTECTED_MEMORY_FEATURES), 1, {VK_FALSE}},
-    {FEATURES(SAMPLER_YCBCR_CONVERSION_FEATURES), 1, {VK_FALSE}},
-    {FEATURES(SHADER_DRAW_PARAMETERS_FEATURES), 1, {VK_TRUE}},
-    {FEATURES(IMAGELESS_FRAMEBUFFER_FEATURES), 1, {VK_TRUE}},
-    {FEATURES(SHADER_FLOAT16_INT8_FEATURES), 2, {VK_TRUE}}, /* the floats alone */
-    {FEATURES(TIMELINE_SEMAPHORE_FEATURES), 1, {VK_TRUE}},
-    {FEATURES(UNIFORM_BUFFER_STANDARD_LAYOUT_FEATURES), 1, {VK_TRUE}},
-    {FEATURES(HOST_QUERY_RESET_FEATURES), 1, {VK_TRUE}},
-    {FEATURES(SCALAR_BLOCK_LAYOUT_FEATURES), 1, {VK_TRUE}},
-    {FEATURES(DYNAMIC_RENDERING_FEATURES), 1, {VK_TRUE}},
-    {FEATURES(SHADER_TERMINATE_INVOCATION_FEATURES), 1, {VK_TRUE}},
-    {FEATURES(SYNCHRONIZATION_2_FEATURES), 1, {VK_TRUE}},
-    {FEATURES(EXTENDED_DYNAMIC_STATE_FEATURES_EXT), 1, {VK_TRUE}},
-    {FEATURES(SHADER_DEMOTE_TO_HELPER_INVOCATION_FEATURES), 1, {VK_TRUE}},
-};
-
-/* The flags of that struct in a chain, or null. */
-static VkBool32 *flags_in_chain(const void *chain, const feature_struct *wanted) {
-    VkBaseOutStructure *const header = find_in_chain(chain, wanted->type);
-    return header ? (VkBool32 *)(header + 1) : NULL;
-}
-
-void vkGetPhysicalDeviceFeatures(VkPhysicalDevice gpu, VkPhysicalDeviceFeatures *features) {
-    *features = basic_features;
-}
-
-void vkGetPhysicalDeviceFeatures2(VkPhysicalDevice gpu, VkPhysicalDeviceFeatures2 *features) {
-    features->features = basic_features;
-    for (size_t i = 0; i < COUNT_OF(feature_structs); i++) {
-        VkBool32 *const flags = flags_in_chain(features->pNext, &feature_structs[i]);
-        if (flags) memcpy(flags, feature_structs[i].offered, feature_structs[i].count * sizeof *flags);
-    }
-}
-
-static bool are_offered(const VkBool32 *asked, const VkBool32 *offered, size_t count) {
-    for (size_t i = 0; asked && i < count; i++)
-        if (asked[i] && !offered[i]) return false;
-    return true;
-}
-
-VkResult check_device_request(const VkDeviceCreateInfo *info) {
-    const VkPhysicalDeviceFeatures2 *const chained = find_in_chain(info->pNext, FEATURES(FEATURES_2));
-    bool offered = are_offered((const VkBool32 *)(chained ? &chained->features : info->pEnabledFeatures),
-                               (const VkBool32 *)&basic_features, sizeof basic_features / sizeof(VkBool32));
-    for (const feature_struct *f = feature_structs; f < feature_structs + COUNT_OF(feature_structs); f++)
-        offered &= are_offered(flags_in_chain(info->pNext, f), f->offered, f->count);
-    if (!offered) return VK_ERROR_FEATURE_NOT_PRESENT;
+VkResult check_device_extensions(const VkDeviceCreateInfo *info) {
     return check_extensions(info->ppEnabledExtensionNames, info->enabledExtensionCount, device_extensions,
                             COUNT_OF(device_extensions));
 }

@@ -6,6 +6,7 @@
 
 /* Each refuses a request for anything that is not offered. */
 VkResult check_instance_request(const VkInstanceCreateInfo *info);
-VkResult check_device_request(const VkDeviceCreateInfo *info);
+VkResult check_device_extensions(const VkDeviceCreateInfo *info);
+VkResult check_device_features(const VkDeviceCreateInfo *info); /* in features.c */
 
 #endif

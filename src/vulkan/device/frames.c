@@ -58,14 +58,17 @@ static void end_frame(VkDevice device, tbdr_region picture) {
     if (device->line.open) send_frame(device, picture);
     tbdr_begin_frame(device->core);
     capture_begin_frame(device->core, device->line.orders.capture);
-    device->has_ended_a_frame = true;
+    device->frames_ended++;
     device->named[ROLE_RENDER_PASS] = device->named[ROLE_DISPATCH] = 0;
 }
 
-void frame_presented(VkDevice device, tbdr_texture picture) {
+void frame_presented(VkDevice device, tbdr_texture picture, uint64_t *frames_shown) {
+    const bool follows_other_window =
+        *frames_shown != device->frames_ended && tbdr_get_frame_stats(device->core)->pass_count == 0;
     device->has_presented = true;
     tbdr_present(device->core, picture);
-    end_frame(device, (tbdr_region){.texture = picture});
+    if (!follows_other_window) end_frame(device, (tbdr_region){.texture = picture});
+    *frames_shown = device->frames_ended;
 }
 
 void frame_note_read_back(VkDevice device, tbdr_region source) {
@@ -86,7 +89,7 @@ void frame_submission_ended(VkDevice device) {
                "back",
                MAX_FRAME_PASSES);
         end_frame(device, (tbdr_region){0});
-    } else if (device->line.open && !device->has_ended_a_frame) {
+    } else if (device->line.open && device->frames_ended == 0) {
         send_work(device);
     }
 }

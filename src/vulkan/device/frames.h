@@ -7,7 +7,9 @@
 
 #include "vulkan/device/device.h"
 
-void frame_presented(VkDevice device, tbdr_texture picture);
+/* A program may draw several windows and then present each. Only the first of those presents ends the frame.
+ * To tell them apart, each swapchain keeps a `frames_shown`, which starts at 0. */
+void frame_presented(VkDevice device, tbdr_texture picture, uint64_t *frames_shown);
 
 /* A command has copied from this image to a buffer or a linear image. */
 void frame_note_read_back(VkDevice device, tbdr_region source);

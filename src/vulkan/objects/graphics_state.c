@@ -105,7 +105,7 @@ static void read_viewport(VkPipeline pipeline, const VkPipelineViewportStateCrea
 
 static void read_multisampling(VkPipeline pipeline, const VkPipelineMultisampleStateCreateInfo *given) {
     pipeline->samples = given->rasterizationSamples;
-    pipeline->desc.alpha_to_coverage = given->alphaToCoverageEnable && pipeline->desc.fragment;
+    pipeline->desc.alpha_to_coverage = given->alphaToCoverageEnable && fragment_shader_of(pipeline);
     pipeline->desc.sample_shading =
         given->sampleShadingEnable && given->minSampleShading * (float)pipeline->samples > 1;
     if (given->pSampleMask)
@@ -177,7 +177,7 @@ static target_formats formats_of_targets(const VkGraphicsPipelineCreateInfo *inf
 static void read_blending(VkPipeline pipeline, const VkPipelineColorBlendStateCreateInfo *given,
                           const target_formats *formats) {
     memcpy(pipeline->state.blend_constants, given->blendConstants, sizeof given->blendConstants);
-    const tbdr_shader_info *const shader = tbdr_get_shader_info(pipeline->desc.fragment);
+    const tbdr_shader_info *const shader = tbdr_get_shader_info(fragment_shader_of(pipeline));
     for (uint32_t i = 0; shader && i < min_u32(given->attachmentCount, TBDR_MAX_COLOR_ATTACHMENTS); i++) {
         const VkPipelineColorBlendAttachmentState *const b = &given->pAttachments[i];
         if (!formats->colors[i] || shader->outputs[i].varying.components == 0 || b->colorWriteMask == 0)
@@ -197,7 +197,6 @@ static void read_blending(VkPipeline pipeline, const VkPipelineColorBlendStateCr
 void read_graphics_state(VkPipeline pipeline, const VkGraphicsPipelineCreateInfo *info) {
     for (uint32_t i = 0; info->pDynamicState && i < info->pDynamicState->dynamicStateCount; i++)
         pipeline->dynamic |= bit_of_part(info->pDynamicState->pDynamicStates[i]);
-    pipeline->desc.vertex = pipeline->shaders[TBDR_STAGE_VERTEX];
     pipeline->samples = 1;
     for (uint32_t slot = 0; slot < TBDR_MAX_COLOR_ATTACHMENTS; slot++)
         pipeline->desc.colors[slot].write_mask = TBDR_WRITE_NONE;
@@ -205,7 +204,6 @@ void read_graphics_state(VkPipeline pipeline, const VkGraphicsPipelineCreateInfo
     read_rasterization(pipeline, info);
     if (!pipeline->discards_primitives) {
         const target_formats formats = formats_of_targets(info);
-        pipeline->desc.fragment = pipeline->shaders[TBDR_STAGE_FRAGMENT];
         read_viewport(pipeline, info->pViewportState);
         if (info->pMultisampleState) read_multisampling(pipeline, info->pMultisampleState);
         if (formats.has_depth_or_stencil && info->pDepthStencilState)
@@ -242,6 +240,8 @@ tbdr_render_pipeline_desc describe_variant(VkPipeline pipeline, const variant_ke
                                                [VK_PRIMITIVE_TOPOLOGY_TRIANGLE_FAN] = TBDR_TRIANGLE_FAN};
     tbdr_render_pipeline_desc desc = pipeline->desc;
     desc.label = pipeline->name.text;
+    desc.vertex = pipeline->shaders[TBDR_STAGE_VERTEX];
+    desc.fragment = fragment_shader_of(pipeline);
     desc.topology = topologies[(size_t)key->topology < COUNT_OF(topologies) ? key->topology : 0];
     /* To cull both faces, a draw is given an empty scissor. */
     desc.cull = key->cull == VK_CULL_MODE_FRONT_AND_BACK ? TBDR_CULL_NONE : (tbdr_cull_mode)key->cull;

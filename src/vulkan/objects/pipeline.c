@@ -44,8 +44,10 @@ void vkDestroyPipeline(VkDevice device, VkPipeline pipeline, const VkAllocationC
     lock_device(device);
     for (uint32_t i = 0; i < MAX_VARIANTS; i++)
         tbdr_destroy_pipeline(device->core, pipeline->variants[i].core);
-    for (uint32_t stage = 0; stage < TBDR_STAGE_COUNT; stage++)
+    for (uint32_t stage = 0; stage < TBDR_STAGE_COUNT; stage++) {
         tbdr_destroy_shader(device->core, pipeline->shaders[stage]);
+        free(pipeline->sources[stage]);
+    }
     unlock_device(device);
     free(pipeline);
 }
@@ -55,6 +57,7 @@ static bool build_graphics(VkDevice device, VkPipeline pipeline, const VkGraphic
     for (uint32_t i = 0; i < info->stageCount; i++)
         if (!add_shader(device, pipeline, &info->pStages[i], info->layout, drawn_in)) return false;
     read_graphics_state(pipeline, info);
+    allow_missing_varyings(device, pipeline);
     return true;
 }
 

@@ -55,6 +55,8 @@ struct VkShaderModule_T {
     uint32_t words[];
 };
 
+typedef struct shader_source shader_source;
+
 /* A binding that the pipeline's shaders use, and the core's slots for it. */
 typedef struct used_binding {
     tbdr_binding_kind kind;
@@ -85,13 +87,14 @@ struct VkPipeline_T {
     debug_name name;
     bool is_compute;
     const tbdr_shader *shaders[TBDR_STAGE_COUNT];
+    shader_source *sources[TBDR_STAGE_COUNT];
     used_binding bindings[MAX_USED_BINDINGS];
     uint32_t binding_count;
     variant variants[MAX_VARIANTS];
     uint32_t variants_made;
 
     /* Graphics */
-    tbdr_render_pipeline_desc desc; /* without what is in a variant's key */
+    tbdr_render_pipeline_desc desc; /* without its shaders, or what is in a variant's key */
     graphics_state state;
     uint32_t dynamic; /* the parts of `state` that commands give instead: see graphics_state.c */
     bool biases_depth;
@@ -99,12 +102,24 @@ struct VkPipeline_T {
     uint32_t samples;
 };
 
+/* Null if it has none, or rasterises nothing. */
+static inline const tbdr_shader *fragment_shader_of(VkPipeline pipeline) {
+    return pipeline->discards_primitives ? NULL : pipeline->shaders[TBDR_STAGE_FRAGMENT];
+}
+
 /* ---- shaders.c. Hold the device's lock. ---- */
 
 /* Makes the pipeline's shader for one stage, and gives slots to the bindings that it uses. `drawn_in` is null
  * without a render pass. On failure it tells the user why. */
 bool add_shader(VkDevice device, VkPipeline pipeline, const VkPipelineShaderStageCreateInfo *stage,
                 VkPipelineLayout layout, const subpass *drawn_in);
+
+/* A program can name a pipeline only after creating it. If it has not been used yet, this makes its shaders
+ * again under that name, unless their modules have their own. */
+void rename_shaders(VkDevice device, VkPipeline pipeline);
+
+/* Call this after read_graphics_state(). */
+void allow_missing_varyings(VkDevice device, VkPipeline pipeline);
 
 /* ---- graphics_state.c ---- */
 

@@ -25,10 +25,12 @@ static void set_depth(VkRenderPass pass, subpass *s, uint32_t attachment_index, 
 
 static void add_dependency(VkRenderPass pass, uint32_t from, uint32_t to, VkAccessFlags2 access,
                            VkDependencyFlags flags) {
-    const bool samples = access & (VK_ACCESS_2_SHADER_READ_BIT | VK_ACCESS_2_SHADER_SAMPLED_READ_BIT |
-                                   VK_ACCESS_2_SHADER_STORAGE_READ_BIT | VK_ACCESS_2_SHADER_WRITE_BIT |
-                                   VK_ACCESS_2_SHADER_STORAGE_WRITE_BIT);
-    if (from >= to || to == NO_SUBPASS || !samples || (flags & VK_DEPENDENCY_BY_REGION_BIT)) return;
+    const VkAccessFlags2 in_the_tile =
+        VK_ACCESS_2_INPUT_ATTACHMENT_READ_BIT | VK_ACCESS_2_COLOR_ATTACHMENT_READ_BIT |
+        VK_ACCESS_2_COLOR_ATTACHMENT_WRITE_BIT | VK_ACCESS_2_DEPTH_STENCIL_ATTACHMENT_READ_BIT |
+        VK_ACCESS_2_DEPTH_STENCIL_ATTACHMENT_WRITE_BIT;
+    const bool reaches_memory = access & ~in_the_tile;
+    if (from >= to || to == NO_SUBPASS || !reaches_memory || (flags & VK_DEPENDENCY_BY_REGION_BIT)) return;
     uint32_t *const latest = &pass->subpasses[to].samples_result_of;
     *latest = *latest == NO_SUBPASS ? from : max_u32(*latest, from);
 }

@@ -87,7 +87,9 @@ uint32_t views_that_use(VkRenderPass pass, uint32_t first, uint32_t end, uint32_
 static inline bool is_read_only_layout(VkImageLayout layout, const tbdr_format_info *format) {
     const bool both = layout == VK_IMAGE_LAYOUT_DEPTH_STENCIL_READ_ONLY_OPTIMAL ||
                       layout == VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL;
-    return both || (!format->stencil && layout == VK_IMAGE_LAYOUT_DEPTH_READ_ONLY_STENCIL_ATTACHMENT_OPTIMAL);
+    const bool depth = layout == VK_IMAGE_LAYOUT_DEPTH_READ_ONLY_STENCIL_ATTACHMENT_OPTIMAL ||
+                       layout == VK_IMAGE_LAYOUT_DEPTH_READ_ONLY_OPTIMAL;
+    return both || (depth && !format->stencil);
 }
 
 #endif

@@ -23,15 +23,16 @@ typedef struct slot_chooser {
     VkPipeline pipeline;
     VkPipelineLayout layout;
     const subpass *drawn_in;
-    const char *complaint; /* about this binding; null if all are well */
-    uint32_t set;
-    uint32_t binding;
+    char complaint[256]; /* about the first binding that has no slot; empty if all are well */
 } slot_chooser;
 
-static uint32_t complain(slot_chooser *chooser, const tbdr_shader_binding *binding, const char *complaint) {
-    chooser->complaint = complaint;
-    chooser->set = binding->set;
-    chooser->binding = binding->binding;
+static uint32_t complain(slot_chooser *chooser, const tbdr_shader_binding *binding, const char *cause) {
+    if (*chooser->complaint) return 0;
+    if (binding->kind == TBDR_BINDING_PUSH_CONSTANTS)
+        snprintf(chooser->complaint, sizeof chooser->complaint, "push constants, %s", cause);
+    else
+        snprintf(chooser->complaint, sizeof chooser->complaint, "binding %u of set %u, %s", binding->binding,
+                 binding->set, cause);
     return 0;
 }
 
@@ -39,8 +40,21 @@ static tbdr_binding_kind slot_family(tbdr_binding_kind kind) {
     return kind == TBDR_BINDING_PUSH_CONSTANTS ? TBDR_BINDING_UNIFORMS : kind;
 }
 
-/* Both stages get the same slot for the same descriptors. The core refuses a slot that it does not have. */
-static uint32_t take_slots(VkPipeline pipeline, used_binding wanted) {
+static const struct {
+    uint32_t slots;
+    const char *holds;
+} families[] = {
+    [TBDR_BINDING_UNIFORMS] = {TBDR_MAX_UNIFORM_SLOTS, "uniform buffers and push constants"},
+    [TBDR_BINDING_STORAGE] = {TBDR_MAX_STORAGE_SLOTS, "storage buffers"},
+    [TBDR_BINDING_TEXTURE] = {TBDR_MAX_TEXTURE_SLOTS, "sampled images"},
+    [TBDR_BINDING_SAMPLER] = {TBDR_MAX_SAMPLER_SLOTS, "samplers"},
+    [TBDR_BINDING_STORAGE_TEXTURE] = {TBDR_MAX_STORAGE_TEXTURE_SLOTS, "storage images"},
+};
+
+/* Both stages get the same slot for the same descriptors. */
+static uint32_t take_slots(slot_chooser *chooser, const tbdr_shader_binding *binding, used_binding wanted) {
+    VkPipeline pipeline = chooser->pipeline;
+    const tbdr_binding_kind family = slot_family(wanted.kind);
     for (used_binding *used = pipeline->bindings; used < pipeline->bindings + pipeline->binding_count;
          used++) {
         if (used->kind == wanted.kind && used->set == wanted.set && used->first == wanted.first &&
@@ -49,9 +63,15 @@ static uint32_t take_slots(VkPipeline pipeline, used_binding wanted) {
             used->written |= wanted.written;
             return used->slot;
         }
-        if (slot_family(used->kind) == slot_family(wanted.kind)) wanted.slot += used->count;
+        if (slot_family(used->kind) == family) wanted.slot += used->count;
     }
-    if (pipeline->binding_count < MAX_USED_BINDINGS) pipeline->bindings[pipeline->binding_count++] = wanted;
+    if (wanted.count > families[family].slots - wanted.slot || pipeline->binding_count == MAX_USED_BINDINGS) {
+        char cause[128];
+        snprintf(cause, sizeof cause, "but a pipeline's stages share %u slots for %s; use fewer",
+                 families[family].slots, families[family].holds);
+        return complain(chooser, binding, cause);
+    }
+    pipeline->bindings[pipeline->binding_count++] = wanted;
     return wanted.slot;
 }
 
@@ -63,15 +83,16 @@ static uint32_t take_slots_of_descriptors(slot_chooser *chooser, const tbdr_shad
         return complain(
             chooser, binding,
             "which its pipeline layout lacks, or has too few descriptors for; add it to the layout");
-    return take_slots(chooser->pipeline, (used_binding){.kind = kind,
-                                                        .count = binding->count,
-                                                        .set = binding->set,
-                                                        .first = listed->first,
-                                                        .first_dynamic = takes_dynamic_offset(listed->type)
-                                                                             ? listed->first_dynamic
-                                                                             : NOT_DYNAMIC,
-                                                        .written = binding->written,
-                                                        .compares = binding->compares});
+    return take_slots(chooser, binding,
+                      (used_binding){.kind = kind,
+                                     .count = binding->count,
+                                     .set = binding->set,
+                                     .first = listed->first,
+                                     .first_dynamic = takes_dynamic_offset(listed->type)
+                                                          ? listed->first_dynamic
+                                                          : NOT_DYNAMIC,
+                                     .written = binding->written,
+                                     .compares = binding->compares});
 }
 
 /* An input attachment is read from tile memory if the merged pass draws to it, and is otherwise a texture.
@@ -98,10 +119,11 @@ static uint32_t choose_slot(void *user, tbdr_stage stage, const tbdr_shader_bind
     slot_chooser *const chooser = user;
     switch (binding->kind) {
     case TBDR_BINDING_PUSH_CONSTANTS:
-        return take_slots(chooser->pipeline, (used_binding){.kind = binding->kind,
-                                                            .count = 1,
-                                                            .size_bytes = min_u32(binding->size_bytes,
-                                                                                  MAX_PUSH_CONSTANT_BYTES)});
+        return take_slots(
+            chooser, binding,
+            (used_binding){.kind = binding->kind,
+                           .count = 1,
+                           .size_bytes = min_u32(binding->size_bytes, MAX_PUSH_CONSTANT_BYTES)});
     case TBDR_BINDING_INPUT_ATTACHMENT: return choose_input_slot(chooser, binding);
     default: return take_slots_of_descriptors(chooser, binding, binding->kind);
     }
@@ -109,21 +131,51 @@ static uint32_t choose_slot(void *user, tbdr_stage stage, const tbdr_shader_bind
 
 /* ---- Shaders ---- */
 
+/* A copy of what a stage was made from, in one block, since the program may destroy its module. */
+struct shader_source {
+    tbdr_shader_desc desc;
+    bool is_named; /* after its module */
+    tbdr_specialization constants[];
+};
+
 /* Null without memory. Every scalar type that the device offers has 32 bits or 16. */
-static tbdr_specialization *list_constants(const VkSpecializationInfo *info, uint32_t count) {
-    tbdr_specialization *const constants = calloc(count + 1, sizeof *constants);
-    for (uint32_t i = 0; constants && i < count; i++) {
+static shader_source *copy_source(const VkPipelineShaderStageCreateInfo *stage, tbdr_stage core_stage) {
+    const VkSpecializationInfo *const info = stage->pSpecializationInfo;
+    const uint32_t count = info ? info->mapEntryCount : 0;
+    const size_t size_bytes = stage->module->size_bytes, entry_bytes = strlen(stage->pName) + 1;
+    shader_source *const source =
+        calloc(1, sizeof *source + count * sizeof *source->constants + size_bytes + entry_bytes);
+    if (!source) return NULL;
+    for (uint32_t i = 0; i < count; i++) {
         const VkSpecializationMapEntry *const entry = &info->pMapEntries[i];
-        constants[i].id = entry->constantID;
-        memcpy(&constants[i].bits, (const uint8_t *)info->pData + entry->offset,
-               (size_t)min_u64(entry->size, sizeof constants[i].bits));
+        source->constants[i].id = entry->constantID;
+        memcpy(&source->constants[i].bits, (const uint8_t *)info->pData + entry->offset,
+               (size_t)min_u64(entry->size, sizeof source->constants[i].bits));
     }
-    return constants;
+    uint8_t *const rest = (uint8_t *)&source->constants[count];
+    source->is_named = stage->module->name.given;
+    source->desc = (tbdr_shader_desc){.spirv = memcpy(rest, stage->module->words, size_bytes),
+                                      .size_bytes = size_bytes,
+                                      .entry = memcpy(rest + size_bytes, stage->pName, entry_bytes),
+                                      .constants = source->constants,
+                                      .constant_count = count,
+                                      .stages = 1u << core_stage};
+    return source;
+}
+
+typedef struct shader_label {
+    char text[2 * TBDR_MAX_LABEL_BYTES];
+} shader_label;
+
+static shader_label label_after_pipeline(VkPipeline pipeline, uint32_t stage) {
+    static const char *const suffixes[TBDR_STAGE_COUNT] = {"vert", "frag", "comp"};
+    shader_label label;
+    snprintf(label.text, sizeof label.text, "%s.%s", pipeline->name.text, suffixes[stage]);
+    return label;
 }
 
 bool add_shader(VkDevice device, VkPipeline pipeline, const VkPipelineShaderStageCreateInfo *stage,
                 VkPipelineLayout layout, const subpass *drawn_in) {
-    static const char *const suffixes[TBDR_STAGE_COUNT] = {"vert", "frag", "comp"};
     const tbdr_stage core_stage = stage->stage == VK_SHADER_STAGE_VERTEX_BIT     ? TBDR_STAGE_VERTEX
                                   : stage->stage == VK_SHADER_STAGE_FRAGMENT_BIT ? TBDR_STAGE_FRAGMENT
                                   : stage->stage == VK_SHADER_STAGE_COMPUTE_BIT  ? TBDR_STAGE_COMPUTE
@@ -135,26 +187,64 @@ bool add_shader(VkDevice device, VkPipeline pipeline, const VkPipelineShaderStag
                      pipeline->name.text);
         return false;
     }
-    char label[2 * TBDR_MAX_LABEL_BYTES];
-    snprintf(label, sizeof label, "%s.%s", pipeline->name.text, suffixes[core_stage]);
+    const shader_source *const source = pipeline->sources[core_stage] = copy_source(stage, core_stage);
+    if (!source) {
+        report_error(device, "the host has no memory left");
+        return false;
+    }
+    const shader_label label = label_after_pipeline(pipeline, core_stage);
     slot_chooser chooser = {.pipeline = pipeline, .layout = layout, .drawn_in = drawn_in};
-    const uint32_t constant_count =
-        stage->pSpecializationInfo ? stage->pSpecializationInfo->mapEntryCount : 0;
-    tbdr_specialization *const constants = list_constants(stage->pSpecializationInfo, constant_count);
-    const tbdr_shader_desc desc = {.label = *stage->module->name.text ? stage->module->name.text : label,
-                                   .spirv = stage->module->words,
-                                   .size_bytes = stage->module->size_bytes,
-                                   .entry = stage->pName,
-                                   .constants = constants,
-                                   .constant_count = constant_count,
-                                   .choose_slot = choose_slot,
-                                   .user = &chooser,
-                                   .stages = 1u << core_stage};
+    tbdr_shader_desc desc = source->desc;
+    desc.label = source->is_named ? stage->module->name.text : label.text;
+    desc.choose_slot = choose_slot;
+    desc.user = &chooser;
     tbdr_create_shader(device->core, &pipeline->shaders[core_stage], &desc);
-    free(constants);
-    if (take_core_error(device)) return false;
-    if (chooser.complaint)
-        report_error(device, "shader \"%s\" uses binding %u of set %u, %s", desc.label, chooser.binding,
-                     chooser.set, chooser.complaint);
-    return !chooser.complaint;
+    if (!*chooser.complaint) return !take_core_error(device);
+    tbdr_clear_error(device->core); /* it may have refused the stand-in for that slot */
+    report_error(device, "shader \"%s\" uses %s", desc.label, chooser.complaint);
+    return false;
+}
+
+/* The core asks about the bindings in the order in which it then lists them. */
+static uint32_t keep_slot(void *user, tbdr_stage stage, const tbdr_shader_binding *binding) {
+    const tbdr_shader_binding **const next = user;
+    return (*next)++->slot;
+}
+
+void rename_shaders(VkDevice device, VkPipeline pipeline) {
+    for (uint32_t stage = 0; stage < TBDR_STAGE_COUNT && pipeline->variants_made == 0; stage++) {
+        if (!pipeline->sources[stage] || pipeline->sources[stage]->is_named) continue;
+        const shader_label label = label_after_pipeline(pipeline, stage);
+        const tbdr_shader_binding *next = tbdr_get_shader_info(pipeline->shaders[stage])->bindings;
+        tbdr_shader_desc desc = pipeline->sources[stage]->desc;
+        desc.label = label.text;
+        desc.choose_slot = keep_slot;
+        desc.user = (void *)&next;
+        const tbdr_shader *renamed;
+        tbdr_create_shader(device->core, &renamed, &desc);
+        if (take_core_error(device)) return;
+        tbdr_destroy_shader(device->core, pipeline->shaders[stage]);
+        pipeline->shaders[stage] = renamed;
+    }
+}
+
+/* ---- Between the stages ---- */
+
+/* Other drivers let a fragment shader read what the vertex shader lacks, and programs rely on that. The core
+ * does so only for a pipeline that lists its varyings. */
+void allow_missing_varyings(VkDevice device, VkPipeline pipeline) {
+    enum { FIRST_FOR_DISTANCES = TBDR_MAX_VARYINGS - 2 * TBDR_MAX_DISTANCES / 4 }; /* these need no output */
+    const tbdr_shader_info *const vertex = tbdr_get_shader_info(pipeline->shaders[TBDR_STAGE_VERTEX]);
+    const tbdr_shader_info *const fragment = tbdr_get_shader_info(fragment_shader_of(pipeline));
+    for (uint32_t location = 0; vertex && fragment && location < TBDR_MAX_VARYINGS; location++) {
+        const tbdr_shader_location *const input = &fragment->inputs[location];
+        const tbdr_varying given = vertex->outputs[location].varying;
+        pipeline->desc.varyings[location] = input->varying;
+        pipeline->desc.varyings[location].half &= given.half;
+        if (given.components < input->varying.components && location < FIRST_FOR_DISTANCES)
+            remark(device,
+                   "shader \"%s\" reads more at location %u than \"%s\" gives there, so it gets zeros; "
+                   "declare both alike",
+                   fragment->name, location, vertex->name);
+    }
 }

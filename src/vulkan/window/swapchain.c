@@ -13,8 +13,9 @@ typedef struct chain_image {
 struct VkSwapchainKHR_T {
     VkSurfaceKHR surface;
     VkExtent2D size;
-    uint8_t *pixels; /* on their way to the window; null without one */
-    uint32_t next;   /* images are handed out in turn, as a display would free them */
+    uint64_t frames_shown; /* see frames.h */
+    uint8_t *pixels;       /* on their way to the window; null without one */
+    uint32_t next;         /* images are handed out in turn, as a display would free them */
     uint32_t count;
     chain_image images[];
 };
@@ -110,7 +111,7 @@ static VkResult present(VkDevice device, VkSwapchainKHR chain, uint32_t index) {
     chain->images[index].acquired = false;
     if (!device->lost) {
         const tbdr_texture picture = core_image(device, chain->images[index].image);
-        frame_presented(device, picture);
+        frame_presented(device, picture, &chain->frames_shown);
         if (chain->pixels)
             tbdr_inspect_texture(device->core, &(tbdr_region){.texture = picture}, chain->pixels,
                                  picture_bytes(chain));

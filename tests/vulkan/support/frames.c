@@ -39,7 +39,7 @@ VkRenderPass begin_pass(gpu *g, pass_desc desc) {
         VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT | VK_PIPELINE_STAGE_LATE_FRAGMENT_TESTS_BIT,
         VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT,
         VK_ACCESS_COLOR_ATTACHMENT_WRITE_BIT | VK_ACCESS_DEPTH_STENCIL_ATTACHMENT_WRITE_BIT,
-        VK_ACCESS_INPUT_ATTACHMENT_READ_BIT | VK_ACCESS_SHADER_READ_BIT,
+        desc.access ? desc.access : VK_ACCESS_INPUT_ATTACHMENT_READ_BIT | VK_ACCESS_SHADER_READ_BIT,
         desc.reads_any_pixel ? 0 : VK_DEPENDENCY_BY_REGION_BIT};
     VkRenderPass pass;
     VkFramebuffer framebuffer;
@@ -200,8 +200,10 @@ static void draw_two_subpasses(gpu *g, pass_desc desc, const char *second_shader
                   1);
     vkCmdNextSubpass(g->commands, VK_SUBPASS_CONTENTS_INLINE);
     bind_descriptors(g, VK_PIPELINE_BIND_POINT_GRAPHICS, 0);
-    draw_triangle(g, make_pipeline(g, (pipeline_desc){.fragment = second_shader, .pass = pass, .subpass = 1}),
-                  FULL_SCREEN);
+    VkPipeline second =
+        make_pipeline(g, (pipeline_desc){.fragment = second_shader, .pass = pass, .subpass = 1});
+    gpu_name(g, VK_OBJECT_TYPE_PIPELINE, second, "lighting");
+    draw_triangle(g, second, FULL_SCREEN);
     vkCmdEndRenderPass(g->commands);
 }
 

@@ -37,6 +37,7 @@ typedef struct pass_desc {
     attachment_use attachments[3];
     subpass_use subpasses[2];
     bool reads_any_pixel; /* the second subpass's dependency is not by region */
+    VkAccessFlags access; /* that it waits with [input attachments and shaders' reads] */
     VkRect2D area;        /* [all] */
     VkSubpassContents contents;
     uint32_t view_masks[2];
