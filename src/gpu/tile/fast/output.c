@@ -5,7 +5,7 @@
 
 /* One attachment's share of a run. */
 typedef struct color_job {
-    tbdr_lane_row *rows;
+    float *rows[4];
     const quad_coverage *quads;
     size_t first_group;
     size_t end_group;
@@ -38,7 +38,7 @@ HOT_INLINE void store_group(int32_t *plane, const quad_coverage quads[2], i32x8 
     i32x4_store(second, (i32x4_load(second) & ~i32x8_high(mask)) | i32x8_high(words & mask));
 }
 
-HOT_INLINE f32x8x4 load_source(tbdr_lane_row *rows, size_t lane, const format_layout *format, bool blends) {
+HOT_INLINE f32x8x4 load_source(float *const rows[4], size_t lane, const format_layout *format, bool blends) {
     f32x8x4 source;
     UNROLLED for (uint32_t c = 0; c < 4; c++) source.v[c] =
         blends ? clamp_for_blending(format, c, f32x8_load(&rows[c][lane])) : f32x8_load(&rows[c][lane]);
@@ -181,6 +181,14 @@ static void plan_blend(blend_plan *plan, const color_write *write, const tbdr_bl
             memcmp(blend, &(tbdr_blend)TBDR_BLEND_ALPHA, sizeof *blend) == 0 ? BLEND_OVER : BLEND_BY_ALPHA;
 }
 
+/* A window's BGRA is written as RGBA with red and blue swapped, unless the blend could tell them apart. */
+static tbdr_format format_to_write(tbdr_format format, blend_kind blend) {
+    if (blend == BLEND_ANY) return format;
+    return format == TBDR_FORMAT_BGRA8UNORM        ? TBDR_FORMAT_RGBA8UNORM
+           : format == TBDR_FORMAT_BGRA8UNORM_SRGB ? TBDR_FORMAT_RGBA8UNORM_SRGB
+                                                   : format;
+}
+
 static color_writer *choose_writer(tbdr_format format, blend_kind blend) {
     switch (format) {
     case TBDR_FORMAT_RGBA8UNORM: return write_unorm[blend];
@@ -202,14 +210,17 @@ bool fast_write_colors(fast_tile *fast, const quad_run *run, uint32_t first_grou
         const tbdr_blend *const blend = &state->pipeline->desc.colors[slot].blend;
         blend_plan *const plan = &fast->blends[slot];
         if (plan->made_for != write) plan_blend(plan, write, blend, tile->formats[slot]);
-        const color_job job = {&outputs[write->first_row],
+        const tbdr_format format = format_to_write(tile->formats[slot], plan->kind);
+        tbdr_lane_row *const rows = &outputs[write->first_row];
+        const uint32_t red = format == tile->formats[slot] ? 0 : 2;
+        const color_job job = {{rows[red], rows[1], rows[2 - red], rows[3]},
                                run->quads,
                                first_group,
                                end_group,
                                tile->planes[slot],
                                tile->pixels,
                                tile->samples,
-                               tile->formats[slot],
+                               format,
                                write,
                                blend,
                                plan};

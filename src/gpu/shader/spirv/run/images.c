@@ -9,37 +9,68 @@ HOT_INLINE void read_rows(const interpreter *m, const operand *from, uint32_t co
         i32x8_store((uint8_t *)rows + n * GROUP_BYTES, read_lanes(m, from[n], at));
 }
 
-HOT_INLINE void fill_request(const interpreter *m, const step *s, const step_details *d, uint32_t at,
-                             tbdr_texture_request *request) {
+/* Some groups of a step, each with one of the interpreter's requests. */
+typedef struct request_batch {
+    const uint32_t *offsets;
+    uint32_t count;
+} request_batch;
+
+/* Copies `count` operands to the rows that begin so far into each request. */
+HOT_INLINE void copy_operands(interpreter *m, request_batch batch, const operand *from, uint32_t count,
+                              size_t field_bytes) {
+    for (size_t row = 0; row < count; row++) {
+        const lanes_ref values = refer_to(m, from[row]);
+        for (uint32_t n = 0; n < batch.count; n++)
+            i32x8_store((uint8_t *)&m->requests[n] + field_bytes + row * GROUP_BYTES,
+                        lanes_at(values, batch.offsets[n]));
+    }
+}
+
+static void fill_requests(interpreter *m, const step *s, const step_details *d, request_batch batch) {
     const operand *const operands = list_of(m, d);
-    request->instruction = d->texture;
-    request->instruction.slot = slot_at(m, s, d, at);
-    request->instruction.sampler +=
-        (uint8_t)element_at(m, operands[TEXTURE_SAMPLER_ELEMENT], d->sampler_extent, at);
-    request->active = active_at(m, at);
-    read_rows(m, &operands[TEXTURE_COORDINATES], d->texture.dimensions, at, request->coordinates);
-    read_rows(m, &operands[TEXTURE_LEVEL], 1, at, request->level);
-    if (d->texture.compare) read_rows(m, &operands[TEXTURE_REFERENCE], 1, at, request->reference);
-    if (d->texture.op == TBDR_TEXTURE_SAMPLE_GRADIENT)
-        read_rows(m, &operands[TEXTURE_GRADIENTS], 6, at, request->gradients);
-    if (d->texture.has_offsets) read_rows(m, &operands[TEXTURE_OFFSETS], 3, at, request->offsets);
+    tbdr_texture_instruction instruction = d->texture;
+    instruction.slot = slot_at(m, s, d, batch.offsets[0]);
+    instruction.sampler +=
+        (uint8_t)element_at(m, operands[TEXTURE_SAMPLER_ELEMENT], d->sampler_extent, batch.offsets[0]);
+    for (uint32_t n = 0; n < batch.count; n++) {
+        m->requests[n].instruction = instruction;
+        m->requests[n].active = active_at(m, batch.offsets[n]);
+    }
+#define COPY(first, count, field) \
+    copy_operands(m, batch, &operands[first], count, offsetof(tbdr_texture_request, field))
+    COPY(TEXTURE_COORDINATES, instruction.dimensions, coordinates);
+    COPY(TEXTURE_LEVEL, 1, level);
+    if (instruction.compare) COPY(TEXTURE_REFERENCE, 1, reference);
+    if (instruction.op == TBDR_TEXTURE_SAMPLE_GRADIENT) COPY(TEXTURE_GRADIENTS, 6, gradients);
+    if (instruction.has_offsets) COPY(TEXTURE_OFFSETS, 3, offsets);
+#undef COPY
+}
+
+/* As write_results(), a row at a time. */
+static void take_results(const interpreter *m, const step_details *d, request_batch batch) {
+    i32x8 active[TEXTURE_BATCH];
+    for (uint32_t n = 0; n < batch.count; n++) active[n] = i32x8_mask_of(active_at(m, batch.offsets[n]));
+    for (uint32_t row = 0, rows = texture_results(d->texture); row < rows; row++) {
+        uint8_t *const to = refer_to(m, d->results[row]).bytes;
+        for (uint32_t n = 0; d->results[row] != UNWANTED_ROW && n < batch.count; n++)
+            i32x8_store(to + batch.offsets[n], i32x8_load(m->requests[n].result[row]) & active[n]);
+    }
 }
 
 /* The host serves several groups faster than one, if they name the same slots. */
 const step *sample_texture(interpreter *m, const step *s) {
     const step_details *const d = details_of(m, s);
-    const uint32_t batch =
-        is_row(s->operands[TEXTURE_ELEMENT]) || is_row(s->operands[TEXTURE_SAMPLER_ELEMENT]) ? 1
-                                                                                             : TEXTURE_BATCH;
-    const uint32_t results = texture_results(d->texture);
+    const uint32_t most = is_row(s->operands[TEXTURE_ELEMENT]) || is_row(s->operands[TEXTURE_SAMPLER_ELEMENT])
+                              ? 1
+                              : TEXTURE_BATCH;
     tbdr_texture_request *requests[TEXTURE_BATCH];
-    for (uint32_t first = 0; first < m->groups.count; first += batch) {
-        const uint32_t count = min_u32(batch, m->groups.count - first);
-        const uint32_t *const offsets = &m->groups.offsets[first];
-        for (uint32_t n = 0; n < count; n++) fill_request(m, s, d, offsets[n], requests[n] = &m->requests[n]);
-        const char *const failure = m->run->services->texture(m->run, requests, count);
+    for (uint32_t n = 0; n < TEXTURE_BATCH; n++) requests[n] = &m->requests[n];
+    for (uint32_t first = 0; first < m->groups.count; first += most) {
+        const request_batch batch = {&m->groups.offsets[first], min_u32(most, m->groups.count - first)};
+        fill_requests(m, s, d, batch);
+        const char *const failure = m->run->services->texture(m->run, requests, batch.count);
         if (UNLIKELY(failure)) return fault_at(m, s, failure);
-        for (uint32_t n = 0; n < count; n++) write_results(m, d, offsets[n], m->requests[n].result, results);
+        take_results(m, d, batch);
     }
     return s + 1;
 }
