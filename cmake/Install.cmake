@@ -60,6 +60,6 @@ if(top_level)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "gcc | clang, libc6-dev") # for scenes in C, and so for the labs
-  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "glslang-tools, libvulkan1, libxcb1, libx11-xcb1, libgl1-mesa-dri") # for GLSL and `run`
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "glslang-tools, libvulkan1, libxcb-shm0, libx11-xcb1, libgl1-mesa-dri") # for GLSL and `run`
   include(CPack)
 endif()

@@ -3,10 +3,12 @@
 option(TBDR_VULKAN "Build the Vulkan driver, if Vulkan's and X11's headers are there" ON)
 find_path(TBDR_VULKAN_INCLUDE_DIR vulkan/vk_icd.h)
 find_path(TBDR_XCB_INCLUDE_DIR X11/Xlib-xcb.h)
+find_path(TBDR_XCB_SHM_INCLUDE_DIR xcb/shm.h)
 if(NOT TBDR_VULKAN OR NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR CMAKE_CROSSCOMPILING OR NOT CMAKE_SIZEOF_VOID_P EQUAL 8)
   return()
-elseif(NOT TBDR_VULKAN_INCLUDE_DIR OR NOT TBDR_XCB_INCLUDE_DIR OR NOT tbdr_with_spirv)
-  message(STATUS "tbdr: building without the Vulkan driver, which needs libvulkan-dev, libx11-xcb-dev and spirv-headers")
+elseif(NOT TBDR_VULKAN_INCLUDE_DIR OR NOT TBDR_XCB_INCLUDE_DIR OR NOT TBDR_XCB_SHM_INCLUDE_DIR OR NOT tbdr_with_spirv)
+  message(STATUS "tbdr: building without the Vulkan driver, which needs libvulkan-dev, libx11-xcb-dev, "
+                 "libxcb-shm0-dev and spirv-headers")
   return()
 endif()
 

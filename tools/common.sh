@@ -8,7 +8,7 @@ cores=$(getconf _NPROCESSORS_ONLN)
 # Packages go by their Debian names.
 program_packages="gcc libc6-dev cmake ninja-build pkg-config libsdl2-dev libstb-dev libdeflate-dev
     libjansson-dev libuchardet-dev libzip-dev fonts-dejavu-core g++ libdraco-dev libmeshoptimizer-dev libwebp-dev
-    glslang-tools spirv-headers libvulkan-dev libx11-xcb-dev"
+    glslang-tools spirv-headers libvulkan-dev libx11-xcb-dev libxcb-shm0-dev"
 test_packages="libcmocka-dev libegl-dev libegl-mesa0 libgl-dev libgl1-mesa-dri git make
     dpkg-dev file jq unzip xvfb xauth xdotool vulkan-tools vulkan-validationlayers mesa-vulkan-drivers glmark2-x11"
 

@@ -37,7 +37,8 @@ static bool find_manifest(char manifest[PATH_MAX], problem *error) {
     }
     return problem_set(error,
                        "this tbdr has no Vulkan driver: there is no tbdr_icd.json in %s or in ../lib/tbdr. "
-                       "Install libvulkan-dev, libx11-xcb-dev and spirv-headers, and build it again",
+                       "Install libvulkan-dev, libx11-xcb-dev, libxcb-shm0-dev and spirv-headers, and build "
+                       "it again",
                        folder);
 }
 

@@ -14,15 +14,11 @@ struct VkSwapchainKHR_T {
     VkSurfaceKHR surface;
     VkExtent2D size;
     uint64_t frames_shown; /* see frames.h */
-    uint8_t *pixels;       /* on their way to the window; null without one */
+    window_pixels pixels;  /* not opened without a window */
     uint32_t next;         /* images are handed out in turn, as a display would free them */
     uint32_t count;
     chain_image images[];
 };
-
-static size_t picture_bytes(VkSwapchainKHR chain) {
-    return (size_t)4 * chain->size.width * chain->size.height;
-}
 
 static VkResult add_image(VkDevice device, VkSwapchainKHR chain, const VkSwapchainCreateInfoKHR *info) {
     const VkImageCreateInfo desc = {.imageType = VK_IMAGE_TYPE_2D,
@@ -48,8 +44,7 @@ VkResult vkCreateSwapchainKHR(VkDevice device, const VkSwapchainCreateInfoKHR *i
     chain->surface = info->surface;
     chain->size = info->imageExtent;
     VkResult result = VK_SUCCESS;
-    if (has_window(chain->surface))
-        result = result_of_allocation(chain->pixels = malloc(picture_bytes(chain)));
+    if (has_window(chain->surface)) result = open_window_pixels(&chain->pixels, chain->surface, chain->size);
     while (!result && chain->count < info->minImageCount) result = add_image(device, chain, info);
     if (result) vkDestroySwapchainKHR(device, chain, allocator);
     *created = result ? NULL : chain;
@@ -59,7 +54,7 @@ VkResult vkCreateSwapchainKHR(VkDevice device, const VkSwapchainCreateInfoKHR *i
 void vkDestroySwapchainKHR(VkDevice device, VkSwapchainKHR chain, const VkAllocationCallbacks *allocator) {
     if (!chain) return;
     for (uint32_t i = 0; i < chain->count; i++) vkDestroyImage(device, chain->images[i].image, NULL);
-    free(chain->pixels);
+    close_window_pixels(&chain->pixels);
     free(chain);
 }
 
@@ -112,14 +107,15 @@ static VkResult present(VkDevice device, VkSwapchainKHR chain, uint32_t index) {
     if (!device->lost) {
         const tbdr_texture picture = core_image(device, chain->images[index].image);
         frame_presented(device, picture, &chain->frames_shown);
-        if (chain->pixels)
-            tbdr_inspect_texture(device->core, &(tbdr_region){.texture = picture}, chain->pixels,
-                                 picture_bytes(chain));
+        if (chain->pixels.bytes)
+            tbdr_inspect_texture(device->core, &(tbdr_region){.texture = picture},
+                                 chain->pixels.bytes + chain->pixels.offset_bytes,
+                                 chain->pixels.picture_bytes);
     }
     const bool lost = lose_device_on_error(device);
     unlock_device(device);
     if (lost) return VK_ERROR_DEVICE_LOST;
-    return chain->pixels ? show_in_window(chain->surface, chain->pixels, chain->size) : VK_SUCCESS;
+    return chain->pixels.bytes ? show_in_window(&chain->pixels) : VK_SUCCESS;
 }
 
 VkResult vkQueuePresentKHR(VkQueue queue, const VkPresentInfoKHR *info) {
