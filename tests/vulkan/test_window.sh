@@ -13,6 +13,7 @@ done
 kill $! && wait
 END
 for extension in +extension -extension; do
-    xvfb-run -a -s "-screen 0 104x104x24 -fbdir $PWD $extension MIT-SHM" timeout 120 bash watch.sh ||
+    cd "$(mktemp -d "$work/screen.XXXX")" # a server removes its file as it ends, which may be after the next begins
+    xvfb-run -a -s "-screen 0 104x104x24 -fbdir $PWD $extension MIT-SHM" timeout 120 bash ../watch.sh ||
         fail "with $extension MIT-SHM the window never showed the picture: $(cat out)"
 done
