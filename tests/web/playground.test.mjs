@@ -74,6 +74,8 @@ test("the gutter has each line's lane use, and time and the pointer reach the sh
     await setField(page, "#options", "--zoom 2 --verbose");
     assert.equal(await problems(page), "");
     assert.equal(await page.locator("#picture").getAttribute("width"), "128");
+    await setField(page, "#options", "-o a.png");
+    assert.match(await problems(page), /give -o under Command/);
     await setField(page, "#options", "");
 
     await press(page, "Play");

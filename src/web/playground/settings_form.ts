@@ -7,6 +7,7 @@ import type { Workspace } from "./workspace.ts";
 const MAX_SIDE = 4096;
 const RENDER_ONLY =
     /^--(overlay|no-legend|attachment|stop-at-tile|pass|crop|zoom|annotate|verbose|buffer|budget)\b/;
+const FOR_FILES = /^(-o|--(output|json|frames|buffer-file|memory-trace|\w+-(json|svg)))(?==|$)/;
 const KEYS = ["device", "arch", "size", "options"] as const satisfies (keyof Settings)[];
 
 export function checkSize(width: number, height: number): void {
@@ -23,6 +24,9 @@ export function argumentsOf({ scene, files, settings }: Project): string[] {
             "There is nothing to draw. Add a .frag shader, a model, or an .ini file with a [pass].",
         );
     const typed = wordsOf(settings.options);
+    const misplaced = typed.map((word) => FOR_FILES.exec(word)?.[0]).find(Boolean);
+    if (misplaced)
+        throw new Error(`Result shows one frame and writes no file, so give ${misplaced} under Command.`);
     const size = settings.size.replace(/^\s*(\d+)\s*[xX×*, ]\s*(\d+)\s*$/, "$1x$2").trim();
     const chosen = Object.entries({ "--device": settings.device, "--arch": settings.arch, "--size": size });
     const args = [scene, ...chosen.filter(([key, value]) => value && !typed.includes(key)).flat(), ...typed];
