@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 
 import { assertSameAsNative, engines, filesBelow } from "./support/native.mjs";
+import { toy } from "./support/scenes.mjs";
 import { importLibrary, root } from "./support/site.mjs";
 
 const { render, CommandError } = await importLibrary();
@@ -17,8 +18,6 @@ const same = (args, files = {}, status = 0) =>
         status,
         builds: [engine],
     });
-
-const toy = (body) => `void mainImage(out vec4 color, in vec2 at) {\n${body}\n}\n`;
 
 test("render() gives the pixels that a shader asks for", async () => {
     const files = {
@@ -34,6 +33,16 @@ test("render() throws a failed command's message", async () => {
         render(["loadstore", "--size", "99999x1"]),
         (error) => error instanceof CommandError && /^--size.*16384/.test(error.message),
     );
+});
+
+test("render() takes a number for a word, and names an argument of the wrong kind", async () => {
+    assert.equal((await render(["loadstore", ...SMALL, "--frame", 40])).report.frame, 40);
+    await assert.rejects(render("loadstore --size 8x8"), /as an array/);
+    for (const [files, message] of [
+        [{ "a.frag": new ArrayBuffer(4) }, /"a.frag" must be a string or a Uint8Array/],
+        [{ "/home/a.frag": "" }, /must not begin with a slash/],
+    ])
+        await assert.rejects(render(["a.frag"], { files }), message);
 });
 
 test("a picture too large for the module's memory is refused, and the next is drawn", async () => {

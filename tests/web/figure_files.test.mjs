@@ -6,12 +6,10 @@ import { test } from "node:test";
 
 import { useBrowser } from "./support/browser.mjs";
 import { become, colorAt, errorOf, numbersOf, openFigure, settled } from "./support/figures.mjs";
-import { COUNTER, toy } from "./support/scenes.mjs";
+import { COUNTER, GREEN_TGA, toy } from "./support/scenes.mjs";
 import { root } from "./support/site.mjs";
 
 const browser = useBrowser();
-/* A TGA file of one pixel. */
-const GREEN = Buffer.from([0, 0, 2, ...Array(9).fill(0), 1, 0, 1, 0, 24, 0, 0, 255, 0]);
 const shader = (body, top = "") => `${top}\n${toy(body)}`;
 const open = (t, attributes, options) =>
     openFigure(browser, t, `<tbdr-figure size="32x16" ${attributes}></tbdr-figure>`, options);
@@ -26,7 +24,7 @@ test("a scene's files are fetched from where it names them, once each", async (t
             '#include "parts/red#1.glsl"\nuniform float someGreen = 0.0;',
         ),
         "parts/red#1.glsl": "#define RED 1.0\n",
-        "green.tga": GREEN,
+        "green.tga": GREEN_TGA,
         "photo.frag": shader("color = texture(iChannel0, vec2(0.1, 0.75));"),
         "small.ini": "[tiles]\narch = imr\n",
     };
@@ -58,9 +56,9 @@ test("a model's texture is found in a folder, even by a path from another machin
     });
     const files = {
         ...model("deep", "card.fbm/my maps/green.tga"),
-        "deep/card.fbm/my maps/green.tga": GREEN,
+        "deep/card.fbm/my maps/green.tga": GREEN_TGA,
         ...model("moved", "C:\\art\\green.tga"),
-        "moved/textures/green.tga": GREEN,
+        "moved/textures/green.tga": GREEN_TGA,
         ...model("lost", "green.tga"),
     };
     const { figure } = await open(t, 'scene="lost/card.obj"', { files });

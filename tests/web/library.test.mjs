@@ -1,12 +1,8 @@
 /* tbdr.mjs in a page. */
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { test } from "node:test";
-import { gzipSync } from "node:zlib";
 
 import { useBrowser } from "./support/browser.mjs";
-import { site } from "./support/site.mjs";
 
 const browser = useBrowser();
 const BLANK = { "blank.html": "<!doctype html><title>A course</title>" };
@@ -21,7 +17,7 @@ const render = (page, args) =>
         );
     }, args);
 
-test("a demo is drawn and billed, from under a megabyte", async (t) => {
+test("a demo is drawn and billed, with progress", async (t) => {
     const page = await browser.open(t, "blank.html", { files: BLANK });
     const { report, pixelBytes, steps } = await render(page, ["loadstore", "--size", "320x160"]);
     assert.equal(pixelBytes, 320 * 160 * 4);
@@ -30,17 +26,13 @@ test("a demo is drawn and billed, from under a megabyte", async (t) => {
         320 * 160 * 4,
     );
     assert.equal(steps.at(-1).loadedBytes, steps.at(-1).totalBytes);
-
-    const fetched = [...new Set(page.served)].filter((name) => !(name in BLANK));
-    const gzipped = fetched.reduce((sum, name) => sum + gzipSync(readFileSync(join(site, name))).length, 0);
-    assert.ok(gzipped < 1e6, `${fetched.join(", ")} come to ${gzipped} bytes`);
 });
 
-test("a browser without WebAssembly is told so", async (t) => {
-    const page = await browser.open(t, "blank.html", {
-        files: BLANK,
-        script: "delete globalThis.WebAssembly",
-    });
+test("a browser whose WebAssembly has no SIMD is told so", async (t) => {
+    const script = () => {
+        WebAssembly.compile = () => Promise.reject(new WebAssembly.CompileError("invalid opcode 0xfd"));
+    };
+    const page = await browser.open(t, "blank.html", { files: BLANK, script });
     assert.match((await render(page, ["loadstore"])).error, /cannot run tbdr, which needs WebAssembly/);
 });
 

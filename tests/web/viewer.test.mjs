@@ -7,6 +7,7 @@ import { test } from "node:test";
 
 import { PHONE, useBrowser } from "./support/browser.mjs";
 import { runNative } from "./support/native.mjs";
+import { GREEN_TGA, toy } from "./support/scenes.mjs";
 import { root } from "./support/site.mjs";
 
 const browser = useBrowser();
@@ -16,7 +17,6 @@ const QUICK = "size=64x48&fps=4";
 const PAUSE_BUTTON_X = 637; /* in the narrowest window */
 const TRIANGLE = "v 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl red\nf 1 2 3\n";
 const RED = "newmtl red\nKd 1 0 0\n";
-const toy = (body) => `void mainImage(out vec4 color, in vec2 at) {\n${body}\n}\n`;
 
 const titled = (page, title) => page.waitForFunction((wanted) => document.title === wanted, title);
 const textOnceIt = async (page, selector, hasText) => page.locator(selector, { hasText }).textContent();
@@ -137,6 +137,12 @@ test("a linked model brings the files that it names", async (t) => {
     const page = await openViewer(t, "scene=my ship/a.obj", "a.obj", { files });
     assert.deepEqual(JSON.parse((await save(page)).json).warnings, []);
     assert.ok(!page.served.some((name) => name.startsWith("glslang")));
+});
+
+test("a picture in a link is found beside the page", async (t) => {
+    const files = { "a.frag": toy("color = texture(iChannel0, at);"), "art/green.tga": GREEN_TGA };
+    const page = await openViewer(t, "scene=a.frag&set=channel0=art/green.tga", "a.frag", { files });
+    assert.ok(JSON.parse((await save(page)).json).dram.streams.texture.read_bytes > 0);
 });
 
 test("a linked capture opens at its own size", async (t) => {

@@ -64,6 +64,22 @@ export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal | undefin
     });
 }
 
+/** Plain JavaScript may pass anything. A string would fall apart into its letters. */
+function wordsFrom(args: readonly (string | number)[]): string[] {
+    if (Array.isArray(args)) return args.map(String);
+    throw new TypeError('Give the words of a command as an array, such as ["city", "--size", "640x360"].');
+}
+
+function filesFrom(given: RunOptions["files"] = {}): Files {
+    const files = new Map(given instanceof Map ? given : Object.entries(given));
+    for (const [path, contents] of files) {
+        if (path.startsWith("/")) throw new TypeError(`files: "${path}" must not begin with a slash.`);
+        if (typeof contents !== "string" && !(contents instanceof Uint8Array))
+            throw new TypeError(`files: "${path}" must be a string or a Uint8Array.`);
+    }
+    return files;
+}
+
 export class Engine {
     readonly #exact: boolean;
     #worker: Thread<Request, Reply> | undefined;
@@ -79,12 +95,8 @@ export class Engine {
     }
 
     /** Runs `tbdr ...args`. `-o` with PICTURE_PATH makes `render` give its picture as pixels. */
-    run(args: readonly string[], options: RunOptions = {}): Promise<Outcome> {
-        const { files = {} } = options;
-        const request = {
-            args: [...args],
-            files: new Map(files instanceof Map ? files : Object.entries(files)),
-        };
+    async run(args: readonly string[], options: RunOptions = {}): Promise<Outcome> {
+        const request = { args: wordsFrom(args), files: filesFrom(options.files) };
         const outcome = this.#queue.then(() => this.#runNow(request, options));
         this.#queue = outcome.catch(() => undefined);
         return unlessAborted(outcome, options.signal);
@@ -93,7 +105,7 @@ export class Engine {
     /** Runs `tbdr render ...args`. */
     async render(args: readonly string[], options: RunOptions = {}): Promise<Rendering> {
         const outcome = await this.run(
-            ["render", "-o", PICTURE_PATH, "--json", REPORT_FILE, ...args],
+            ["render", "-o", PICTURE_PATH, "--json", REPORT_FILE, ...wordsFrom(args)],
             options,
         );
         const json = outcome.files.get(REPORT_FILE);

@@ -1,4 +1,5 @@
 /* Chooses the build that this browser can run, and downloads each module once for the whole page. */
+import { readStream, SharedDownloads } from "../common/downloads.ts";
 import type { LoadedModules, ModuleKind } from "./messages.ts";
 import { isNode } from "./threads.ts";
 
@@ -37,43 +38,34 @@ export function chooseBuild(): Build {
     return (chosen ??= fusesMultiplyAdds() ? "relaxed" : "exact");
 }
 
-async function download(url: URL, onBytes: (loadedBytes: number) => void): Promise<BufferSource> {
+async function download(url: URL, onBytes: (loadedBytes: number) => void): Promise<BufferSource | undefined> {
     if (isNode) return (await import("node:fs/promises")).readFile(url);
     const response = await fetch(url);
     if (!response.ok || !response.body) throw new Error(`the server answered ${response.status}`);
-    const reader = response.body.getReader();
-    const chunks: Uint8Array<ArrayBuffer>[] = [];
-    for (let loadedBytes = 0; ;) {
-        onBytes(loadedBytes);
-        const { done, value } = await reader.read();
-        if (done) return new Blob(chunks).arrayBuffer();
-        chunks.push(value);
-        loadedBytes += value.length;
-    }
+    return readStream(response.body, Infinity, onBytes);
 }
 
 async function fetchModule(
     name: string,
     module: ModuleKind,
-    listeners: Set<Listener>,
+    onProgress: Listener,
 ): Promise<WebAssembly.Module> {
     if (typeof WebAssembly === "undefined") throw new Error(CANNOT_RUN);
     const { file, bytes: totalBytes } = MODULE_FILES[name] ?? { file: name, bytes: 0 };
-    const bytes = await download(new URL(file, import.meta.url), (loadedBytes) => {
-        for (const listener of listeners) listener({ module, loadedBytes, totalBytes });
-    }).catch((cause: Error) => {
+    const tell = (loadedBytes: number): void => onProgress({ module, loadedBytes, totalBytes });
+    const bytes = await download(new URL(file, import.meta.url), tell).catch((cause: Error) => {
         throw new Error(
             `Could not download ${file} (${cause.message}). Check the connection, and try again.`,
         );
     });
-    if (bytes.byteLength !== totalBytes)
+    if (bytes?.byteLength !== totalBytes)
         throw new Error(`The server's ${file} is not the whole file. Copy the site again.`);
     return WebAssembly.compile(bytes).catch((cause: unknown) => {
         throw new Error(CANNOT_RUN, { cause });
     });
 }
 
-const downloads = new Map<string, { module: Promise<WebAssembly.Module>; listeners: Set<Listener> }>();
+const downloads = new SharedDownloads<WebAssembly.Module, [Progress]>();
 const arrived = new Map<string, WebAssembly.Module>();
 
 /** The modules that one command has asked for. */
@@ -104,14 +96,9 @@ export class Modules {
         return kind === "glslang" ? kind : `${kind}-${this.#build}`;
     }
 
-    /** A download that fails is forgotten, so that the next command tries again. */
     async #fetchOnce(kind: ModuleKind): Promise<void> {
         const name = this.#nameOf(kind);
-        if (arrived.has(name)) return;
-        const listeners = downloads.get(name)?.listeners ?? new Set();
-        listeners.add(this.#onProgress);
-        const module = downloads.get(name)?.module ?? fetchModule(name, kind, listeners);
-        downloads.set(name, { module, listeners });
-        arrived.set(name, await module.finally(() => downloads.delete(name)));
+        const start = (tellAll: Listener): Promise<WebAssembly.Module> => fetchModule(name, kind, tellAll);
+        arrived.set(name, await downloads.get(name, this.#onProgress, start));
     }
 }

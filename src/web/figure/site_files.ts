@@ -1,5 +1,6 @@
 /* The files of one figure. The program sees each under its path on the site, so that a file finds its
  * neighbours, and the command line's rules on what a model or a shader may read hold as they do on a disk. */
+import { readStream, SharedDownloads } from "../common/downloads.ts";
 import { decodeText } from "../common/encodings.ts";
 import type { Files, Outcome } from "../engine/engine.ts";
 
@@ -28,36 +29,17 @@ async function download(url: URL, onBytes: OnBytes): Promise<Uint8Array> {
         throw new Absent(`${absent} with a web page.`);
 
     const totalBytes = Number(response.headers.get("content-length"));
-    const reader = response.body.getReader();
-    const chunks: Uint8Array<ArrayBuffer>[] = [];
-    for (let loadedBytes = 0; Math.max(loadedBytes, totalBytes) <= MOST_BYTES;) {
-        onBytes(name, loadedBytes, totalBytes);
-        const { done, value } = await reader.read().catch(fail);
-        if (done) return new Uint8Array(await new Blob(chunks).arrayBuffer());
-        chunks.push(value);
-        loadedBytes += value.length;
-    }
-    void reader.cancel();
-    throw new Error(`${name} is too large: a figure's file may have ${MOST_BYTES / 1e6} MB.`);
+    const tell = (loadedBytes: number): void => onBytes(name, loadedBytes, totalBytes);
+    /* A file that says it is too large is refused at its first bytes. */
+    const bytes = await readStream(response.body, totalBytes > MOST_BYTES ? 0 : MOST_BYTES, tell).catch(fail);
+    if (!bytes) throw new Error(`${name} is too large: a figure's file may have ${MOST_BYTES / 1e6} MB.`);
+    return bytes;
 }
 
-const downloads = new Map<string, { bytes: Promise<Uint8Array>; listeners: Set<OnBytes> }>();
+const downloads = new SharedDownloads<Uint8Array, Parameters<OnBytes>>();
 
-/** Figures share a download. One that fails is forgotten, so that it can be tried again. */
-async function downloadOnce(url: URL, onBytes: OnBytes): Promise<Uint8Array> {
-    const known = downloads.get(url.href);
-    const listeners = (known?.listeners ?? new Set()).add(onBytes);
-    const bytes =
-        known?.bytes ?? download(url, (...progress) => listeners.forEach((tell) => tell(...progress)));
-    downloads.set(url.href, { bytes, listeners });
-    try {
-        return await bytes;
-    } catch (error) {
-        downloads.delete(url.href);
-        throw error;
-    } finally {
-        listeners.delete(onBytes);
-    }
+function downloadOnce(url: URL, onBytes: OnBytes): Promise<Uint8Array> {
+    return downloads.get(url.href, onBytes, (tellAll) => download(url, tellAll));
 }
 
 /** A name such as "100%.frag" is no valid escape, and stands for itself. */

@@ -1,4 +1,5 @@
 /* A project as the fragment of a link: JSON, gzipped, in base64url. No server sees a fragment. */
+import { readStream } from "../common/downloads.ts";
 import { choicesOf, type Contents, gatherFiles, type Project, stringAt, withChoices } from "./project.ts";
 import { cleanText } from "./text.ts";
 
@@ -44,15 +45,9 @@ async function inflate(code: string): Promise<string> {
         pull: (stream) =>
             at < packed.length ? stream.enqueue(packed.slice(at, (at += 4096))) : stream.close(),
     });
-    const reader = pieces.pipeThrough(new DecompressionStream("gzip")).getReader();
-    const chunks: BlobPart[] = [];
-    for (let bytes = 0; bytes <= MAX_JSON_BYTES;) {
-        const { done, value } = await reader.read();
-        if (done) return new Blob(chunks).text();
-        chunks.push(value);
-        bytes += value.length;
-    }
-    throw new TooLarge();
+    const json = await readStream(pieces.pipeThrough(new DecompressionStream("gzip")), MAX_JSON_BYTES);
+    if (!json) throw new TooLarge();
+    return new TextDecoder().decode(json);
 }
 
 function fileOf(record: object): [string, Contents] {

@@ -1,4 +1,6 @@
 /* viewer.html: the full viewer on a canvas, with what a page must add: progress, files in and files out. */
+import { make } from "../common/dom.ts";
+import { messageOf } from "../common/words.ts";
 import { filesDropped, type NamedFile, readFiles, sceneAmong } from "../viewer/dropped.ts";
 import { listenToInput } from "../viewer/input.ts";
 import { type Launch, readLink } from "../viewer/link.ts";
@@ -55,10 +57,8 @@ function download(files: Update["saved"]): void {
     for (const link of savedLinks.querySelectorAll("a")) URL.revokeObjectURL(link.href);
     savedLinks.replaceChildren();
     for (const [name, bytes] of files) {
-        const link = document.createElement("a");
-        link.href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
-        link.download = link.textContent = name;
-        savedLinks.appendChild(link).click();
+        const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
+        savedLinks.appendChild(make("a", { href, download: name }, name)).click();
     }
 }
 
@@ -107,7 +107,7 @@ async function start(prepare: () => Launch): Promise<void> {
         launch = prepare();
         await started.run(launch, size);
     } catch (error) {
-        failure = (error as Error).message;
+        failure = messageOf(error);
     }
     if (session !== started) return;
     session = latest = undefined;
@@ -136,7 +136,7 @@ async function open(given: Promise<NamedFile[]>): Promise<void> {
         await session.drop(files, scene);
         canvas.focus({ preventScroll: true });
     } catch (error) {
-        showNotice("error", (error as Error).message, ["Close", () => (notice.hidden = true)]);
+        showNotice("error", messageOf(error), ["Close", () => (notice.hidden = true)]);
     } finally {
         isOpening = false;
     }

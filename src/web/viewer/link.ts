@@ -20,8 +20,14 @@ export function readLink(query: URLSearchParams): Launch {
     const theme = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
     const defaults = Object.entries({ size: DEFAULT_SIZE, theme }).filter(([name]) => !query.has(name));
     const given = [...query].filter(([name]) => name !== "scene" && !TRACKING.test(name));
+    const placed = (name: string, value: string): string => {
+        if (name === "device") return site.word(value);
+        return name === "set"
+            ? value.replace(/=(.*)/, (_, setting: string) => `=${site.word(setting)}`)
+            : value;
+    };
     const options = [...defaults, ...given].map(([name, value]) =>
-        value === "" ? `--${name}` : `--${name}=${name === "device" ? site.word(value) : value}`,
+        value === "" ? `--${name}` : `--${name}=${placed(name, value)}`,
     );
     return { scene: site.word(query.get("scene") ?? ""), options, site };
 }

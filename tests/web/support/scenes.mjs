@@ -27,3 +27,6 @@ layout(location = 0) out vec4 color;
 void main() { color = vec4(drawn / 255.0, 0, 0, 1); }
 `,
 };
+
+/* One pixel. */
+export const GREEN_TGA = Buffer.from([0, 0, 2, ...Array(9).fill(0), 1, 0, 1, 0, 24, 0, 0, 255, 0]);
