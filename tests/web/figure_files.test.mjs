@@ -127,7 +127,7 @@ test("a broken or endless shader, or one that lacks a file, says so and stops no
         "lacking.frag": shader("color = vec4(RED);", '#include "red.glsl"'),
         "broken.frag": shader("color = nothing;"),
         "endless.frag": loop("x >= 0.0"),
-        "slow.frag": loop("i < 500000"),
+        "slow.frag": loop("i < 20000"),
     };
     const { figure } = await open(t, 'scene="lacking.frag"', { files });
     assert.match(await errorOf(figure), /red.glsl/);
@@ -139,7 +139,7 @@ test("a broken or endless shader, or one that lacks a file, says so and stops no
     assert.match(await errorOf(figure), /(^|\s)broken.frag:3.*nothing/s);
     await become(figure, { scene: "endless.frag", size: "2x2" });
     assert.match(await errorOf(figure), /endless.frag:4/);
-    await become(figure, { scene: "slow.frag", timeout: "0.5" });
+    await become(figure, { scene: "slow.frag", size: "1920x1080", timeout: "0.5" });
     assert.match(await errorOf(figure), /stopped after 0.5 s/);
     await become(figure, { scene: "overdraw", size: "32x16" });
     assert.equal(await settled(figure), "ready");

@@ -142,7 +142,7 @@ test("an endless shader, a slow one and too large a picture are stopped, and los
 
     /* It keeps within the loop limit, and would take hours. */
     await page.clock.install();
-    await write(page, endless.replace("while (p.x > 0.0)", "for (int i = 0; i < 500000; i++)"));
+    await write(page, endless.replace("while (p.x > 0.0)", "for (int i = 0; i < 20000; i++)"));
     await setField(page, "#size", "2000x2000");
     await page.locator("#draw-job.busy").waitFor();
     await page.clock.fastForward(21_000);

@@ -171,7 +171,7 @@ test("a link that cannot be opened says why, and a dropped file still opens", as
 });
 
 test("a frame that would take hours can be stopped", async (t) => {
-    const files = { "slow.frag": toy("for (int i = 0; i < 500000; i++) color = sin(color + at.xyxy);") };
+    const files = { "slow.frag": toy("for (int i = 0; i < 20000; i++) color = sin(color + at.xyxy);") };
     const page = await browser.open(t, "viewer.html?scene=slow.frag", { files });
     await page.getByRole("button", { name: "Stop" }).click();
     await textOnceIt(page, "#notice-text", "The viewer has stopped.");
