@@ -7,10 +7,10 @@
  *     });
  *
  * The site is served below a path of its own, with no special headers. A test fails if its page throws, or asks
- * another site for anything. CHROMIUM names the browser, if that is not `chromium` on the PATH. */
+ * another site for anything. CHROMIUM names the browser, if that is not one of Debian's. */
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { once } from "node:events";
+import { existsSync } from "node:fs";
 import { createServer } from "node:http";
 import { extname } from "node:path";
 import { after, before } from "node:test";
@@ -23,6 +23,8 @@ import { site } from "./site.mjs";
 export const DESKTOP = { width: 1280, height: 800 };
 export const PHONE = { width: 390, height: 800 };
 
+/* The whole browser spends over a second of each test on its own address bar. */
+const BROWSERS = ["/usr/bin/chromium-headless-shell", "/usr/bin/chromium"];
 const BASE = "/some/course/";
 const TYPES = { ".html": "text/html; charset=utf-8", ".mjs": "text/javascript" };
 const QUIET = [
@@ -57,8 +59,7 @@ async function serve(files, requests) {
 export function useBrowser() {
     let browser;
     before(async () => {
-        const executablePath =
-            process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
+        const executablePath = process.env.CHROMIUM ?? BROWSERS.find(existsSync);
         browser = await chromium.launch({ executablePath, args: QUIET });
     });
     after(() => browser?.close());
