@@ -93,7 +93,7 @@ TEST(one_aspect_of_two_planes_moves_that_plane_alone) {
     const tbdr_texture t = flat_texture(device, TBDR_FORMAT_DEPTH32FLOAT_STENCIL8, 2, 1, NULL);
     const tbdr_buffer b = test_buffer(device, "b", "0123456789abcdef", 16);
     tbdr_fill_texture(device, NULL, WHOLE(t), 0, &(tbdr_clear_value){.depth = 0.5f, .stencil = 7});
-    assert_moved(device, 0, 2 * (4 + 1));
+    assert_moved(device, 0, (uint64_t)2 * (4 + 1));
     tbdr_copy_buffer_to_texture(device, NULL, &(tbdr_buffer_texels){b, 1, 0, TBDR_ASPECT_STENCIL}, WHOLE(t));
     assert_moved(device, 2, 2);
     tbdr_copy_texture_to_buffer(device, NULL, WHOLE(t), &(tbdr_buffer_texels){.buffer = b});
@@ -153,7 +153,7 @@ TEST(a_resolve_from_memory_gives_what_one_from_the_tile_does) {
     tbdr_set_viewport(device, 2.5f, 0, 8.5f, 3, 0, 1);
     full_screen_end(device);
     tbdr_resolve_texture(device, NULL, WHOLE(samples), WHOLE(late));
-    assert_moved(device, 33 * 16, 33 * 4);
+    assert_moved(device, (uint64_t)33 * 16, (uint64_t)33 * 4);
     uint8_t texels[33][4];
     tbdr_inspect_texture(device, WHOLE(early), texels, sizeof texels);
     assert_int_equal(texels[2][0], 188); /* half the light */

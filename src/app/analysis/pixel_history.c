@@ -129,7 +129,8 @@ static bool place_in_render_pass(pixel_probe *probe, const tbdr_pass_stats *pass
     uint32_t view_width = (probe->picture_width + pass->views - 1) / pass->views;
     bool same_size = pass->height == probe->picture_height &&
                      (pass->width == view_width || pass->width == probe->picture_width);
-    if ((probe->picture_width && !same_size) || !pass_has_pixel(pass, probe->history.x, probe->history.y))
+    if ((probe->picture_width && !same_size) || pass->width == 0 ||
+        !pass_has_pixel(pass, probe->history.x, probe->history.y))
         return false;
     probe->shape = pass_shape_of(pass, probe->passes_begun - 1);
     probe->x = probe->history.x % pass->width;

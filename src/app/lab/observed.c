@@ -260,7 +260,7 @@ static uint64_t count_stored_samples(const tbdr_frame_stats *frame) {
         for (uint32_t i = 0; i < pass->attachment_count; i++) {
             const tbdr_pass_stats *resolver = frame->passes;
             while (resolver < end && !is_resolved_in(resolver, pass->attachments[i].texture)) resolver++;
-            if (resolver < end || &pass->attachments[i] == drawn)
+            if (resolver < end || (drawn && &pass->attachments[i] == drawn))
                 size_bytes += pass->attachments[i].dram.write_bytes;
         }
     return size_bytes;

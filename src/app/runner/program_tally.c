@@ -132,8 +132,9 @@ static bool read_frame(const program_tally *tally, program_frame *frame, tallied
     frame->stats = link_unpack_counters(message->parts[LINK_COUNTERS]);
     if (!frame->stats) return problem_set(error, "a frame's counters did not arrive whole");
     take_part(message, LINK_COUNTERS);
-    if (message->parts[LINK_BODY].size_bytes == sizeof frame->shown)
-        memcpy(&frame->shown, message->parts[LINK_BODY].data, sizeof frame->shown);
+    const link_bytes body = message->parts[LINK_BODY];
+    if (body.data && body.size_bytes == sizeof frame->shown)
+        memcpy(&frame->shown, body.data, sizeof frame->shown);
     frame->texels = take_part(message, LINK_TEXELS);
     const link_bytes update = message->parts[LINK_CAPTURE];
     if (!tally->stopping) keeper_take(&device->keeper, (tbdr_bytes){update.data, update.size_bytes});
@@ -143,6 +144,7 @@ static bool read_frame(const program_tally *tally, program_frame *frame, tallied
 static bool add_work(unended_work *work, const program_frame *piece, problem *error) {
     free_frame(&work->latest);
     work->latest = *piece;
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers */
     if (!GROW(work->pieces, work->piece_capacity, work->piece_count + 1)) return problem_out_of_memory(error);
     tbdr_frame_stats *const passes = tbdr_copy_frame_stats(
         &(tbdr_frame_stats){.passes = piece->stats->passes, .pass_count = piece->stats->pass_count});

@@ -70,7 +70,7 @@ static VkResult create_pipeline(VkDevice device, const VkGraphicsPipelineCreateI
     lock_device(device);
     label_of(device, &pipeline->name, ROLE_PIPELINE);
     bool works = graphics ? build_graphics(device, pipeline, graphics)
-                          : add_shader(device, pipeline, &compute->stage, compute->layout, NULL);
+                          : compute && add_shader(device, pipeline, &compute->stage, compute->layout, NULL);
     /* A trial variant finds what the core would refuse, while the program can still be told. */
     if (works) tbdr_destroy_pipeline(device->core, make_variant(device, pipeline, &pipeline->state.key));
     works &= !take_core_error(device);

@@ -49,6 +49,7 @@ typedef struct known_result {
 enum { TEXTURE_BATCH = 8, KNOWN_RESULTS = 256 };
 
 struct interpreter {
+    _Alignas(GROUP_BYTES) tbdr_texture_request requests[TEXTURE_BATCH];
     uint8_t *banks[BANK_COUNT];
     run_mask active;
     uint32_t active_groups; /* a bit each */
@@ -58,11 +59,11 @@ struct interpreter {
     tbdr_run *run;
     const shader_code *code;
 
-    uint32_t first_group; /* of this call */
     run_mask present;
     run_mask killed;                       /* discarded, and not needed as helpers */
     waiting_lanes waiting[TBDR_RUN_LANES]; /* the earliest is last */
     uint32_t waiting_count;
+    uint32_t first_group;                 /* of this call */
     loop_state loops[MAX_LOOP_DEPTH + 1]; /* by depth */
 
     /* For each active group, since the masks last changed. */
@@ -81,7 +82,6 @@ struct interpreter {
     const tbdr_allocator *heap;
     ARRAY_OF(tbdr_lane_row) rows;
     ARRAY_OF(i32x8) scalars;
-    _Alignas(GROUP_BYTES) tbdr_texture_request requests[TEXTURE_BATCH];
 };
 
 /* ---- Masks ---- */
