@@ -81,7 +81,7 @@ typedef struct gpu_image {
     VkImageView view;
 } gpu_image;
 
-gpu_image make_image(gpu *g, gpu_image desc);
+gpu_image make_image(gpu *g, gpu_image image);
 
 /* Give the image or the buffer, whichever the binding takes. */
 void write_descriptor(gpu *g, uint32_t binding, VkImageView view, VkBuffer buffer);
