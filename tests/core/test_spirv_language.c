@@ -22,6 +22,21 @@ TEST(what_glsl_leaves_open_is_as_the_manual_says) {
                 (test_kernel){0});
 }
 
+/* So many reads fit in one chain of the interpreter's shortcut. */
+TEST(a_value_can_be_read_257_times_in_a_row) {
+    check_alone("#version 450\n" CHECKING "layout(local_size_x = 64) in;\n"
+                "#define FOUR(s) s s s s\n"
+                "#define STEP y = fma(x, x, y);\n"
+                "#define TWELVE FOUR(STEP STEP STEP)\n"
+                "void main() {\n"
+                " float s = exp2(float(gl_LocalInvocationIndex & 1u)), x = s * 2;\n"
+                " float y = fma(x, x, x), held = clamp(x, x, x), mixed = mix(x, x, x);\n"
+                " FOUR(TWELVE TWELVE) TWELVE TWELVE FOUR(STEP)\n"
+                " CHECK(y == 500 * s * s + 2 * s && held == 2 * s && mixed == held);\n"
+                "}\n",
+                (test_kernel){0});
+}
+
 TEST(an_index_outside_a_shared_array_reaches_no_other_variable) {
     check_alone("#version 450\n" CHECKING "layout(local_size_x = 2) in;\n"
                 "struct pair { ivec3 v[1]; int last; };\n"
@@ -286,6 +301,7 @@ TEST(entry_points_of_one_name_are_told_apart_by_stage) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(what_glsl_leaves_open_is_as_the_manual_says),
+        cmocka_unit_test(a_value_can_be_read_257_times_in_a_row),
         cmocka_unit_test(an_index_outside_a_shared_array_reaches_no_other_variable),
         cmocka_unit_test(an_array_that_is_given_one_constant_is_zeros_until_then),
         cmocka_unit_test(a_continue_in_a_switch_goes_to_its_loop),

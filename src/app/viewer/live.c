@@ -39,6 +39,7 @@ bool follow_live(viewer *self, problem *error) {
                      error))
         return false;
     self->is_live = true;
+    if (strcmp(self->last_file, options.scene) == 0) *self->last_file = 0; /* a program is no scene to open */
     self->history.count = self->history.streams_seen = 0;
     self->measure = graphed_at_first(frame->stats);
     return take_frame(self, frame, false, error);

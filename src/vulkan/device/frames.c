@@ -62,13 +62,13 @@ static void end_frame(VkDevice device, tbdr_region picture) {
     device->named[ROLE_RENDER_PASS] = device->named[ROLE_DISPATCH] = 0;
 }
 
-void frame_presented(VkDevice device, tbdr_texture picture, uint64_t *frames_shown) {
+void frame_presented(VkDevice device, tbdr_texture picture, uint64_t *ended_at_last_present) {
     const bool follows_other_window =
-        *frames_shown != device->frames_ended && tbdr_get_frame_stats(device->core)->pass_count == 0;
+        *ended_at_last_present != device->frames_ended && tbdr_get_frame_stats(device->core)->pass_count == 0;
     device->has_presented = true;
     tbdr_present(device->core, picture);
     if (!follows_other_window) end_frame(device, (tbdr_region){.texture = picture});
-    *frames_shown = device->frames_ended;
+    *ended_at_last_present = device->frames_ended;
 }
 
 void frame_note_read_back(VkDevice device, tbdr_region source) {

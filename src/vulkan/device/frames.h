@@ -8,8 +8,8 @@
 #include "vulkan/device/device.h"
 
 /* A program may draw several windows and then present each. Only the first of those presents ends the frame.
- * To tell them apart, each swapchain keeps a `frames_shown`, which starts at 0. */
-void frame_presented(VkDevice device, tbdr_texture picture, uint64_t *frames_shown);
+ * To tell them apart, each swapchain keeps a `ended_at_last_present`, which starts at 0. */
+void frame_presented(VkDevice device, tbdr_texture picture, uint64_t *ended_at_last_present);
 
 /* A command has copied from this image to a buffer or a linear image. */
 void frame_note_read_back(VkDevice device, tbdr_region source);

@@ -13,9 +13,9 @@ typedef struct chain_image {
 struct VkSwapchainKHR_T {
     VkSurfaceKHR surface;
     VkExtent2D size;
-    uint64_t frames_shown; /* see frames.h */
-    window_pixels pixels;  /* not opened without a window */
-    uint32_t next;         /* images are handed out in turn, as a display would free them */
+    uint64_t ended_at_last_present; /* see frames.h */
+    window_pixels pixels;           /* not opened without a window */
+    uint32_t next;                  /* images are handed out in turn, as a display would free them */
     uint32_t count;
     chain_image images[];
 };
@@ -106,7 +106,7 @@ static VkResult present(VkDevice device, VkSwapchainKHR chain, uint32_t index) {
     chain->images[index].acquired = false;
     if (!device->lost) {
         const tbdr_texture picture = core_image(device, chain->images[index].image);
-        frame_presented(device, picture, &chain->frames_shown);
+        frame_presented(device, picture, &chain->ended_at_last_present);
         if (chain->pixels.bytes)
             tbdr_inspect_texture(device->core, &(tbdr_region){.texture = picture},
                                  chain->pixels.bytes + chain->pixels.offset_bytes,

@@ -11,7 +11,7 @@ typedef struct member {
     step step;
     step_facts facts;
     uint8_t makers[3]; /* of its operands; NONE for a register that was set before the chain */
-    uint8_t reads;     /* of its result, by members that have yet to be linked */
+    uint16_t reads;    /* of its result, by members that have yet to be linked */
     bool outlives;     /* its result is wanted after the chain */
     bool ordered;
     operand stored_in;
@@ -94,7 +94,8 @@ static void put_in_order(chain_maker *maker, uint32_t index) { /* NOLINT(misc-no
 
 /* ---- Links ---- */
 
-/* Bit n: operand n is carried. That is the last link's result if `m` reads it, and otherwise any row. */
+/* Bit n: operand n is carried. That is the last link's result if `m` reads it, and otherwise any row.
+ * Only the first two operands may both be carried, since links.c has no function for another pair. */
 static uint32_t choose_carried(const member *m, uint32_t last) {
     uint32_t carried = 0;
     for (uint32_t n = 0; n < operand_count(m); n++) carried |= (uint32_t)(m->makers[n] == last) << n;
@@ -182,7 +183,8 @@ void fast_make_chains(translation *t, step *steps, const step_facts *facts, uint
     if (!maker || !LIST_START(t, maker->chains)) return;
     maker->t = t;
     maker->code = code;
-    /* The members are taken out of the list, so the steps that go first close up. The last is a branch. */
+    /* Members are taken out of the list, and put back when their chain closes. So `row, scalar, row, branch`
+     * becomes `scalar, row, row, branch`. The last step is always a branch. */
     for (uint32_t n = 1; n < count; n++) {
         const step s = steps[n];
         const bool joins = can_be_link(&s, facts[n].op);

@@ -82,17 +82,18 @@ bool fast_set_phis(const interpreter *m, const edge *e, const run_mask *lanes, c
                    const run_mask *settled) {
     const edge_copy *const first = &m->code->copies[e->first_copy], *const end = first + e->copy_count;
     const run_mask others = mask_without(m->present, *lanes);
-    const run_mask *const spared_if_masked = mask_is_empty(others) ? NULL : &others, *spared = NULL;
+    const run_mask *const spared_if_masked = mask_is_empty(others) ? NULL : &others;
+    const run_mask *spared = NULL; /* by the copies that wait */
     row_copy waiting[COPIES_AT_ONCE];
     uint32_t count = 0;
     for (const edge_copy *copy = first; copy < end; copy++) {
         if (!is_row(copy->to)) continue;
-        const run_mask *const wanted = copy->masked ? spared_if_masked : settled;
-        if (count == COPIES_AT_ONCE || (count != 0 && wanted != spared)) {
+        const run_mask *const to_spare = copy->masked ? spared_if_masked : settled;
+        if (count == COPIES_AT_ONCE || (count != 0 && to_spare != spared)) {
             flush_copies(waiting, count, groups, spared);
             count = 0;
         }
-        spared = wanted;
+        spared = to_spare;
         waiting[count++] = (row_copy){refer_to(m, copy->to).bytes, refer_to(m, copy->from)};
     }
     if (count != 0) flush_copies(waiting, count, groups, spared);

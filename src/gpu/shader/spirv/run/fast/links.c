@@ -74,11 +74,16 @@ link_function *link_function_of(operation op, const operand_source sources[3]) {
     return functions[op][sources[0]][sources[1]][sources[2]];
 }
 
+/* Bit 8n + 7 is set if strip n has a group. Adding 127 carries into that bit from any below it. */
+HOT_INLINE uint32_t strips_of(uint32_t groups) {
+    const uint32_t low = 0x7f7f7f7f;
+    return (((groups & low) + low) | groups) & ~low;
+}
+
 /* A strip begins at group 0, so a call for later groups alone would spoil the earlier ones' outputs. */
 const step *run_chain(interpreter *m, const step *s) {
     const chain *const self = &m->code->chains[s->details];
-    const uint32_t groups = m->active_groups, low = 0x7f7f7f7f;
-    const uint32_t strips = (((groups & low) + low) | groups) & ~low; /* the top bit of each one's byte */
+    const uint32_t strips = strips_of(m->active_groups);
     if (m->groups.count < self->fewest_groups * count_bits(strips) || m->first_group != 0)
         return self->first_step(m, s);
     i32x8 temporaries[MAX_CHAIN_STEPS * STRIP_GROUPS];
