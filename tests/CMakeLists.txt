@@ -82,7 +82,7 @@ endif()
 # These programs reach the driver through the system's loader, and lavapipe beside it.
 tbdr_find(vulkan libvulkan-dev vulkan/vulkan.h vulkan)
 if(TARGET tbdr_vulkan AND TARGET tbdr_dependency_vulkan)
-  add_support_library(vulkan_support vulkan/support/*.c core_support tbdr_dependency_vulkan)
+  add_support_library(vulkan_support vulkan/support/*.c core_support tbdr_dependency_vulkan ${CMAKE_DL_LIBS})
   add_dependencies(vulkan_support tbdr_vulkan)
   foreach(program draw_frame take_turns)
     add_executable(vulkan_${program} vulkan/${program}.c)

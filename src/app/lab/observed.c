@@ -225,6 +225,7 @@ static void on_access(void *user, const tbdr_access_event *access) {
 /* ---- Samples that were stored ---- */
 
 static bool is_resolved_in(const tbdr_pass_stats *pass, tbdr_texture texture) {
+    if (pass->kind != TBDR_PASS_RENDER) return false;
     const tbdr_attachment_stats *end = pass->attachments + pass->attachment_count;
     for (const tbdr_attachment_stats *source = pass->attachments; source < end; source++) {
         if (source->role != TBDR_ROLE_COLOR || source->texture.id != texture.id) continue;

@@ -1,5 +1,6 @@
 #include "gpu.h"
 
+#include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,6 +17,8 @@ static VkBool32 complain(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
 }
 
 static void open_instance(gpu *g, const char *name, bool validates) {
+    /* Lavapipe keeps memory in its static data, which would count as leaked if the loader closed it. */
+    dlopen("libvulkan_lvp.so", RTLD_LAZY);
     const char *const layer = "VK_LAYER_KHRONOS_validation";
     const char *const extensions[] = {"VK_EXT_debug_utils", "VK_KHR_surface", "VK_EXT_headless_surface"};
     const VkApplicationInfo application = {VK_STRUCTURE_TYPE_APPLICATION_INFO,
