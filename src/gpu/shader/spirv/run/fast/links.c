@@ -1,7 +1,6 @@
 /* Running a chain. There is a link's function for each quick operation and each mixture of sources. */
-#include "shader/spirv/formulas.h"
+#include "shader/spirv/run/apply.h"
 #include "shader/spirv/run/fast/chain.h"
-#include "shader/spirv/run/interpreter.h"
 
 #if HOST_HAS_CHAINS
 
@@ -15,8 +14,6 @@ HOT_INLINE uint8_t *address_of(uint8_t *const *banks, operand o) {
 HOT_INLINE i32x8 fetch(operand_source source, i32x8 carried, const uint8_t *bytes, size_t group) {
     return source == CARRIED ? carried : i32x8_load(bytes + (source == FROM_ROW ? group * GROUP_BYTES : 0));
 }
-
-typedef i32x8 formula(i32x8 i, i32x8 j, i32x8 k);
 
 /* The strip is eight variables, and not an array, so that no compiler doubts that it may jump to the next. */
 HOT_INLINE void run_link(const chain_link *link, uint8_t *const *banks, formula *f, operand_source a,
